@@ -1,0 +1,16 @@
+/* One line on stderr per message. Any thread may log. Control characters are spelled out, so a
+ * player's text cannot forge a line. */
+#pragma once
+
+enum log_level { LEVEL_DEBUG, LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR };
+
+/* Indexed by level; ends with NULL. */
+extern const char *const log_level_names[];
+
+void log_set_level(enum log_level lowest);
+__attribute__((format(printf, 2, 3))) void log_write(enum log_level level, const char *format, ...);
+
+#define log_debug(...) log_write(LEVEL_DEBUG, __VA_ARGS__)
+#define log_info(...) log_write(LEVEL_INFO, __VA_ARGS__)
+#define log_warning(...) log_write(LEVEL_WARNING, __VA_ARGS__)
+#define log_error(...) log_write(LEVEL_ERROR, __VA_ARGS__)

@@ -1,0 +1,22 @@
+base_needs = [jansson, utf8proc, maths]
+base_library = static_library(
+  'base',
+  files(
+    'arena.c',
+    'buffer.c',
+    'error.c',
+    'files.c',
+    'id_map.c',
+    'json_reader.c',
+    'json_writer.c',
+    'log.c',
+    'memory.c',
+    'name_map.c',
+    'number.c',
+    'text.c',
+    'timers.c',
+  ),
+  include_directories: includes,
+  dependencies: base_needs,
+)
+base = declare_dependency(link_with: base_library, include_directories: includes, dependencies: base_needs)

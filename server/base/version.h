@@ -1,0 +1,3 @@
+#pragma once
+
+#define QUESTD_VERSION "0.1.0"

@@ -1,0 +1,90 @@
+#include "content/kinds.h"
+
+#include "content/kinds/shapes.h"
+
+const char *const visibility_names[] = {"public", "party", "owner", "server", NULL};
+
+const struct kind_spec kind_specs[KIND_COUNT] = {
+    [KIND_FUNCTION] = {"functions", "function",
+                       "A formula with a name, for other formulas to call.",
+                       .shape = &function_shape, .is_word = true},
+    [KIND_TABLE] =
+        {"tables", "table",
+         "Numbers for `table('id', key)` to look up. A key outside the table gets the nearest end.",
+         .shape = &table_shape},
+    [KIND_TAG] = {"tags", "tag",
+                  "A counted, dotted mark on an actor: `cc.stun` answers to `cc`. A tag needs a "
+                  "definition only to be hidden or named.",
+                  .shape = &tag_shape},
+    [KIND_STAT] = {"stats", "stat", "A number that is derived from its base and its modifiers.",
+                   .shape = &stat_shape, .is_word = true},
+    [KIND_POOL] = {"pools", "pool", "A number that is spent and refilled, between 0 and a maximum.",
+                   .shape = &pool_shape, .is_word = true},
+    [KIND_CURRENCY] = {"currencies", "currency", "A whole number in each character's wallet.",
+                       .shape = &currency_shape},
+    [KIND_SLOT] = {"slots", "slot", "A place to wear one item.", .shape = &slot_shape},
+    [KIND_DAMAGE_TYPE] =
+        {"damage_types", "damage type",
+         "How a hit is worked out: `dealt`, then `taken`, then one rounding to a whole number.",
+         .shape = &damage_type_shape},
+    [KIND_DIMINISHING] = {"diminishing", "diminishing category",
+                          "A category of effects that get shorter when they follow each other.",
+                          .shape = &diminishing_shape},
+    [KIND_FACTION] = {"factions", "faction",
+                      "A side. Members of one faction are allies, unless it is its own enemy.",
+                      .shape = &faction_shape},
+    [KIND_ZONE] = {"zones", "zone", "A rectangle in which actors meet.", .shape = &zone_shape},
+    [KIND_ITEM] = {"items", "item", "Something to carry, wear or use.", .shape = &item_shape},
+    [KIND_EFFECT] = {"effects", "effect",
+                     "Something that an actor bears for a time. Its `tags` also say what dispels "
+                     "and blocks it.",
+                     .shape = &effect_shape},
+    [KIND_ABILITY] = {"abilities", "ability",
+                      "Something to `cast`: a wind-up, then its actions, then a recovery.",
+                      .shape = &ability_shape},
+    [KIND_ACTOR] = {"actors", "actor", "A class for players, a monster or a bystander.",
+                    .shape = &actor_shape},
+    [KIND_QUEST] = {"quests", "quest", "Objectives and their rewards.", .shape = &quest_shape},
+};
+
+const struct field definition_fields[] = {
+    {AT(definition, name), FIELD_TEXT, "What players see it called."},
+    {AT(definition, description), FIELD_TEXT, "Text for a tooltip."},
+    {AT(definition, meta), FIELD_META, "Anything, for clients."},
+    {NAMED("extends", definition, id), FIELD_JSON,
+     "The id of a definition of the same kind to start from. Objects are merged key by key, a list "
+     "replaces the parent's, and `null` removes a key."},
+    {AT(definition, renamed_from), FIELD_NAMES,
+     "Earlier ids of it, which saves may still hold. It is not inherited."},
+    {0},
+};
+
+enum kind kind_find(const char *key) {
+    enum kind kind = 0;
+    while (kind < KIND_COUNT && !text_equal(kind_specs[kind].key, key)) kind++;
+    return kind;
+}
+
+bool definition_is_shown(enum kind kind, const void *definition) {
+    switch (kind) {
+    case KIND_STAT: return ((const struct stat_def *)definition)->visible != VISIBLE_SERVER;
+    case KIND_POOL: return ((const struct pool_def *)definition)->visible != VISIBLE_SERVER;
+    case KIND_EFFECT: return ((const struct effect_def *)definition)->visible != VISIBLE_SERVER;
+    case KIND_TAG: return ((const struct tag_def *)definition)->visible != VISIBLE_SERVER;
+    default: return true;
+    }
+}
+
+void check_at_least(struct reader *reader, const char *key, const struct formula *formula,
+                    double least) {
+    double value = 0;
+    if (formula_is_literal(formula, &value) && value < least)
+        reader_error(reader, key, "must be at least %g, not %g", least, value);
+}
+
+void check_in_zone(struct reader *reader, const char *key, const struct zone_def *zone,
+                   struct optional_point point) {
+    if (zone && zone->size.given && point.given && !zone_contains(zone, point.at))
+        reader_error(reader, key, "[%g, %g] is outside the zone '%s', which is %g by %g",
+                     point.at.x, point.at.y, zone->is.id, zone->size.at.x, zone->size.at.y);
+}

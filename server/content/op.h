@@ -1,0 +1,21 @@
+/* The declaration of one request, whichever layer handles it. */
+#pragma once
+
+#include "content/field.h"
+
+enum { OP_ARGUMENT_BYTES_MAX = 96 };
+
+/* One of the two is set: an instance, or the first item of that definition in the bag. */
+struct item_choice {
+    uint64_t id;
+    const struct item_def *def;
+};
+
+struct op_spec {
+    const char *name, *doc;
+    const struct field *arguments; /* offsets into the op's own struct; NULL for none */
+    const struct field *result;    /* names, types and docs only */
+    bool keyed;                    /* it may change saved state, so it takes a `key` */
+};
+
+#define RESULT(json_name) .name = (json_name), .offset = 0

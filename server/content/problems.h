@@ -1,0 +1,36 @@
+/* What is wrong with a game's files. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/buffer.h"
+
+enum { PROBLEMS_MAX = 1000 };
+
+struct problem {
+    const char *file;      /* "" for text that came from no file */
+    unsigned line, column; /* from 1; 0 for the file as a whole */
+    const char *path, *message;
+    bool is_warning;
+};
+
+/* A zeroed list is empty. */
+struct problems {
+    struct arena arena;
+    ARRAY(struct problem) list;
+    uint32_t errors; /* also counts those past PROBLEMS_MAX, which are not listed */
+};
+
+/* Copies the strings. The same message at the same place is listed once. */
+void problems_add(struct problems *problems, struct problem problem);
+void problems_sort(struct problems *problems);
+void problems_free(struct problems *problems);
+
+/* "file:line:column: error: path: message" */
+void problem_describe(struct buffer *out, const struct problem *problem);
+/* One line for each. */
+void problems_print(const struct problems *problems, FILE *stream);
+void problem_write(struct buffer *out, const struct problem *problem);

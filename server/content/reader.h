@@ -1,0 +1,87 @@
+/* The state of turning JSON into definitions. Only content/ and the checks of actions use it. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+#include "content/content.h"
+#include "content/source.h"
+
+struct reader {
+    const struct content *content;
+    struct load *load; /* NULL for a snippet, which must leave the content as it is */
+    struct arena *arena;
+    struct problems *problems;
+    struct buffer path;
+    const json_t *object; /* what a shape's check is checking */
+    unsigned scope;
+    unsigned uses; /* by the formulas of the definition being read */
+};
+
+/* A definition as it was written. */
+struct draft {
+    const json_t *written;
+    const struct source *source;
+    json_t *merged; /* with what it extends */
+    const struct definition *parent;
+    enum { DRAFT_NEW, DRAFT_MERGING, DRAFT_MERGED, DRAFT_READING, DRAFT_READ } stage;
+};
+
+struct tag_use {
+    const char *first_asked; /* a path */
+    bool granted;
+};
+
+/* A game folder on its way in. */
+struct load {
+    struct content *content;
+    const char *folder;
+    ARRAY(struct source) sources;
+    bool incomplete; /* a file could not be parsed, so an unknown id may well be in it */
+    ARRAY(struct draft) drafts[KIND_COUNT];
+    ARRAY(struct tag_use) tag_uses;
+    uint32_t formula_count, reading_depth;
+};
+
+/* Each reports at the reader's path; or, given a `key`, at that member of it. */
+__attribute__((format(printf, 3, 4))) void reader_error(struct reader *reader, const char *key,
+                                                        const char *format, ...);
+__attribute__((format(printf, 3, 4))) void reader_warning(struct reader *reader, const char *key,
+                                                          const char *format, ...);
+/* `into` is a byte of the text at the reader's path, counted from 1. */
+void reader_error_in_text(struct reader *reader, size_t into, const char *message);
+void reader_set_path(struct reader *reader, const char *path);
+
+/* Reads `object` into `value`, which is zeroed. `shared` are further fields of the same object. */
+void reader_read_shape(struct reader *reader, const json_t *object, const struct shape *shape,
+                       const struct field *shared, void *value);
+void reader_read_fields(struct reader *reader, const json_t *object, const struct field *fields,
+                        void *value);
+/* For a check: whether the key was written, even if its value was refused. */
+bool reader_has(const struct reader *reader, const char *key);
+void reader_read_script(struct reader *reader, const json_t *list, struct script *script);
+/* `function` is the one whose body this is, or NULL. NULL after an error. */
+const struct formula *reader_read_formula(struct reader *reader, const json_t *value,
+                                          const struct function_def *function);
+/* Reads a definition ahead of its turn. False if it is being read now, which means a loop. */
+bool reader_read_definition(struct reader *reader, enum kind kind,
+                            const struct definition *definition);
+
+/* NULL, with `error` saying why, if there is none. Tags come to exist by being named. */
+const void *reader_find(struct reader *reader, enum kind kind, const char *id, struct error *error);
+/* Reports a plain number below `least`. A formula's result is kept in range when it is worked out.
+ */
+void check_at_least(struct reader *reader, const char *key, const struct formula *formula,
+                    double least);
+void check_in_zone(struct reader *reader, const char *key, const struct zone_def *zone,
+                   struct optional_point point);
+/* NULL if `id` is well formed, else what is wrong with it. A `word` is one that formulas spell. */
+const char *id_fault(const char *id, bool word);
+
+void tags_link(struct reader *reader, struct tag_def *tag);
+const struct tag_def *tags_intern(struct reader *reader, const char *id);
+void tags_note_granted(struct reader *reader, const struct grants *grants);
+void tags_warn_of_unused(struct reader *reader);
+
+void values_lay_out(struct content *content);
+/* Links and ranks the values, and reports each cycle. */
+void values_link(struct reader *reader);

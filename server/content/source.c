@@ -1,0 +1,211 @@
+#include "content/source.h"
+
+#include "base/name_map.h"
+#include "base/text.h"
+#include "content/path.h"
+
+#define SPACE " \t\r\n"
+
+static const char *skip_space(const char *at) {
+    return at + strspn(at, SPACE);
+}
+
+static const char *skip_string(const char *at) {
+    for (at++; *at && *at != '"' && *at != '\n'; at++) {
+        if (*at == '\\' && at[1]) at++;
+    }
+    return *at ? at + 1 : at;
+}
+
+static void place(const struct source *source, const char *at, struct problem *problem) {
+    const char *line_start = source->text;
+    problem->file = source->file;
+    problem->line = 1;
+    for (const char *scan = source->text; scan < at; scan++) {
+        if (*scan != '\n') continue;
+        problem->line++;
+        line_start = scan + 1;
+    }
+    problem->column =
+        1 + (unsigned)text_count_characters((struct span){line_start, (size_t)(at - line_start)});
+}
+
+static char *blank(char *at, const char *end) {
+    for (; at < end; at++) {
+        if (*at != '\n') *at = ' ';
+    }
+    return at;
+}
+
+/* Returns the start of a comment that is never closed, or NULL. */
+static const char *blank_extras(char *at) {
+    char *comma = NULL;
+    char previous = '[';
+    while (*at) {
+        if (at[0] == '/' && at[1] == '/') {
+            at = blank(at, at + strcspn(at, "\n"));
+        } else if (at[0] == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            if (!end) return at;
+            at = blank(at, end + 2);
+        } else if (strchr(SPACE, *at)) {
+            at++;
+        } else {
+            if (comma && (*at == '}' || *at == ']')) *comma = ' ';
+            comma = *at == ',' && previous != '[' && previous != '{' ? at : NULL;
+            previous = *at;
+            at += *at == '"' ? skip_string(at) - at : 1;
+        }
+    }
+    return NULL;
+}
+
+/* The rest of this file walks text that jansson has accepted. */
+
+static const char *skip_value(const char *at) {
+    if (*at == '"') return skip_string(at);
+    if (*at != '{' && *at != '[') return at + strcspn(at, ",]}");
+    size_t depth = 0;
+    do {
+        if (*at == '{' || *at == '[') depth++;
+        if (*at == '}' || *at == ']') depth--;
+        at = *at == '"' ? skip_string(at) : at + 1;
+    } while (depth);
+    return at;
+}
+
+struct member {
+    const char *start, *value; /* the same, in a list */
+    struct span key;
+};
+
+/* Start with member->value at the opening bracket and member->start NULL. */
+static bool next_member(bool in_object, struct member *member) {
+    const char *at = skip_space(member->start ? skip_value(member->value) : member->value + 1);
+    if (*at == ',') at = skip_space(at + 1);
+    if (*at == '}' || *at == ']') return false;
+    *member = (struct member){.start = at, .value = at};
+    if (!in_object) return true;
+    const char *end = skip_string(at);
+    member->key = (struct span){at + 1, (size_t)(end - at) - 2};
+    member->value = skip_space(skip_space(end) + 1);
+    return true;
+}
+
+static void report_repeats(const struct source *source, const char *at, struct buffer *path,
+                           struct problems *problems) {
+    if (*at != '{' && *at != '[') return;
+    struct arena keys = {0};
+    struct name_map seen = {0};
+    struct member member = {.value = at};
+    for (size_t index = 0; problems->errors < PROBLEMS_MAX && next_member(*at == '{', &member);
+         index++) {
+        char *key = arena_copy_span(&keys, member.key.bytes, member.key.length);
+        const size_t mark = *at == '{' ? path_add_key(path, key) : path_add_index(path, index);
+        const char *first = *at == '{' ? name_map_get(&seen, key) : NULL;
+        if (first) {
+            struct buffer described = {0};
+            path_describe(&described, buffer_text(path));
+            struct problem problem = {.path = buffer_text(&described)};
+            place(source, first, &problem);
+            char *message =
+                memory_format("'%s' is repeated; it is also on line %u", key, problem.line);
+            problem.message = message;
+            place(source, member.start, &problem);
+            problems_add(problems, problem);
+            free(message);
+            buffer_free(&described);
+        }
+        name_map_put(&seen, key, (void *)member.start);
+        report_repeats(source, member.value, path, problems);
+        path->length = mark;
+    }
+    name_map_free(&seen);
+    arena_free(&keys);
+}
+
+static void report_syntax(const struct source *source, const json_error_t *error,
+                          struct problems *problems) {
+    char *message = memory_format("not valid JSON: %s", error->text);
+    problems_add(problems,
+                 (struct problem){.file = source->file,
+                                  .line = error->line > 0 ? (unsigned)error->line : 1,
+                                  .column = error->column > 0 ? (unsigned)error->column : 1,
+                                  .message = message});
+    free(message);
+}
+
+struct source source_parse(const char *file, char *text, struct problems *problems) {
+    struct source source = {.file = file, .text = text};
+    const char *open_comment = blank_extras(text);
+    if (open_comment) {
+        struct problem problem = {.message = "this comment is never closed"};
+        place(&source, open_comment, &problem);
+        problems_add(problems, problem);
+        return source;
+    }
+    json_error_t error;
+    source.root = json_loads(*skip_space(text) ? text : "{}",
+                             JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (source.root) return source;
+
+    const uint32_t errors_before = problems->errors;
+    if (json_error_code(&error) == json_error_duplicate_key)
+        source.root = json_loads(text, 0, NULL);
+    if (source.root) {
+        struct buffer path = {0};
+        report_repeats(&source, skip_space(text), &path, problems);
+        buffer_free(&path);
+    }
+    if (problems->errors == errors_before) report_syntax(&source, &error, problems);
+    return source;
+}
+
+void source_free(struct source *source) {
+    json_decref(source->root);
+    free(source->text);
+}
+
+uint32_t source_match(const struct source *source, const char *path, bool *whole) {
+    const json_t *value = source->root;
+    uint32_t matched = 0;
+    for (struct path_step step; value && path_next(&path, &step); matched += value != NULL) {
+        value = step.is_index ? json_array_get(value, step.index)
+                              : json_object_getn(value, step.key.bytes, step.key.length);
+    }
+    *whole = value != NULL;
+    return matched;
+}
+
+static bool key_is(struct span written, struct span wanted) {
+    if (!memchr(written.bytes, '\\', written.length))
+        return written.length == wanted.length &&
+               memcmp(written.bytes, wanted.bytes, wanted.length) == 0;
+    json_t *decoded = json_loadb(written.bytes - 1, written.length + 2, JSON_DECODE_ANY, NULL);
+    const bool same = decoded && json_string_length(decoded) == wanted.length &&
+                      memcmp(json_string_value(decoded), wanted.bytes, wanted.length) == 0;
+    json_decref(decoded);
+    return same;
+}
+
+static bool take_step(struct member *within, struct path_step step) {
+    if (*within->value != (step.is_index ? '[' : '{')) return false;
+    struct member member = {.value = within->value};
+    bool found = false;
+    for (size_t index = 0; next_member(!step.is_index, &member); index++) {
+        if (step.is_index ? index != step.index : !key_is(member.key, step.key)) continue;
+        *within = member; /* of repeated keys, jansson kept the last */
+        found = true;
+    }
+    return found;
+}
+
+void source_locate(const struct source *source, const char *path, size_t into,
+                   struct problem *problem) {
+    const char *top = skip_space(source->text);
+    struct member member = {.start = top, .value = top};
+    bool whole = true;
+    for (struct path_step step; whole && path_next(&path, &step);) whole = take_step(&member, step);
+    const bool inside = whole && into && into < (size_t)(skip_value(member.value) - member.value);
+    place(source, inside ? member.value + into : member.start, problem);
+}
