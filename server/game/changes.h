@@ -1,0 +1,86 @@
+/* What the game reports of its state: which field of which actor was touched, never the value. */
+#pragma once
+
+#include "game/actor.h"
+
+enum change_kind {
+    CHANGE_IDENTITY,
+    CHANGE_ZONE,
+    CHANGE_LEVEL,
+    CHANGE_POS,
+    CHANGE_FACING,
+    CHANGE_MOTION,
+    CHANGE_DEAD,
+    CHANGE_CASTING,
+    CHANGE_RECOVERY,
+    CHANGE_XP,
+    CHANGE_XP_TO_NEXT,
+    CHANGE_ATTRIBUTE_POINTS,
+    /* From here on, the key is the index of a definition, but for the two that say otherwise. */
+    CHANGE_STAT,
+    CHANGE_POOL,
+    CHANGE_EFFECT, /* its serial */
+    CHANGE_TAG,
+    CHANGE_EQUIPMENT,
+    CHANGE_ABILITY,
+    CHANGE_COOLDOWN,
+    CHANGE_ITEM, /* its id */
+    CHANGE_CURRENCY,
+    CHANGE_QUEST,
+    CHANGE_LEFT, /* the actor is no longer in the world */
+    CHANGE_KIND_COUNT
+};
+
+/* Which members of an item, an effect or a quest were touched. */
+enum {
+    PARTS_ITEM_COUNT = 1U << 1U,
+    PARTS_ITEM_PLACE = 1U << 2U,
+    PARTS_ITEM_CELL = 1U << 3U,
+    PARTS_ITEM_SLOT = 1U << 4U,
+    PARTS_EFFECT_STACKS = 1U << 1U,
+    PARTS_EFFECT_ENDS = 1U << 2U,
+    PARTS_QUEST_STATUS = 1U << 1U,
+    PARTS_NEW = 1U, /* it did not exist before, so every member counts as touched */
+};
+#define PARTS_OBJECTIVE(index) (4U << (index))
+
+struct change {
+    actor_id actor;
+    uint64_t key;
+    uint32_t parts;
+    uint8_t kind;    /* enum change_kind */
+    uint8_t visible; /* enum visibility */
+};
+
+struct changes {
+    struct change *at;
+    uint32_t count, capacity;
+};
+
+/* For the changes of one actor: leaves one for each kind and key, in that order, with all its
+ * parts. */
+void changes_sort_and_merge(struct changes *changes);
+
+/* `change.actor` is filled in. */
+void report_change(struct world *world, const struct actor *actor, struct change change);
+
+static inline void touch(struct world *world, const struct actor *actor, enum change_kind kind,
+                         enum visibility visible) {
+    report_change(world, actor,
+                  (struct change){.kind = (uint8_t)kind, .visible = (uint8_t)visible});
+}
+
+static inline void touch_key(struct world *world, const struct actor *actor, enum change_kind kind,
+                             enum visibility visible, uint64_t key) {
+    report_change(world, actor,
+                  (struct change){.kind = (uint8_t)kind, .visible = (uint8_t)visible, .key = key});
+}
+
+static inline void touch_parts(struct world *world, const struct actor *actor,
+                               enum change_kind kind, enum visibility visible, uint64_t key,
+                               uint32_t parts) {
+    report_change(
+        world, actor,
+        (struct change){
+            .kind = (uint8_t)kind, .visible = (uint8_t)visible, .key = key, .parts = parts});
+}

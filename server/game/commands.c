@@ -1,0 +1,37 @@
+#include "game/commands.h"
+
+#include "game/combat/casting.h"
+#include "game/items/equipment.h"
+#include "game/items/item_commands.h"
+#include "game/quests/quest_commands.h"
+#include "game/stats/levels.h"
+#include "game/world/movement.h"
+
+const struct command_spec *const game_commands[] = {
+    &equip_command,
+    &unequip_command,
+    &item_use_command,
+    &item_destroy_command,
+    &item_claim_command,
+    &allocate_command,
+    &cast_command,
+    &move_command,
+    &talk_command,
+    &quest_accept_command,
+    &quest_turn_in_command,
+    &quest_abandon_command,
+    NULL,
+};
+
+bool command_run(const struct command_spec *spec, const struct command *command,
+                 const void *arguments) {
+    struct world *world = command->world;
+    if (command->actor->dead && !spec->when_dead)
+        return refuse(command->error, ERROR_WRONG_STATE, "you are dead");
+    /* Checking may draw, and a refusal must not let a player shop around for a good draw. */
+    const struct random before = world->random;
+    world_begin_step(world);
+    const bool done = spec->handle(command, arguments);
+    if (!done || spec->is_query) world->random = before;
+    return done;
+}

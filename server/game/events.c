@@ -1,0 +1,68 @@
+#include "game/events.h"
+
+#include "game/world.h"
+
+#define ACTOR_FIELD(text) \
+    { NAMED("actor", event, target), FIELD_ID, (text), .required = true }
+#define CAUSE_FIELDS \
+    {AT(event, ability), FIELD_TEXT, "The ability that caused it."}, { \
+        AT(event, effect), FIELD_TEXT, "The effect that caused it." \
+    }
+
+const struct event_spec event_specs[EVENT_KIND_COUNT] = {
+    [EVENT_DAMAGE] =
+        {"damage", "A hit landed.",
+         FIELDS({AT(event, source), FIELD_ID, "Who dealt it. It may have left the world."},
+                {AT(event, target), FIELD_ID, "Who took it.", .required = true},
+                {AT(event, amount), FIELD_NUMBER, "With any overkill.", .required = true},
+                {NAMED("type", event, name), FIELD_TEXT, "The damage type.", .required = true},
+                CAUSE_FIELDS)},
+    [EVENT_HEAL] = {"heal",
+                    "A pool was refilled. Unless the pool is public, only the owners of the source "
+                    "and the target are told.",
+                    FIELDS({AT(event, source), FIELD_ID, "Who healed."},
+                           {AT(event, target), FIELD_ID, "Who was healed.", .required = true},
+                           {AT(event, amount), FIELD_NUMBER,
+                            "Without any overheal, so it may be 0.", .required = true},
+                           {NAMED("pool", event, name), FIELD_TEXT, "The pool.", .required = true},
+                           CAUSE_FIELDS)},
+    [EVENT_DEATH] = {"death", "An actor died.",
+                     FIELDS(ACTOR_FIELD("Who died."),
+                            {AT(event, source), FIELD_ID, "Who dealt the last hit, if anyone did."},
+                            {AT(event, target), FIELD_ID,
+                             "The same as `actor`, so that hits and deaths read alike.",
+                             .required = true})},
+    [EVENT_RESPAWN] = {"respawn", "A dead actor came back to life under the same id.",
+                       FIELDS(ACTOR_FIELD("Who."))},
+    [EVENT_CUE] = {"cue", "The game asks clients for a sound or a picture.",
+                   FIELDS(
+                       {AT(event, name), FIELD_TEXT, "As the action gave it.", .required = true},
+                       {AT(event, source), FIELD_ID, "Who caused it."},
+                       {AT(event, target), FIELD_ID, "Whom it landed on."},
+                       {AT(event, pos), FIELD_POINT, "The point at which the ability was aimed."},
+                       CAUSE_FIELDS)},
+    [EVENT_LEVEL_UP] = {"level_up", "An actor gained a level. There is one for each level.",
+                        FIELDS(ACTOR_FIELD("Who."), {NAMED("level", event, amount), FIELD_NUMBER,
+                                                     "The level reached.", .required = true})},
+    [EVENT_CAST_FAILED] =
+        {"cast_failed",
+         "To the owner: a queued cast could not start, or a wind-up could not execute.",
+         FIELDS(ACTOR_FIELD("Who was casting."),
+                {AT(event, ability), FIELD_TEXT, "What.", .required = true},
+                {NAMED("code", event, name), FIELD_TEXT, "An error code.", .required = true},
+                {AT(event, message), FIELD_TEXT, "The cause.", .required = true})},
+    [EVENT_QUEST_DONE] = {"quest_done", "To the owner: a quest was completed and rewarded.",
+                          FIELDS(ACTOR_FIELD("Whose."), {NAMED("quest", event, name), FIELD_TEXT,
+                                                         "Which.", .required = true})},
+    [EVENT_OVERFLOW] =
+        {"overflow", "To the owner: items did not fit in the bag, and wait for `item.claim`.",
+         FIELDS(ACTOR_FIELD("Whose."),
+                {NAMED("def", event, name), FIELD_TEXT, "The item's definition.", .required = true},
+                {NAMED("count", event, amount), FIELD_NUMBER, "How many.", .required = true})},
+};
+
+void report_event(struct world *world, struct event event) {
+    if (event.visible == VISIBLE_SERVER) return;
+    if (event.message) event.message = arena_copy_text(&world->event_texts, event.message);
+    array_push(&world->events, event);
+}

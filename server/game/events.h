@@ -1,0 +1,35 @@
+/* Things that happened and are not state. */
+#pragma once
+
+#include "game/actor.h"
+
+enum event_kind {
+    EVENT_DAMAGE,
+    EVENT_HEAL,
+    EVENT_DEATH,
+    EVENT_RESPAWN,
+    EVENT_CUE,
+    EVENT_LEVEL_UP,
+    EVENT_CAST_FAILED,
+    EVENT_QUEST_DONE,
+    EVENT_OVERFLOW,
+    EVENT_KIND_COUNT
+};
+
+/* Its kind's fields say which members count. Texts last until the world's reports are cleared. */
+struct event {
+    enum event_kind kind;
+    enum visibility visible; /* told to those who see this much of the source or the target */
+    actor_id source, target;
+    double amount;
+    const char *name, *ability, *effect, *message;
+    struct optional_point pos;
+};
+
+struct event_spec {
+    const char *name, *doc;
+    const struct field *fields;
+};
+extern const struct event_spec event_specs[EVENT_KIND_COUNT];
+
+void report_event(struct world *world, struct event event);

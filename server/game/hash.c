@@ -1,0 +1,136 @@
+/* Fingerprints of the state, to tell whether two runs agree. */
+#include "base/hash.h"
+
+#include "game/world.h"
+#include "game/world/movement.h"
+
+struct hasher {
+    uint64_t hash;
+    int64_t now_ms;
+};
+
+static void add(struct hasher *hasher, uint64_t value) {
+    hasher->hash = hash_scramble(hasher->hash + 0x9e3779b97f4a7c15U) ^ value;
+}
+
+static void add_number(struct hasher *hasher, double number) {
+    number += 0.0;
+    add(hasher, hash_bytes(HASH_START, &number, sizeof number));
+}
+
+static void add_def(struct hasher *hasher, const void *definition) {
+    add(hasher, definition ? 1 + ((const struct definition *)definition)->index : 0);
+}
+
+static void add_time(struct hasher *hasher, int64_t at_ms) {
+    add(hasher, (uint64_t)(at_ms == FOREVER ? FOREVER : at_ms - hasher->now_ms));
+}
+
+static void add_alarm(struct hasher *hasher, const struct alarm *alarm) {
+    add_time(hasher, alarm->set ? alarm->at_ms : FOREVER);
+}
+
+static void add_point(struct hasher *hasher, struct point point) {
+    add_number(hasher, point.x);
+    add_number(hasher, point.y);
+}
+
+static void add_cast(struct hasher *hasher, const struct cast *cast) {
+    add_def(hasher, cast->ability);
+    add(hasher, cast->target);
+    add_point(hasher, cast->aim.at);
+}
+
+static void add_effect(struct hasher *hasher, const struct content *content,
+                       const struct effect *effect) {
+    add(hasher, effect->serial);
+    add_def(hasher, effect->def);
+    add(hasher, effect->caster);
+    add(hasher, (uint64_t)effect->stacks);
+    add_time(hasher, effect->ends_ms);
+    add_alarm(hasher, &effect->alarm);
+    add_number(hasher, effect->period_ms);
+    for (uint32_t i = 0; effect->capture && i < content->captured.count; i++)
+        add_number(hasher, effect->capture->values[i]);
+}
+
+static void add_combat(struct hasher *hasher, const struct content *content,
+                       const struct actor *actor) {
+    EACH (effect, &actor->effects) add_effect(hasher, content, effect);
+    EACH (diminished, &actor->diminished) {
+        if (diminished->resets_ms <= hasher->now_ms) continue;
+        add_def(hasher, diminished->category);
+        add(hasher, (uint64_t)diminished->applications);
+        add_time(hasher, diminished->resets_ms);
+    }
+    EACH (cooldown, &actor->cooldowns) {
+        add_def(hasher, cooldown->ability);
+        add_alarm(hasher, &cooldown->alarm);
+    }
+    for (uint32_t i = 0; i < content->pools.count; i++) add_alarm(hasher, &actor->regeneration[i]);
+    add(hasher, actor->phase);
+    add_alarm(hasher, &actor->phase_end);
+    add_cast(hasher, &actor->cast);
+    add_cast(hasher, &actor->queued);
+    add(hasher, actor->dead);
+    add_alarm(hasher, &actor->respawn);
+    EACH (attacker, &actor->attackers) add(hasher, *attacker);
+    add(hasher, actor->timelines.count);
+}
+
+static void add_holdings(struct hasher *hasher, const struct content *content,
+                         const struct actor *actor) {
+    EACH (item, &actor->items) {
+        add(hasher, item->id);
+        add_def(hasher, item->def);
+        add(hasher, (uint64_t)item->count);
+        add(hasher, item->place);
+        add(hasher, item->position);
+    }
+    for (uint32_t i = 0; i < content->slots.count; i++) {
+        add(hasher, actor->equipment[i].item);
+        add(hasher, actor->equipment[i].serial);
+    }
+    for (uint32_t i = 0; i < content->currencies.count; i++)
+        add(hasher, (uint64_t)actor->wallet[i]);
+    EACH (quest, &actor->quests) {
+        add_def(hasher, quest->def);
+        add(hasher, quest->status);
+        for (uint32_t i = 0; i < quest->def->objectives.count; i++)
+            add(hasher, (uint64_t)quest->progress[i]);
+    }
+}
+
+uint64_t actor_hash(const struct world *world, const struct actor *actor) {
+    const struct content *content = world->content;
+    struct hasher hasher = {.hash = actor->id, .now_ms = actor_now_ms(world, actor)};
+    add(&hasher, hash_bytes(HASH_START, actor_name(actor), strlen(actor_name(actor))));
+    add_def(&hasher, actor->def);
+    add_def(&hasher, actor->zone);
+    add(&hasher, actor->present);
+    add(&hasher, actor->last_serial);
+    add_point(&hasher, actor_position(world, actor));
+    add_number(&hasher, actor->facing);
+    add_point(&hasher, actor->motion.to);
+    add_alarm(&hasher, &actor->motion.arrival);
+    for (uint32_t i = 0; i < content->values.count; i++) add_number(&hasher, actor->values[i]);
+    for (uint32_t i = 0; i < content->stats.count; i++) add(&hasher, (uint64_t)actor->allocated[i]);
+    add(&hasher, (uint64_t)actor->xp);
+    add(&hasher, (uint64_t)actor->attribute_points);
+    add_combat(&hasher, content, actor);
+    add_holdings(&hasher, content, actor);
+    return hash_scramble(hasher.hash);
+}
+
+uint64_t world_hash(const struct world *world) {
+    uint64_t actors = 0; /* a sum, because the table has no useful order */
+    uint32_t cursor = 0;
+    for (const struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));)
+        actors += actor_hash(world, actor);
+    struct hasher hasher = {.hash = actors};
+    add_time(&hasher, world->now_ms);
+    add(&hasher, world->random.state);
+    add(&hasher, world->ids.next);
+    add(&hasher, world->timers.heap.count);
+    return hash_scramble(hasher.hash);
+}

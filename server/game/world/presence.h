@@ -1,0 +1,28 @@
+/* How actors come to be, enter the world, and go. */
+#pragma once
+
+#include "game/world.h"
+
+void actor_spawn(struct world *world, const struct zone_def *zone, const struct spawn_def *spawn);
+/* Takes it out of the world, if it is in it, and frees it. */
+void actor_destroy(struct world *world, struct actor *actor);
+/* Frees its memory and nothing else. */
+void actor_free(struct actor *actor);
+
+/* The game's start zone exists. The character is away, and has its class's starting kit. */
+struct actor *character_create(struct world *world, uint64_t account, const char *name,
+                               const struct actor_def *class);
+/* An empty character that is away, for a loader to fill in and then to pass to character_restored.
+ */
+struct actor *character_blank(struct world *world, actor_id id, uint64_t account, const char *name,
+                              const struct actor_def *class);
+/* Derives all that follows from what was filled in, under today's content. */
+void character_restored(struct world *world, struct actor *actor);
+
+void character_enter(struct world *world, struct actor *actor);
+/* Its cast, motion and waiting actions end. Its effects and cooldowns stand still. */
+void character_leave(struct world *world, struct actor *actor);
+/* For a character that is away: lets what runs by the wall clock catch up. */
+void character_catch_up(struct world *world, struct actor *actor);
+
+void actor_change_zone(struct world *world, struct actor *actor, const struct zone_def *zone);
