@@ -1,0 +1,15 @@
+db_needs = [base, sqlite, threads]
+db_library = static_library(
+  'db',
+  files(
+    'migrations.c',
+    'records.c',
+    'sql.c',
+    'sqlite/file.c',
+    'sqlite/store.c',
+    'worker.c',
+  ),
+  include_directories: includes,
+  dependencies: db_needs,
+)
+db = declare_dependency(link_with: db_library, include_directories: includes, dependencies: db_needs)

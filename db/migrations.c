@@ -1,0 +1,49 @@
+#include "db/migrations.h"
+
+/* clang-format off */
+const char *const sqlite_migrations[SCHEMA_VERSION] = {
+    "CREATE TABLE meta (\n"
+    "  last_commit INTEGER NOT NULL, next_id INTEGER NOT NULL, boots INTEGER NOT NULL,\n"
+    "  wall_ms INTEGER NOT NULL) STRICT;\n"
+    "INSERT INTO meta VALUES (0, 1, 0, 0);\n"
+
+    "CREATE TABLE accounts (\n"
+    "  account INTEGER PRIMARY KEY, created_ms INTEGER NOT NULL, name TEXT,\n"
+    "  folded_name TEXT UNIQUE, password_hash TEXT, device_hash TEXT UNIQUE) STRICT;\n"
+
+    "CREATE TABLE sessions (\n"
+    "  token_hash TEXT PRIMARY KEY, account INTEGER NOT NULL, expires_ms INTEGER NOT NULL\n"
+    ") STRICT, WITHOUT ROWID;\n"
+    "CREATE INDEX sessions_by_account ON sessions (account);\n"
+    "CREATE INDEX sessions_by_expiry ON sessions (expires_ms);\n"
+
+    "CREATE TABLE characters (\n"
+    "  id INTEGER PRIMARY KEY, account INTEGER NOT NULL, name TEXT NOT NULL,\n"
+    "  folded_name TEXT NOT NULL UNIQUE, class TEXT NOT NULL, level INTEGER NOT NULL,\n"
+    "  xp INTEGER NOT NULL, format INTEGER NOT NULL, saved_ms INTEGER NOT NULL,\n"
+    "  game_version TEXT NOT NULL, state TEXT NOT NULL) STRICT;\n"
+    "CREATE INDEX characters_by_account ON characters (account);\n"
+
+    "CREATE TABLE items (\n"
+    "  id INTEGER PRIMARY KEY, account INTEGER NOT NULL, character INTEGER NOT NULL,\n"
+    "  def TEXT NOT NULL, count INTEGER NOT NULL, place TEXT NOT NULL, slot TEXT,\n"
+    "  cell INTEGER NOT NULL, serial INTEGER NOT NULL) STRICT;\n"
+    "CREATE INDEX items_by_account ON items (account);\n"
+
+    "CREATE TABLE wallets (\n"
+    "  account INTEGER NOT NULL, character INTEGER NOT NULL, currency TEXT NOT NULL,\n"
+    "  amount INTEGER NOT NULL, PRIMARY KEY (account, character, currency)\n"
+    ") STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE quests (\n"
+    "  account INTEGER NOT NULL, character INTEGER NOT NULL, quest TEXT NOT NULL,\n"
+    "  status TEXT NOT NULL, progress TEXT NOT NULL, PRIMARY KEY (account, character, quest)\n"
+    ") STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE request_keys (\n"
+    "  account INTEGER NOT NULL, key TEXT NOT NULL, body_hash TEXT NOT NULL,\n"
+    "  result TEXT NOT NULL, expires_ms INTEGER NOT NULL, PRIMARY KEY (account, key)\n"
+    ") STRICT, WITHOUT ROWID;\n"
+    "CREATE INDEX request_keys_by_expiry ON request_keys (expires_ms);\n",
+};
+/* clang-format on */

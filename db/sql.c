@@ -1,0 +1,43 @@
+#include "db/sql.h"
+
+enum { ANY_ROLE = -1 };
+
+/* `form` says what to write for each column: N stands for its name, and I for its number. */
+static void add_columns(struct buffer *out, enum table table, int role, const char *form,
+                        const char *between) {
+    const char *separator = "";
+    EACH_COLUMN (column, table) {
+        if (role != ANY_ROLE && (int)column->role != role) continue;
+        buffer_add_text(out, separator);
+        separator = between;
+        for (const char *at = form; *at; at++) {
+            if (*at == 'N') buffer_format(out, "\"%s\"", column->name);
+            else if (*at == 'I') buffer_format(out, "%td", column - table_specs[table].columns + 1);
+            else buffer_add_char(out, *at);
+        }
+    }
+}
+
+void sql_put(struct buffer *out, enum table table) {
+    buffer_format(out, "INSERT INTO %s (", table_specs[table].name);
+    add_columns(out, table, ANY_ROLE, "N", ", ");
+    buffer_add_text(out, ") VALUES (");
+    add_columns(out, table, ANY_ROLE, "?I", ", ");
+    buffer_add_text(out, ") ON CONFLICT (");
+    add_columns(out, table, COLUMN_KEY, "N", ", ");
+    /* Naming a fixed column here would rewrite its index each time. */
+    buffer_add_text(out, ") DO UPDATE SET ");
+    add_columns(out, table, COLUMN_CHANGES, "N = ?I", ", ");
+}
+
+void sql_erase(struct buffer *out, enum table table) {
+    buffer_format(out, "DELETE FROM %s WHERE ", table_specs[table].name);
+    add_columns(out, table, COLUMN_KEY, "N = ?I", " AND ");
+}
+
+void sql_select(struct buffer *out, enum table table, const char *column) {
+    buffer_add_text(out, "SELECT ");
+    add_columns(out, table, ANY_ROLE, "N", ", ");
+    buffer_format(out, " FROM %s WHERE \"%s\" = ?1 ORDER BY ", table_specs[table].name, column);
+    add_columns(out, table, COLUMN_KEY, "N", ", ");
+}

@@ -1,0 +1,11 @@
+/* The statements on records, built from their tables. Values are always bound, never spliced in.
+ * Parameter n is the table's column n, counted from 1. */
+#pragma once
+
+#include "base/buffer.h"
+#include "db/records.h"
+
+void sql_put(struct buffer *out, enum table table);
+void sql_erase(struct buffer *out, enum table table);
+/* Every column, in order, of the rows whose `column` is parameter 1. */
+void sql_select(struct buffer *out, enum table table, const char *column);

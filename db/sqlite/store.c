@@ -1,0 +1,198 @@
+/* The store on one SQLite file. */
+#include "db/store.h"
+
+#include <inttypes.h>
+
+#include "base/id_map.h"
+#include "db/sql.h"
+#include "db/sqlite/file.h"
+
+enum { SWEEP_ROWS_MAX = 5000, RECORD_BYTES_MAX = 256 };
+
+struct sqlite_store {
+    struct store store;
+    struct sqlite_file file;
+    sqlite3_stmt *put[TABLE_COUNT], *erase[TABLE_COUNT], *load[TABLE_COUNT], *find[LOOKUP_COUNT];
+    sqlite3_stmt *begin, *count_commit, *end;
+    struct id_map claimed; /* the lock on the file keeps other processes out */
+};
+
+static bool run(sqlite3_stmt *statement, struct error *error) {
+    const bool ok = sqlite3_step(statement) == SQLITE_DONE ||
+                    sqlite_refuse(sqlite3_db_handle(statement), error);
+    sqlite3_reset(statement);
+    return ok;
+}
+
+static bool write_record(struct sqlite_store *self, const struct record *record,
+                         struct error *error) {
+    sqlite3_stmt *statement = record->erase ? self->erase[record->table] : self->put[record->table];
+    int parameter = 0;
+    EACH_COLUMN (column, record->table) {
+        const void *value = (const char *)record->fields + column->offset;
+        parameter++;
+        if (record->erase && column->role != COLUMN_KEY) continue;
+        if (column->is_text)
+            sqlite3_bind_text(statement, parameter, *(const char *const *)value, -1, SQLITE_STATIC);
+        else sqlite3_bind_int64(statement, parameter, *(const int64_t *)value);
+    }
+    return run(statement, error);
+}
+
+static bool write_commit(struct sqlite_store *self, struct commit commit, struct error *error) {
+    sqlite3_bind_int64(self->count_commit, 1, (int64_t)commit.number);
+    sqlite3_bind_int64(self->count_commit, 2, commit.wall_ms);
+    if (!run(self->count_commit, error)) return false;
+    if (!sqlite3_changes(self->file.db)) return true;
+    EACH (record, &commit.records->list) {
+        if (!write_record(self, record, error)) return false;
+    }
+    return true;
+}
+
+static bool store_commit(struct store *store, struct commit commit, struct error *error) {
+    struct sqlite_store *self = (struct sqlite_store *)store;
+    if (run(self->begin, error) && write_commit(self, commit, error) && run(self->end, error))
+        return true;
+    if (!sqlite3_get_autocommit(self->file.db))
+        sqlite3_exec(self->file.db, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}
+
+static bool read_rows(sqlite3_stmt *statement, enum table table, struct records *rows,
+                      struct error *error) {
+    int status = 0;
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+        int64_t fields[RECORD_BYTES_MAX / sizeof(int64_t)] = {0};
+        int index = 0;
+        EACH_COLUMN (column, table) {
+            void *value = (char *)fields + column->offset;
+            if (column->is_text)
+                *(const unsigned char **)value = sqlite3_column_text(statement, index++);
+            else *(int64_t *)value = sqlite3_column_int64(statement, index++);
+        }
+        records_put(rows, table, fields);
+    }
+    const bool ok = status == SQLITE_DONE || sqlite_refuse(sqlite3_db_handle(statement), error);
+    sqlite3_reset(statement);
+    return ok;
+}
+
+static bool store_find(struct store *store, enum lookup lookup, const char *key,
+                       struct records *found, struct error *error) {
+    struct sqlite_store *self = (struct sqlite_store *)store;
+    sqlite3_bind_text(self->find[lookup], 1, key, -1, SQLITE_STATIC);
+    return read_rows(self->find[lookup], lookup_specs[lookup].table, found, error);
+}
+
+static bool store_claim(struct store *store, uint64_t account, struct error *error) {
+    struct sqlite_store *self = (struct sqlite_store *)store;
+    if (id_map_get(&self->claimed, account))
+        return refuse(error, ERROR_WRONG_STATE, "account %" PRIu64 " is claimed already", account);
+    id_map_put(&self->claimed, account, self);
+    return true;
+}
+
+static void store_release(struct store *store, uint64_t account) {
+    id_map_remove(&((struct sqlite_store *)store)->claimed, account);
+}
+
+static bool store_load(struct store *store, uint64_t account, struct records *rows,
+                       struct error *error) {
+    struct sqlite_store *self = (struct sqlite_store *)store;
+    for (enum table table = 0; table < TABLE_COUNT; table++) {
+        sqlite3_bind_int64(self->load[table], 1, (int64_t)account);
+        if (!read_rows(self->load[table], table, rows, error)) return false;
+    }
+    return true;
+}
+
+static bool store_reserve_ids(struct store *store, uint64_t count, uint64_t *first,
+                              struct error *error) {
+    int64_t end = 0;
+    char *sql =
+        memory_format("UPDATE meta SET next_id = next_id + %" PRIu64 " RETURNING next_id", count);
+    const bool ok = sqlite_query(((struct sqlite_store *)store)->file.db, sql, &end, 1, error);
+    free(sql);
+    *first = (uint64_t)end - count;
+    return ok;
+}
+
+static bool store_sweep(struct store *store, int64_t wall_ms, struct error *error) {
+    char *sql = memory_format("DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM "
+                              "sessions WHERE expires_ms <= %" PRId64 " LIMIT %d);"
+                              "DELETE FROM request_keys WHERE (account, key) IN (SELECT account, "
+                              "key FROM request_keys WHERE expires_ms <= %" PRId64 " LIMIT %d)",
+                              wall_ms, SWEEP_ROWS_MAX, wall_ms, SWEEP_ROWS_MAX);
+    const bool ok = sqlite_execute(((struct sqlite_store *)store)->file.db, sql, error);
+    free(sql);
+    return ok;
+}
+
+static void store_close(struct store *store) {
+    struct sqlite_store *self = (struct sqlite_store *)store;
+    for (sqlite3_stmt *statement = NULL;
+         self->file.db && (statement = sqlite3_next_stmt(self->file.db, NULL));)
+        sqlite3_finalize(statement);
+    sqlite_file_close(&self->file);
+    id_map_free(&self->claimed);
+    free(self);
+}
+
+static const struct store_ops sqlite_ops = {store_commit,  store_find, store_claim,
+                                            store_release, store_load, store_reserve_ids,
+                                            store_sweep,   store_close};
+
+static bool prepare(struct sqlite_store *self, const char *sql, sqlite3_stmt **statement,
+                    struct error *error) {
+    return sqlite3_prepare_v3(self->file.db, sql, -1, SQLITE_PREPARE_PERSISTENT, statement, NULL) ==
+               SQLITE_OK ||
+           sqlite_refuse(self->file.db, error);
+}
+
+/* Empties `sql` for the next. */
+static bool prepare_built(struct sqlite_store *self, struct buffer *sql, sqlite3_stmt **statement,
+                          struct error *error) {
+    const bool ok = prepare(self, buffer_text(sql), statement, error);
+    buffer_free(sql);
+    return ok;
+}
+
+static bool prepare_all(struct sqlite_store *self, struct error *error) {
+    struct buffer sql = {0};
+    for (enum table table = 0; table < TABLE_COUNT; table++) {
+        sql_put(&sql, table);
+        if (!prepare_built(self, &sql, &self->put[table], error)) return false;
+        sql_erase(&sql, table);
+        if (!prepare_built(self, &sql, &self->erase[table], error)) return false;
+        sql_select(&sql, table, "account");
+        if (!prepare_built(self, &sql, &self->load[table], error)) return false;
+    }
+    for (enum lookup lookup = 0; lookup < LOOKUP_COUNT; lookup++) {
+        sql_select(&sql, lookup_specs[lookup].table, lookup_specs[lookup].column);
+        if (!prepare_built(self, &sql, &self->find[lookup], error)) return false;
+    }
+    return prepare(self, "BEGIN IMMEDIATE", &self->begin, error) &&
+           prepare(self, "COMMIT", &self->end, error) &&
+           prepare(self, "UPDATE meta SET last_commit = ?1, wall_ms = ?2 WHERE last_commit < ?1",
+                   &self->count_commit, error);
+}
+
+struct store *store_open_sqlite(const char *path, struct error *error) {
+    struct sqlite_store *self = memory_new(1, sizeof *self);
+    int64_t meta[3] = {0};
+    if (!sqlite_file_open(&self->file, path, error) || !prepare_all(self, error) ||
+        !sqlite_query(self->file.db,
+                      "UPDATE meta SET boots = boots + 1 RETURNING last_commit, boots, wall_ms",
+                      meta, COUNT_OF(meta), error)) {
+        error_set(error, error->code, NULL, "cannot open the database %s: %s",
+                  path ? path : "in memory", error->message);
+        store_close(&self->store);
+        return NULL;
+    }
+    self->store = (struct store){.ops = &sqlite_ops,
+                                 .last_commit = (uint64_t)meta[0],
+                                 .boots = (uint64_t)meta[1],
+                                 .wall_ms = meta[2]};
+    return &self->store;
+}

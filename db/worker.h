@@ -1,0 +1,33 @@
+/* The store's thread. Jobs run, and come back, in the order in which they were submitted, so a read
+ * sees every commit that was submitted before it. */
+#pragma once
+
+#include "db/store.h"
+
+enum job_kind { JOB_COMMIT, JOB_FIND, JOB_LOAD, JOB_RELEASE, JOB_RESERVE_IDS, JOB_SWEEP };
+
+struct job {
+    enum job_kind kind;
+    uint64_t
+        number; /* the commit; the account; or the count of ids, which becomes the first of them */
+    int64_t wall_ms;
+    enum lookup lookup;
+    const char *key;
+    struct records records; /* what to commit, or what was read */
+    bool ok;
+    struct error error;
+    struct job *next;
+};
+
+/* `wake`, which may be NULL, is called on the worker's thread when a job is done. */
+struct worker *worker_start(struct store *store, void (*wake)(void *context), void *context);
+/* Waits for the job in hand. The rest come back as failed. The store is the caller's again. */
+void worker_stop(struct worker *worker);
+void worker_free(struct worker *worker);
+
+/* The job is the worker's until it comes back; its records may be read meanwhile if it is a commit.
+ * A commit or a reservation that fails is tried again until it succeeds, and holds up the rest. */
+void worker_submit(struct worker *worker, struct job *job);
+/* The next job that is done, or NULL if there is none within `wait_ms`. */
+struct job *worker_take(struct worker *worker, int wait_ms);
+bool worker_is_failing(const struct worker *worker);

@@ -1,0 +1,271 @@
+/* Tooltips: a definition's numbers as they are for one character. */
+#include "base/number.h"
+#include "game/combat/cast_checks.h"
+#include "game/items/equipment.h"
+#include "game/quests/quest_commands.h"
+#include "game/quests/quests.h"
+#include "game/scene.h"
+#include "protocol/queries.h"
+
+enum { SHOWN_DECIMALS = 4 };
+
+struct tooltip {
+    struct buffer *out;
+    struct scene scene;
+    unsigned
+        unknown; /* what a formula cannot use here: the target of a cast that is not yet aimed */
+};
+
+static double value_with_luck(const struct tooltip *tooltip, const struct formula *formula,
+                              const struct action *action, enum luck luck) {
+    struct scene scene = tooltip->scene;
+    scene.luck = luck;
+    const double value = formula_value(formula, &scene);
+    return action && action->spec->show ? action->spec->show(&scene, action->arguments, value)
+                                        : value;
+}
+
+/* A number, or {min, max} for a random one. `action` may be NULL. */
+static void write_scaled(const struct tooltip *tooltip, const char *key,
+                         const struct formula *formula, const struct action *action, double scale) {
+    if (!formula || (formula->uses & tooltip->unknown)) return;
+    const int decimals = scale == 1 ? SHOWN_DECIMALS : 0;
+    const double unlucky =
+        number_round_to(value_with_luck(tooltip, formula, action, LUCK_LOWEST) * scale, decimals);
+    const double lucky =
+        number_round_to(value_with_luck(tooltip, formula, action, LUCK_HIGHEST) * scale, decimals);
+    if (unlucky == lucky) {
+        write_number(tooltip->out, key, lucky);
+        return;
+    }
+    write_object(tooltip->out, key);
+    write_number(tooltip->out, "min", fmin(unlucky, lucky));
+    write_number(tooltip->out, "max", fmax(unlucky, lucky));
+    write_object_end(tooltip->out);
+}
+
+static void write_formula(const struct tooltip *tooltip, const char *key,
+                          const struct formula *formula) {
+    write_scaled(tooltip, key, formula, NULL, 1);
+}
+
+static void write_ms(const struct tooltip *tooltip, const char *key,
+                     const struct formula *seconds) {
+    if (seconds) write_scaled(tooltip, key, seconds, NULL, 1000);
+    else write_integer(tooltip->out, key, 0);
+}
+
+static const void *pointer_in(const struct action *action, const struct field *field) {
+    return *(const void *const *)((const char *)action->arguments + field->offset);
+}
+
+static bool names_a_secret(const struct action *action) {
+    EACH_FIELD (field, action->spec->arguments.fields) {
+        if (field->type == FIELD_REF && pointer_in(action, field) &&
+            !definition_is_shown(field->kind, pointer_in(action, field)))
+            return true;
+    }
+    return false;
+}
+
+static void write_actions(const struct tooltip *tooltip, const char *key,
+                          const struct script *script) {
+    struct buffer *out = tooltip->out;
+    write_array(out, key);
+    EACH (action, script) {
+        if (names_a_secret(action)) continue;
+        write_object(out, NULL);
+        write_text(out, "do", action->spec->name);
+        write_text(out, "on", role_names[action->on]);
+        if (action->when) write_bool(out, "conditional", true);
+        EACH_FIELD (field, action->spec->arguments.fields) {
+            if (field->type == FIELD_FORMULA)
+                write_scaled(tooltip, field->name, pointer_in(action, field), action, 1);
+            if (field->type == FIELD_REF && pointer_in(action, field))
+                write_text(out, field->name,
+                           ((const struct definition *)pointer_in(action, field))->id);
+        }
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
+static void write_heading(struct buffer *out, const struct definition *definition) {
+    write_text(out, "def", definition->id);
+    write_text(out, "name", definition_label(definition));
+    if (definition->description) write_text(out, "description", definition->description);
+}
+
+static void write_grants(const struct tooltip *tooltip, const struct grants *grants) {
+    struct buffer *out = tooltip->out;
+    write_array(out, "modifiers");
+    EACH (modifier, &grants->modifiers) {
+        if (modifier->stat->visible == VISIBLE_SERVER) continue;
+        write_object(out, NULL);
+        write_text(out, "stat", modifier->stat->is.id);
+        for (enum modifier_kind kind = 0; kind < MODIFIER_KIND_COUNT; kind++)
+            write_formula(tooltip, modifier_kind_names[kind], modifier->amounts[kind]);
+        if (modifier->when) write_bool(out, "conditional", true);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    write_array(out, "abilities");
+    EACH_POINTER (ability, &grants->abilities) write_text(out, NULL, ability->is.id);
+    write_array_end(out);
+}
+
+static bool describe_item(const struct command *command, const struct tooltip *tooltip,
+                          struct item_choice choice) {
+    struct buffer *out = tooltip->out;
+    const struct item *item = NULL;
+    const struct item_def *def = query_item(command, choice, &item);
+    if (!def) return false;
+    write_heading(out, &def->is);
+    if (def->slot) write_text(out, "slot", def->slot);
+    write_integer(out, "stack", def->stack);
+    write_grants(tooltip, &def->grants);
+    write_actions(tooltip, "on_use", &def->on_use);
+    struct error unmet;
+    const bool is_worn = item && item->place == PLACE_EQUIPPED;
+    const struct slot_def *slot = is_worn
+                                      ? command->world->content->slots.at[item->position]
+                                      : equipment_choose_slot(command->actor, def, NULL, &unmet);
+    write_array(out, "unmet");
+    if (!equipment_check_requirement(command->world, command->actor, def, slot, &unmet))
+        query_write_unmet(out, &unmet);
+    write_array_end(out);
+    return true;
+}
+
+static void write_unmet_by_cast(const struct command *command, const struct tooltip *tooltip,
+                                const struct ability_def *def) {
+    struct buffer *out = tooltip->out;
+    struct error unmet;
+    unsigned cost_uses = 0;
+    EACH (cost, &def->cost) cost_uses |= cost->formula->uses;
+    write_array(out, "unmet");
+    if (!cast_check_known(command->world, command->actor, def, &unmet))
+        query_write_unmet(out, &unmet);
+    if (def->requirement && !(def->requirement->uses & tooltip->unknown) &&
+        !cast_check_requirement(&tooltip->scene, def, &unmet))
+        query_write_unmet(out, &unmet);
+    if (!cast_check_cooldown(&tooltip->scene, def, &unmet)) query_write_unmet(out, &unmet);
+    if (!(cost_uses & tooltip->unknown) && !cast_check_cost(&tooltip->scene, def, &unmet))
+        query_write_unmet(out, &unmet);
+    write_array_end(out);
+}
+
+static void describe_ability(const struct command *command, struct tooltip *tooltip,
+                             const struct ability_def *def) {
+    struct buffer *out = tooltip->out;
+    if (def->target != TARGET_SELF) tooltip->unknown = USES_TARGET;
+    write_heading(out, &def->is);
+    write_text(out, "target", targeting_names[def->target]);
+    write_formula(tooltip, "range", def->range);
+    write_ms(tooltip, "windup_ms", def->windup);
+    write_ms(tooltip, "recovery_ms", def->recovery);
+    write_ms(tooltip, "cooldown_ms", def->cooldown);
+    write_object(out, "cost");
+    EACH (cost, &def->cost) {
+        if (definition_is_shown(KIND_POOL, cost->of))
+            write_formula(tooltip, ((const struct definition *)cost->of)->id, cost->formula);
+    }
+    write_object_end(out);
+    write_actions(tooltip, "actions", &def->actions);
+    write_unmet_by_cast(command, tooltip, def);
+}
+
+static void write_objective(struct buffer *out, const struct objective_def *objective,
+                            int64_t progress) {
+    write_object(out, objective->id);
+    if (objective->kill) write_text(out, "kill", objective->kill->is.id);
+    if (objective->collect) write_text(out, "collect", objective->collect->is.id);
+    if (objective->talk) write_text(out, "talk", objective->talk->is.id);
+    if (objective->description) write_text(out, "description", objective->description);
+    write_integer(out, "count", objective->count);
+    write_integer(out, "progress", progress);
+    write_object_end(out);
+}
+
+static void describe_quest(const struct command *command, const struct tooltip *tooltip,
+                           const struct quest_def *def) {
+    struct buffer *out = tooltip->out;
+    const struct quest *quest = quest_find(command->actor, def);
+    write_heading(out, &def->is);
+    write_text(out, "title", def->title ? def->title : definition_label(&def->is));
+    if (quest) write_text(out, "status", quest_status_names[quest->status]);
+    if (def->giver) write_text(out, "giver", def->giver->is.id);
+    if (def->turn_in) write_text(out, "turn_in", def->turn_in->is.id);
+    write_object(out, "objectives");
+    for (uint32_t i = 0; i < def->objectives.count; i++)
+        write_objective(out, &def->objectives.at[i], quest ? quest->progress[i] : 0);
+    write_object_end(out);
+    write_actions(tooltip, "rewards", &def->rewards);
+    struct error unmet;
+    write_array(out, "unmet");
+    if (!quest && !quest_check_requirement(command->world, command->actor, def, &unmet))
+        query_write_unmet(out, &unmet);
+    write_array_end(out);
+}
+
+struct describe_arguments {
+    struct item_choice item;
+    const struct ability_def *ability;
+    const struct quest_def *quest;
+};
+
+static bool handle_describe(const struct command *command, const void *given) {
+    const struct describe_arguments *arguments = given;
+    const bool has_item = arguments->item.id || arguments->item.def;
+    if (has_item + (arguments->ability != NULL) + (arguments->quest != NULL) != 1)
+        return refuse(command->error, ERROR_BAD_REQUEST,
+                      "describe needs exactly one of 'item', 'ability' and 'quest'");
+    struct tooltip tooltip = {.out = command->result,
+                              .scene = scene_of(command->world, command->actor)};
+    if (has_item) return describe_item(command, &tooltip, arguments->item);
+    if (arguments->ability) describe_ability(command, &tooltip, arguments->ability);
+    else describe_quest(command, &tooltip, arguments->quest);
+    return true;
+}
+
+const struct command_spec describe_command = {
+    .op = {"describe",
+           "Gives a tooltip for one item, ability or quest, with its numbers as they are for this "
+           "character. A random number is `{min, max}`; one that depends on a target is left out.",
+           .arguments = FIELDS(
+               {AT(describe_arguments, item), FIELD_ITEM,
+                "With a definition's id, the character need not own one."},
+               {AT(describe_arguments, ability), FIELD_REF, "Or an ability.", .kind = KIND_ABILITY},
+               {AT(describe_arguments, quest), FIELD_REF, "Or a quest.", .kind = KIND_QUEST}),
+           .result = FIELDS(
+               {RESULT("def"), FIELD_TEXT, "Its id.", .required = true},
+               {RESULT("name"), FIELD_TEXT, "Its name, or its id if it has none.",
+                .required = true},
+               {RESULT("description"), FIELD_TEXT, "As the game wrote it."},
+               {RESULT("unmet"), FIELD_JSON,
+                "A list of errors: why it cannot be equipped, used, cast or accepted now.",
+                .required = true},
+               {RESULT("slot"), FIELD_TEXT, "Item: where it is worn."},
+               {RESULT("stack"), FIELD_WHOLE, "Item: how many share a cell."},
+               {RESULT("modifiers"), FIELD_JSON, "Item: a list, shaped as in content."},
+               {RESULT("abilities"), FIELD_JSON, "Item: the ids of those that it grants."},
+               {RESULT("on_use"), FIELD_JSON, "Item: a list of actions, shaped as in content."},
+               {RESULT("target"), FIELD_TEXT, "Ability: what it is aimed at."},
+               {RESULT("range"), FIELD_NUMBER, "Ability: absent if it has none."},
+               {RESULT("windup_ms"), FIELD_JSON, "Ability."},
+               {RESULT("recovery_ms"), FIELD_JSON, "Ability."},
+               {RESULT("cooldown_ms"), FIELD_JSON, "Ability."},
+               {RESULT("cost"), FIELD_JSON, "Ability: a number for each pool."},
+               {RESULT("actions"), FIELD_JSON,
+                "Ability: a list of actions. Damage is as dealt, before the target's defences."},
+               {RESULT("title"), FIELD_TEXT, "Quest."},
+               {RESULT("status"), FIELD_TEXT, "Quest: absent until it is accepted."},
+               {RESULT("giver"), FIELD_TEXT, "Quest: an actor's definition."},
+               {RESULT("turn_in"), FIELD_TEXT, "Quest: an actor's definition."},
+               {RESULT("objectives"), FIELD_JSON,
+                "Quest: shaped as in content, each with its `progress`."},
+               {RESULT("rewards"), FIELD_JSON, "Quest: a list of actions."})},
+    .handle = handle_describe,
+    .when_dead = true,
+    .is_query = true,
+};

@@ -1,0 +1,162 @@
+#include "protocol/interest.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "game/world/movement.h"
+
+struct subject *subject_of(struct views *views, actor_id actor) {
+    struct subject *subject = id_map_get(&views->subjects, actor);
+    if (subject) return subject;
+    subject = memory_new(1, sizeof *subject);
+    subject->id = actor;
+    id_map_put(&views->subjects, actor, subject);
+    return subject;
+}
+
+void subject_free(struct subject *subject) {
+    array_free(&subject->watchers);
+    array_free(&subject->log);
+    array_free(&subject->stamps);
+    buffer_free(&subject->encoded);
+    free(subject);
+}
+
+static void lose_sight(struct viewer *viewer, const struct subject *subject) {
+    if (subject->public_stamp) array_remove_value(&viewer->stirring, subject);
+    array_push(&viewer->gone, subject->id);
+}
+
+void subject_drop(struct views *views, struct subject *subject) {
+    assert(!subject->owner);
+    EACH_POINTER (viewer, &subject->watchers) {
+        array_remove_value(&viewer->watching, subject);
+        array_remove_value(&viewer->followed, subject->id);
+        lose_sight(viewer, subject);
+    }
+    if (subject->log.count) array_remove_value(&views->touched, subject);
+    id_map_remove(&views->subjects, subject->id);
+    subject_free(subject);
+}
+
+bool interest_is_stale(const struct views *views, const struct viewer *viewer,
+                       const struct actor *self) {
+    const struct zone *zone = zone_of(views->world, self);
+    return zone != viewer->looked_zone || zone->layout != viewer->looked_layout ||
+           (zone->moving && views->world->now_ms != viewer->looked_ms);
+}
+
+static bool comes_before(const struct candidate *a, const struct candidate *b) {
+    if (actor_is_character(a->actor) != actor_is_character(b->actor))
+        return actor_is_character(b->actor);
+    return a->distance != b->distance ? a->distance < b->distance : a->actor->id < b->actor->id;
+}
+
+/* Quickselect: leaves the `wanted` that come first at the front, in any order. */
+static void select_first(struct candidate *all, int64_t count, int64_t wanted) {
+    for (int64_t low = 0, high = count - 1; low < high;) {
+        const struct candidate pivot = all[wanted];
+        int64_t up = low;
+        int64_t down = high;
+        while (up <= down) {
+            while (comes_before(&all[up], &pivot)) up++;
+            while (comes_before(&pivot, &all[down])) down--;
+            if (up > down) break;
+            const struct candidate swapped = all[up];
+            all[up++] = all[down];
+            all[down--] = swapped;
+        }
+        if (down < wanted) low = up;
+        if (wanted < up) high = down;
+    }
+}
+
+static int compare_ids(const void *left, const void *right) {
+    const actor_id a = ((const struct candidate *)left)->actor->id;
+    const actor_id b = ((const struct candidate *)right)->actor->id;
+    return a < b ? -1 : a > b;
+}
+
+/* Sorted by id. One that is both near and followed is there twice. */
+static void find_candidates(struct views *views, const struct viewer *viewer,
+                            const struct actor *self) {
+    const struct world *world = views->world;
+    const struct point here = actor_position(world, self);
+    const double radius = self->zone->view_radius;
+    const uint32_t limit = (uint32_t)self->zone->view_limit;
+    views->candidates.count = 0;
+    EACH_POINTER (other, &zone_of(world, self)->actors) {
+        const double distance = point_distance(here, actor_position(world, other));
+        const bool in_view =
+            distance <= radius || (distance < radius + 1 && number_compare(distance, radius) == 0);
+        if (in_view && other != self)
+            array_push(&views->candidates, (struct candidate){other, distance});
+    }
+    if (views->candidates.count > limit) {
+        select_first(views->candidates.at, views->candidates.count, limit);
+        views->candidates.count = limit;
+    }
+    EACH (id, &viewer->followed) {
+        const struct actor *other = actor_find(world, *id);
+        if (other && other != self) array_push(&views->candidates, (struct candidate){other, 0});
+    }
+    array_sort(&views->candidates, compare_ids);
+}
+
+static void stop_watching(struct viewer *viewer, struct subject *subject) {
+    array_remove_value(&subject->watchers, viewer);
+    lose_sight(viewer, subject);
+}
+
+void interest_update(struct views *views, struct viewer *viewer, const struct actor *self) {
+    find_candidates(views, viewer, self);
+    views->kept.count = 0;
+    uint32_t old = 0;
+    EACH (candidate, &views->candidates) {
+        const actor_id id = candidate->actor->id;
+        if (views->kept.count && views->kept.at[views->kept.count - 1]->id == id) continue;
+        for (; old < viewer->watching.count && viewer->watching.at[old]->id < id; old++)
+            stop_watching(viewer, viewer->watching.at[old]);
+        const bool is_new = old == viewer->watching.count || viewer->watching.at[old]->id != id;
+        struct subject *subject = is_new ? subject_of(views, id) : viewer->watching.at[old++];
+        array_push(&views->kept, subject);
+        if (!is_new) continue;
+        array_push(&subject->watchers, viewer);
+        array_push(&views->arrivals, subject);
+    }
+    for (; old < viewer->watching.count; old++) stop_watching(viewer, viewer->watching.at[old]);
+    viewer->watching.count = 0;
+    array_reserve(&viewer->watching, views->kept.count);
+    EACH_POINTER (subject, &views->kept) array_push(&viewer->watching, subject);
+    viewer->looked_zone = zone_of(views->world, self);
+    viewer->looked_layout = viewer->looked_zone->layout;
+    viewer->looked_ms = views->world->now_ms;
+}
+
+void interest_clear(struct viewer *viewer) {
+    EACH_POINTER (subject, &viewer->watching) array_remove_value(&subject->watchers, viewer);
+    array_free(&viewer->watching);
+    array_free(&viewer->stirring);
+    array_free(&viewer->gone);
+    array_free(&viewer->followed);
+}
+
+bool viewer_follow(struct views *views, struct viewer *viewer, actor_id actor,
+                   struct error *error) {
+    if (!views->world->content->game.subscribe)
+        return refuse(error, ERROR_FORBIDDEN, "this game does not allow subscribing");
+    if (!actor_find(views->world, actor))
+        return refuse(error, ERROR_NOT_FOUND, "there is no actor %" PRIu64 " in the world", actor);
+    viewer_unfollow(viewer, actor);
+    if (viewer->followed.count == FOLLOWED_MAX)
+        return refuse_with(error, ERROR_LIMIT_REACHED, DETAILS(NUMBER_DETAIL("max", FOLLOWED_MAX)),
+                           "you can subscribe to at most %d actors", FOLLOWED_MAX);
+    array_push(&viewer->followed, actor);
+    return true;
+}
+
+void viewer_unfollow(struct viewer *viewer, actor_id actor) {
+    array_remove_value(&viewer->followed, actor);
+    viewer->looked_zone = NULL;
+}

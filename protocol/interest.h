@@ -1,0 +1,17 @@
+/* Which actors a viewer sees. Rules never depend on it. */
+#pragma once
+
+#include "protocol/views.h"
+
+/* Makes the subject if need be. */
+struct subject *subject_of(struct views *views, actor_id actor);
+void subject_free(struct subject *subject);
+/* Its actor has left: whoever saw it is owed a null. */
+void subject_drop(struct views *views, struct subject *subject);
+
+bool interest_is_stale(const struct views *views, const struct viewer *viewer,
+                       const struct actor *self);
+/* Brings `watching` up to date. Those that went are added to `gone`; those that came are left in
+ * the views' `arrivals`, and are not yet `stirring`. */
+void interest_update(struct views *views, struct viewer *viewer, const struct actor *self);
+void interest_clear(struct viewer *viewer);

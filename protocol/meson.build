@@ -1,0 +1,16 @@
+protocol_needs = [game]
+protocol_library = static_library(
+  'protocol',
+  files(
+    'describe.c',
+    'frame.c',
+    'interest.c',
+    'patch.c',
+    'queries.c',
+    'request.c',
+    'views.c',
+  ),
+  include_directories: includes,
+  dependencies: protocol_needs,
+)
+protocol = declare_dependency(link_with: protocol_library, include_directories: includes, dependencies: protocol_needs)

@@ -1,0 +1,266 @@
+#include "protocol/views.h"
+
+#include <assert.h>
+
+#include "protocol/interest.h"
+#include "protocol/patch.h"
+
+/* An array that one burst made longer than this is freed after the tick. */
+enum { KEPT_ENTRIES_MAX = 64, KEPT_BYTES_MAX = 1024 };
+
+void views_free(struct views *views) {
+    while (views->viewers.count) viewer_close(views, views->viewers.at[0]);
+    uint32_t cursor = 0;
+    for (struct subject *subject = NULL; (subject = id_map_next(&views->subjects, &cursor));)
+        subject_free(subject);
+    id_map_free(&views->subjects);
+    array_free(&views->viewers);
+    array_free(&views->touched);
+    array_free(&views->patch_changes);
+    array_free(&views->candidates);
+    array_free(&views->arrivals);
+    array_free(&views->kept);
+    buffer_free(&views->event_text);
+    buffer_free(&views->state);
+    buffer_free(&views->events);
+    buffer_free(&views->frame);
+}
+
+struct viewer *viewer_open(struct views *views, actor_id actor, struct outlet *outlet) {
+    struct viewer *viewer = memory_new(1, sizeof *viewer);
+    *viewer = (struct viewer){.outlet = outlet,
+                              .self = subject_of(views, actor),
+                              .position = views->viewers.count,
+                              .owed_everything = true};
+    assert(!viewer->self->owner);
+    viewer->self->owner = viewer;
+    array_push(&views->viewers, viewer);
+    return viewer;
+}
+
+void viewer_close(struct views *views, struct viewer *viewer) {
+    struct viewer *last = views->viewers.at[--views->viewers.count];
+    views->viewers.at[viewer->position] = last;
+    last->position = viewer->position;
+    viewer->self->owner = NULL;
+    interest_clear(viewer);
+    array_free(&viewer->events);
+    free(viewer);
+}
+
+static void log_change(struct views *views, struct subject *subject, const struct change *change) {
+    const bool is_public = change->visible == VISIBLE_PUBLIC;
+    if (change->visible == VISIBLE_SERVER ||
+        (!subject->owner && !(is_public && subject->watchers.count)))
+        return;
+    if (!subject->log.count) array_push(&views->touched, subject);
+    array_push(&subject->log, *change);
+    array_push(&subject->stamps, views->stamp);
+    if (!is_public) return;
+    if (!subject->public_stamp) {
+        EACH_POINTER (viewer, &subject->watchers) array_push(&viewer->stirring, subject);
+    }
+    subject->public_stamp = views->stamp;
+}
+
+static void tell(struct viewer *viewer, struct event_span event) {
+    const bool told =
+        viewer->events.count && viewer->events.at[viewer->events.count - 1].offset == event.offset;
+    if (!told) array_push(&viewer->events, event);
+}
+
+static void log_event(struct views *views, const struct event *event) {
+    const struct subject *involved[] = {id_map_get(&views->subjects, event->source),
+                                        id_map_get(&views->subjects, event->target)};
+    if (!involved[0] && !involved[1]) return;
+    views->events.length = 0;
+    event_write(&views->events, event);
+    const struct event_span span = {(uint32_t)views->event_text.length,
+                                    (uint32_t)views->events.length};
+    buffer_add(&views->event_text, views->events.bytes, views->events.length);
+    for (size_t i = 0; i < COUNT_OF(involved); i++) {
+        if (!involved[i]) continue;
+        if (involved[i]->owner) tell(involved[i]->owner, span);
+        if (event->visible != VISIBLE_PUBLIC) continue;
+        EACH_POINTER (viewer, &involved[i]->watchers) tell(viewer, span);
+    }
+}
+
+void views_collect(struct views *views) {
+    views->stamp++;
+    /* Events first: whoever saw an actor die is told so, even if it is gone by now. */
+    EACH (event, &views->world->events) log_event(views, event);
+    struct subject *subject = NULL;
+    EACH (change, &views->world->changes) {
+        if (!subject || subject->id != change->actor)
+            subject = id_map_get(&views->subjects, change->actor);
+        if (!subject) continue;
+        if (change->kind != CHANGE_LEFT) {
+            log_change(views, subject, change);
+            continue;
+        }
+        subject_drop(views, subject);
+        subject = NULL;
+    }
+}
+
+static struct patch patch_for(struct views *views, const struct subject *subject,
+                              enum visibility audience) {
+    return (struct patch){.world = views->world,
+                          .actor = actor_find(views->world, subject->id),
+                          .audience = audience,
+                          .touched = &views->patch_changes};
+}
+
+static uint32_t first_untold(const struct subject *subject, uint64_t told) {
+    uint32_t first = subject->stamps.count;
+    if (first && subject->stamps.at[0] > told) return 0;
+    while (first && subject->stamps.at[first - 1] > told) first--;
+    return first;
+}
+
+static void write_stirring(struct views *views, struct subject *subject, uint64_t told) {
+    const uint32_t first = first_untold(subject, told);
+    if (subject->encoded_stamp != subject->public_stamp || subject->encoded_from != first) {
+        struct patch patch = patch_for(views, subject, VISIBLE_PUBLIC);
+        patch_of_changes(&patch, subject->log.at + first, subject->log.count - first);
+        subject->encoded.length = 0;
+        patch_write_actor(&subject->encoded, &patch);
+        subject->encoded_stamp = subject->public_stamp;
+        subject->encoded_from = first;
+    }
+    write_raw(&views->state, NULL, buffer_span(&subject->encoded));
+}
+
+static void write_whole(struct views *views, const struct subject *subject) {
+    struct patch patch = patch_for(views, subject, VISIBLE_PUBLIC);
+    patch_of_everything(&patch);
+    patch_write_actor(&views->state, &patch);
+}
+
+static void write_gone(struct views *views, struct viewer *viewer) {
+    char id[NUMBER_TEXT_BYTES];
+    EACH (gone, &viewer->gone) write_null(&views->state, format_id(id, *gone));
+    viewer->gone.count = 0;
+}
+
+/* One patch cannot both remove an actor and send it anew, so the nulls go ahead in a part of their
+ * own. */
+static void send_gone_ahead(struct views *views, struct viewer *viewer) {
+    bool returned = false;
+    EACH (gone, &viewer->gone) {
+        EACH_POINTER (subject, &views->arrivals) returned |= subject->id == *gone;
+    }
+    if (!returned) return;
+    views->state.length = 0;
+    write_object(&views->state, "actors");
+    write_gone(views, viewer);
+    write_object_end(&views->state);
+    frame_send(viewer->outlet,
+               &(struct message){.time_ms = views->world->now_ms,
+                                 .more = true,
+                                 .state = buffer_span(&views->state)},
+               &views->frame);
+}
+
+static void write_others(struct views *views, struct viewer *viewer) {
+    if (viewer->owed_everything) {
+        viewer->gone.count = 0;
+        EACH_POINTER (subject, &viewer->watching) write_whole(views, subject);
+    } else {
+        write_gone(views, viewer);
+        EACH_POINTER (subject, &views->arrivals) write_whole(views, subject);
+        EACH_POINTER (subject, &viewer->stirring) {
+            if (subject->public_stamp > viewer->told) write_stirring(views, subject, viewer->told);
+        }
+    }
+    EACH_POINTER (subject, &views->arrivals) {
+        if (subject->public_stamp) array_push(&viewer->stirring, subject);
+    }
+}
+
+static void write_state(struct views *views, struct viewer *viewer, const struct actor *self) {
+    struct buffer *out = &views->state;
+    out->length = 0;
+    write_object(out, "actors");
+    const size_t empty_length = out->length;
+    write_others(views, viewer);
+
+    struct patch patch = {.world = views->world,
+                          .actor = self,
+                          .audience = VISIBLE_OWNER,
+                          .touched = &views->patch_changes};
+    const uint32_t first = first_untold(viewer->self, viewer->told);
+    const uint32_t untold = viewer->self->log.count - first;
+    if (viewer->owed_everything) patch_of_everything(&patch);
+    else patch_of_changes(&patch, untold ? viewer->self->log.at + first : NULL, untold);
+    patch_write_actor(out, &patch);
+    if (out->length == empty_length) out->length = 0;
+    else write_object_end(out);
+    patch_write_holdings(out, &patch);
+}
+
+static void flush(struct views *views, struct viewer *viewer, const struct actor *self,
+                  struct span reply) {
+    views->arrivals.count = 0;
+    if (interest_is_stale(views, viewer, self)) interest_update(views, viewer, self);
+    if (!viewer->owed_everything) send_gone_ahead(views, viewer);
+    write_state(views, viewer, self);
+    views->events.length = 0;
+    EACH (event, &viewer->events)
+        write_raw(&views->events, NULL,
+                  (struct span){views->event_text.bytes + event->offset, event->length});
+    const struct message message = {.time_ms = views->world->now_ms,
+                                    .reset = viewer->owed_everything,
+                                    .state = buffer_span(&views->state),
+                                    .events = buffer_span(&views->events),
+                                    .reply = reply};
+    viewer->events.count = 0;
+    viewer->owed_everything = false;
+    viewer->told = views->stamp;
+    frame_send(viewer->outlet, &message, &views->frame);
+}
+
+void viewer_flush(struct views *views, struct viewer *viewer, struct span reply) {
+    flush(views, viewer, actor_find(views->world, viewer->self->id), reply);
+}
+
+static void empty_log(struct subject *subject) {
+    subject->log.count = subject->stamps.count = 0;
+    subject->public_stamp = 0;
+    if (subject->encoded.capacity > KEPT_BYTES_MAX) buffer_free(&subject->encoded);
+    if (subject->log.capacity <= KEPT_ENTRIES_MAX) return;
+    array_free(&subject->log);
+    array_free(&subject->stamps);
+}
+
+/* Rises whenever any viewer's interest may have changed. */
+static uint64_t layout_of_world(const struct world *world, bool *moving) {
+    uint64_t layout = 0;
+    for (uint32_t i = 0; i < world->content->zones.count; i++) {
+        layout += world->zones[i].layout;
+        *moving |= world->zones[i].moving > 0;
+    }
+    return layout;
+}
+
+void views_tick(struct views *views) {
+    bool moving = false;
+    const uint64_t layout = layout_of_world(views->world, &moving);
+    if (!moving && layout == views->ticked_layout && !views->touched.count &&
+        !views->event_text.length)
+        return;
+    views->ticked_layout = layout;
+    EACH_POINTER (viewer, &views->viewers) {
+        const struct actor *self = actor_find(views->world, viewer->self->id);
+        const bool owed = viewer->stirring.count || viewer->self->log.count ||
+                          viewer->events.count || viewer->gone.count || viewer->owed_everything;
+        if (owed || interest_is_stale(views, viewer, self))
+            flush(views, viewer, self, (struct span){0});
+        viewer->stirring.count = 0;
+        if (viewer->events.capacity > KEPT_ENTRIES_MAX) array_free(&viewer->events);
+    }
+    EACH_POINTER (subject, &views->touched) empty_log(subject);
+    views->touched.count = 0;
+    views->event_text.length = 0;
+}

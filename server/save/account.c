@@ -1,0 +1,128 @@
+#include "save/account.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "game/world/presence.h"
+
+void account_register(struct vault *vault, struct account *account, const char *name,
+                      const char *folded_name, const char *password_hash) {
+    account->is_registered = true;
+    vault_put(vault, account, TABLE_ACCOUNTS,
+              &(struct account_record){(int64_t)account->id, account->created_ms, name, folded_name,
+                                       password_hash, account->device_hash});
+}
+
+static void keep_session(struct account *account, const struct session_record *record) {
+    struct session session = {.expires_ms = record->expires_ms};
+    snprintf(session.token_hash, sizeof session.token_hash, "%s", record->token_hash);
+    array_push(&account->sessions, session);
+}
+
+void account_add_session(struct vault *vault, struct account *account, const char *token_hash,
+                         int64_t expires_ms) {
+    if (account->sessions.count >= SESSIONS_PER_ACCOUNT_MAX) {
+        const struct session *soonest = account->sessions.at;
+        EACH (session, &account->sessions) {
+            if (session->expires_ms < soonest->expires_ms) soonest = session;
+        }
+        records_erase(&vault->pending, TABLE_SESSIONS,
+                      &(struct session_record){.token_hash = soonest->token_hash});
+        array_remove(&account->sessions, soonest - account->sessions.at);
+    }
+    const struct session_record record = {token_hash, (int64_t)account->id, expires_ms};
+    keep_session(account, &record);
+    vault_put(vault, account, TABLE_SESSIONS, &record);
+}
+
+bool account_has_session(const struct vault *vault, const struct account *account,
+                         const char *token_hash) {
+    EACH (session, &account->sessions) {
+        if (text_equal(session->token_hash, token_hash))
+            return session->expires_ms > world_wall_ms(vault->world);
+    }
+    return false;
+}
+
+static void adopt(struct vault *vault, struct account *account, struct character *character) {
+    character->account = account;
+    array_push(&account->characters, character);
+    id_map_put(&vault->characters, character->actor->id, character);
+}
+
+struct character *account_create_character(struct vault *vault, struct account *account,
+                                           const char *name, const char *folded_name,
+                                           const struct actor_def *class) {
+    struct character *character = memory_new(1, sizeof *character);
+    *character =
+        (struct character){.actor = character_create(vault->world, account->id, name, class),
+                           .folded_name = memory_copy_text(folded_name)};
+    adopt(vault, account, character);
+    character_write(&vault->pending, vault->world, character,
+                    &vault->scratch); /* now, so that its name is found */
+    vault_save(vault, character);
+    return character;
+}
+
+struct character *account_find_character(const struct account *account, actor_id id) {
+    EACH_POINTER (character, &account->characters) {
+        if (character->actor->id == id) return character;
+    }
+    return NULL;
+}
+
+void account_remember(struct vault *vault, struct account *account, const struct request_key *key,
+                      const char *result) {
+    const struct request_key_record record = {(int64_t)account->id, key->key, key->body_hash,
+                                              result,
+                                              world_wall_ms(vault->world) + KEY_LIFETIME_MS};
+    request_keys_add(&account->keys, &record);
+    vault_put(vault, account, TABLE_REQUEST_KEYS, &record);
+}
+
+static bool read_row(struct vault *vault, struct account *account, const struct record *row,
+                     const struct records *rows, struct records *corrections, struct error *error) {
+    if (row->table == TABLE_ACCOUNTS) {
+        const struct account_record *record = row->fields;
+        account->created_ms = record->created_ms;
+        account->is_registered = record->name != NULL;
+        if (record->device_hash) account->device_hash = memory_copy_text(record->device_hash);
+    } else if (row->table == TABLE_SESSIONS) {
+        keep_session(account, row->fields);
+    } else if (row->table == TABLE_REQUEST_KEYS) {
+        request_keys_add(&account->keys, row->fields);
+    } else if (row->table == TABLE_CHARACTERS) {
+        struct character *character =
+            character_read(vault->world, row->fields, rows, corrections, error);
+        if (!character) return false;
+        adopt(vault, account, character);
+    }
+    return true;
+}
+
+bool account_read(struct vault *vault, struct account *account, const struct records *rows,
+                  struct error *error) {
+    struct records corrections = {0}; /* held back, so that a load that fails writes nothing */
+    bool ok = true;
+    EACH (row, &rows->list) ok = ok && read_row(vault, account, row, rows, &corrections, error);
+    request_keys_sort(&account->keys);
+    EACH (row, &corrections.list) {
+        if (ok) records_erase(&vault->pending, row->table, row->fields);
+    }
+    records_free(&corrections);
+    return ok;
+}
+
+void account_free(struct vault *vault, struct account *account) {
+    EACH_POINTER (character, &account->characters) {
+        id_map_remove(&vault->characters, character->actor->id);
+        actor_destroy(vault->world, character->actor);
+        character_free(character);
+    }
+    array_free(&account->characters);
+    array_free(&account->sessions);
+    array_free(&account->waiters);
+    request_keys_free(&account->keys);
+    free(account->device_hash);
+    free(account);
+}

@@ -1,0 +1,24 @@
+/* What can be done to an account that is held. Each change goes into the next commit. */
+#pragma once
+
+#include "save/vault.h"
+
+void account_register(struct vault *vault, struct account *account, const char *name,
+                      const char *folded_name, const char *password_hash);
+/* Past the limit, the session that expires soonest ends. */
+void account_add_session(struct vault *vault, struct account *account, const char *token_hash,
+                         int64_t expires_ms);
+bool account_has_session(const struct vault *vault, const struct account *account,
+                         const char *token_hash);
+struct character *account_create_character(struct vault *vault, struct account *account,
+                                           const char *name, const char *folded_name,
+                                           const struct actor_def *class);
+/* NULL unless it is this account's. */
+struct character *account_find_character(const struct account *account, actor_id id);
+void account_remember(struct vault *vault, struct account *account, const struct request_key *key,
+                      const char *result);
+
+/* For the vault. */
+bool account_read(struct vault *vault, struct account *account, const struct records *rows,
+                  struct error *error);
+void account_free(struct vault *vault, struct account *account);

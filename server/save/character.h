@@ -1,0 +1,47 @@
+/* A character as saved records. Whatever a save holds of content that has been removed lies
+ * dormant: rows are left as they are, and parts of rows are carried along, until the content
+ * returns. */
+#pragma once
+
+#include "base/json_reader.h"
+#include "db/records.h"
+#include "game/world.h"
+
+/* Of a character's row and its `state`. */
+enum { SAVE_FORMAT = 1 };
+
+struct character {
+    struct actor *actor;
+    struct account *account;
+    char *folded_name;
+    json_t
+        *dormant; /* shaped like `state`, with `class` and `progress.QUEST` besides; may be NULL */
+
+    struct changes unsaved; /* its items, currencies and quests that were touched */
+    bool is_due;            /* it goes into the next commit */
+    bool has_drifted;       /* something that can wait a few seconds has changed */
+    int64_t saved_ms;       /* in game time */
+};
+
+/* Puts its own row, and one for each of `unsaved`, which it empties. */
+void character_write(struct records *out, const struct world *world, struct character *character,
+                     struct buffer *scratch);
+
+/* Makes the character from its row and from its account's other rows. What had to change to fit
+ * today's content is reported by the world, or put in `corrections`. NULL if the row cannot be
+ * understood. */
+struct character *character_read(struct world *world, const struct character_record *record,
+                                 const struct records *rows, struct records *corrections,
+                                 struct error *error);
+void character_free(struct character *character);
+
+/* The `state` column: all that has no row of its own. Times in it count from the moment of saving.
+ */
+void state_write(struct buffer *out, const struct world *world, const struct character *character);
+void state_read(struct world *world, struct character *character, const json_t *state);
+
+/* Logs it, and keeps a copy of `value`, if there is one, at dormant.SECTION.ID. */
+void character_keep_dormant(struct character *character, const char *section, const char *id,
+                            const json_t *value);
+/* Writes the members of dormant.SECTION into the open object. */
+void write_dormant_members(struct buffer *out, const json_t *section);

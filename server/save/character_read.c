@@ -1,0 +1,197 @@
+/* From rows to a character, under content that may have changed since they were written. */
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "game/items/bag.h"
+#include "game/items/equipment.h"
+#include "game/quests/quests.h"
+#include "game/world/presence.h"
+#include "save/character.h"
+
+struct reading {
+    struct world *world;
+    struct character *character;
+    struct actor *actor;
+    struct records *corrections;
+    struct arena arena;
+};
+
+static json_t *dormant_section(struct character *character, const char *section) {
+    if (!character->dormant) character->dormant = json_object();
+    if (section && !json_object_get(character->dormant, section))
+        json_object_set_new(character->dormant, section, json_object());
+    return section ? json_object_get(character->dormant, section) : character->dormant;
+}
+
+void character_keep_dormant(struct character *character, const char *section, const char *id,
+                            const json_t *value) {
+    const char *def = json_string_value(json_object_get(value, "def"));
+    log_warning("character %" PRIu64
+                " has '%s' among its %s, which the game no longer defines; it lies dormant",
+                character->actor->id, def ? def : id, section);
+    if (value) json_object_set_new(dormant_section(character, section), id, json_deep_copy(value));
+}
+
+static void send_to_bag(struct item *item) {
+    item->place = PLACE_BAG;
+    item->position = NO_CELL; /* character_restored finds it a place */
+}
+
+/* Of two that claim one slot, as when a dormant one returns, the one worn later stays. */
+static void put_on(struct reading *reading, struct item *item, const struct item_record *record) {
+    struct actor *actor = reading->actor;
+    const struct slot_def *slot =
+        record->slot ? content_find_saved(reading->world->content, KIND_SLOT, record->slot) : NULL;
+    struct worn *worn =
+        slot && item_fits_slot(item->def, slot) ? &actor->equipment[slot->is.index] : NULL;
+    if (!worn || (worn->def && worn->serial > (uint64_t)record->serial)) {
+        send_to_bag(item);
+        return;
+    }
+    if (worn->def) send_to_bag(item_find(actor, worn->item));
+    *worn = (struct worn){.item = item->id, .serial = (uint64_t)record->serial, .def = item->def};
+    item->place = PLACE_EQUIPPED;
+    item->position = slot->is.index;
+    if (!text_equal(slot->is.id, record->slot))
+        touch_key(reading->world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id);
+}
+
+static void read_item(struct reading *reading, const struct item_record *record) {
+    struct actor *actor = reading->actor;
+    const struct item_def *def =
+        content_find_saved(reading->world->content, KIND_ITEM, record->def);
+    if (!def || record->count < 1 || record->count > WHOLE_MAX || record->id < 1) {
+        character_keep_dormant(reading->character, "items", record->def, NULL);
+        return;
+    }
+    array_push(&actor->items, (struct item){.id = (uint64_t)record->id,
+                                            .def = def,
+                                            .count = record->count,
+                                            .place = PLACE_OVERFLOW});
+    struct item *item = &actor->items.at[actor->items.count - 1];
+    if (text_equal(record->place, place_names[PLACE_EQUIPPED])) {
+        put_on(reading, item, record);
+    } else if (text_equal(record->place, place_names[PLACE_BAG])) {
+        item->place = PLACE_BAG;
+        item->position =
+            record->cell >= 0 && record->cell < BAG_SLOTS_MAX ? (uint32_t)record->cell : NO_CELL;
+    }
+    if (!text_equal(def->is.id, record->def))
+        touch_key(reading->world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id);
+}
+
+static void read_wallet(struct reading *reading, const struct wallet_record *record) {
+    const struct currency_def *currency =
+        content_find_saved(reading->world->content, KIND_CURRENCY, record->currency);
+    int64_t *held = currency ? &reading->actor->wallet[currency->is.index] : NULL;
+    if (!held || record->amount < 0 || record->amount > WHOLE_MAX - *held) {
+        character_keep_dormant(reading->character, "currencies", record->currency, NULL);
+        return;
+    }
+    *held += record->amount;
+    if (text_equal(currency->is.id, record->currency)) return;
+    records_erase(reading->corrections, TABLE_WALLETS, record);
+    touch_key(reading->world, reading->actor, CHANGE_CURRENCY, VISIBLE_OWNER, currency->is.index);
+}
+
+static void read_progress(struct reading *reading, struct quest *quest, const char *text) {
+    json_error_t problem;
+    const json_t *progress = read_json(&reading->arena, text_span(text), &problem);
+    const struct quest_def *def = quest->def;
+    json_t *dormant = json_is_object(progress) ? json_deep_copy(progress) : json_object();
+    for (uint32_t i = 0; i < def->objectives.count; i++) {
+        quest->progress[i] =
+            number_to_count(json_number_value(json_object_get(progress, def->objectives.at[i].id)));
+        json_object_del(dormant, def->objectives.at[i].id);
+    }
+    if (json_object_size(dormant))
+        json_object_set(dormant_section(reading->character, "progress"), def->is.id, dormant);
+    json_decref(dormant);
+}
+
+/* Where a rename leads two saved quests to one, a completed one counts; else the first. */
+static void read_quest(struct reading *reading, const struct quest_record *record) {
+    const struct quest_def *def =
+        content_find_saved(reading->world->content, KIND_QUEST, record->quest);
+    if (!def) {
+        character_keep_dormant(reading->character, "quests", record->quest, NULL);
+        return;
+    }
+    const bool done = text_equal(record->status, quest_status_names[QUEST_DONE]);
+    struct quest *quest = quest_find(reading->actor, def);
+    if (!quest || done) {
+        if (!quest) quest = quest_add(reading->actor, def);
+        quest->status = done ? QUEST_DONE
+                        : text_equal(record->status, quest_status_names[QUEST_READY])
+                            ? QUEST_READY
+                            : QUEST_ACTIVE;
+        read_progress(reading, quest, record->progress);
+    }
+    if (text_equal(def->is.id, record->quest)) return;
+    records_erase(reading->corrections, TABLE_QUESTS, record);
+    touch_key(reading->world, reading->actor, CHANGE_QUEST, VISIBLE_OWNER, def->is.index);
+}
+
+static void read_holdings(struct reading *reading, const struct records *rows) {
+    const int64_t id = (int64_t)reading->actor->id;
+    EACH (row, &rows->list) {
+        const struct item_record *item = row->fields;
+        const struct wallet_record *wallet = row->fields;
+        const struct quest_record *quest = row->fields;
+        if (row->table == TABLE_ITEMS && item->character == id) read_item(reading, item);
+        if (row->table == TABLE_WALLETS && wallet->character == id) read_wallet(reading, wallet);
+        if (row->table == TABLE_QUESTS && quest->character == id) read_quest(reading, quest);
+    }
+}
+
+static bool can_read(const struct content *content, const struct character_record *record,
+                     const json_t *state, struct error *error) {
+    if (record->format > SAVE_FORMAT)
+        return refuse(error, ERROR_STORAGE_UNAVAILABLE,
+                      "character %" PRId64 " was saved by a newer questd", record->id);
+    if (!json_is_object(state))
+        return refuse(error, ERROR_STORAGE_UNAVAILABLE,
+                      "the save of character %" PRId64 " is damaged", record->id);
+    return (content->game.start.class && content->game.start.zone) ||
+           refuse(error, ERROR_WRONG_STATE, "this game has no playable class, or no zone");
+}
+
+struct character *character_read(struct world *world, const struct character_record *record,
+                                 const struct records *rows, struct records *corrections,
+                                 struct error *error) {
+    const struct content *content = world->content;
+    struct reading reading = {.world = world, .corrections = corrections};
+    json_error_t problem;
+    const json_t *state = read_json(&reading.arena, text_span(record->state), &problem);
+    if (can_read(content, record, state, error)) {
+        const struct actor_def *class = content_find_saved(content, KIND_ACTOR, record->class);
+        struct actor *actor = reading.actor =
+            character_blank(world, (actor_id)record->id, (uint64_t)record->account, record->name,
+                            class ? class : content->game.start.class);
+        struct character *character = reading.character = memory_new(1, sizeof *character);
+        *character = (struct character){.actor = actor,
+                                        .folded_name = memory_copy_text(record->folded_name)};
+        if (!class) {
+            character_keep_dormant(character, "classes", record->class, NULL);
+            json_object_set_new(dormant_section(character, NULL), "class",
+                                json_string(record->class));
+        }
+        actor->values[VALUE_LEVEL] = number_clamp((double)record->level, 1, LEVEL_MAX);
+        actor->xp = number_to_count((double)record->xp);
+        actor->paused_wall_ms = number_to_count((double)record->saved_ms);
+        state_read(world, character, state);
+        read_holdings(&reading, rows);
+        character_restored(world, actor);
+    }
+    arena_free(&reading.arena);
+    return reading.character;
+}
+
+void character_free(struct character *character) {
+    json_decref(character->dormant);
+    array_free(&character->unsaved);
+    free(character->folded_name);
+    free(character);
+}

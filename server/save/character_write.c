@@ -1,0 +1,90 @@
+/* From a character to its rows. */
+#include "game/items/bag.h"
+#include "game/quests/quests.h"
+#include "save/character.h"
+
+static void write_item(struct records *out, const struct content *content,
+                       const struct actor *actor, uint64_t id) {
+    struct item_record record = {
+        .id = (int64_t)id, .account = (int64_t)actor->account, .character = (int64_t)actor->id};
+    const struct item *item = item_find(actor, id);
+    if (!item) {
+        records_erase(out, TABLE_ITEMS, &record);
+        return;
+    }
+    record.def = item->def->is.id;
+    record.count = item->count;
+    record.place = place_names[item->place];
+    if (item->place == PLACE_BAG) record.cell = item->position;
+    if (item->place == PLACE_EQUIPPED) {
+        record.slot = content->slots.at[item->position]->is.id;
+        record.serial = (int64_t)actor->equipment[item->position].serial;
+    }
+    records_put(out, TABLE_ITEMS, &record);
+}
+
+static void write_quest(struct records *out, struct character *character,
+                        const struct quest_def *def, struct buffer *scratch) {
+    const struct actor *actor = character->actor;
+    struct quest_record record = {
+        .account = (int64_t)actor->account, .character = (int64_t)actor->id, .quest = def->is.id};
+    const struct quest *quest = quest_find(actor, def);
+    json_t *dormant = json_object_get(character->dormant, "progress");
+    if (!quest) {
+        json_object_del(dormant, def->is.id);
+        records_erase(out, TABLE_QUESTS, &record);
+        return;
+    }
+    scratch->length = 0;
+    write_object(scratch, NULL);
+    write_dormant_members(scratch, json_object_get(dormant, def->is.id));
+    for (uint32_t i = 0; i < def->objectives.count; i++)
+        write_integer(scratch, def->objectives.at[i].id, quest->progress[i]);
+    write_object_end(scratch);
+    record.status = quest_status_names[quest->status];
+    record.progress = buffer_text(scratch);
+    records_put(out, TABLE_QUESTS, &record);
+}
+
+static void write_own_row(struct records *out, const struct world *world,
+                          const struct character *character, struct buffer *scratch) {
+    const struct actor *actor = character->actor;
+    const char *dormant_class = json_string_value(json_object_get(character->dormant, "class"));
+    scratch->length = 0;
+    state_write(scratch, world, character);
+    records_put(out, TABLE_CHARACTERS,
+                &(struct character_record){
+                    .id = (int64_t)actor->id,
+                    .account = (int64_t)actor->account,
+                    .name = actor->name,
+                    .folded_name = character->folded_name,
+                    .class = dormant_class ? dormant_class : actor->def->is.id,
+                    .level = actor_level(actor),
+                    .xp = actor->xp,
+                    .format = SAVE_FORMAT,
+                    .saved_ms = actor->present ? world_wall_ms(world) : actor->paused_wall_ms,
+                    .game_version = world->content->game.version,
+                    .state = buffer_text(scratch),
+                });
+}
+
+void character_write(struct records *out, const struct world *world, struct character *character,
+                     struct buffer *scratch) {
+    const struct content *content = world->content;
+    const struct actor *actor = character->actor;
+    write_own_row(out, world, character, scratch);
+    changes_sort_and_merge(&character->unsaved);
+    EACH (change, &character->unsaved) {
+        if (change->kind == CHANGE_ITEM) write_item(out, content, actor, change->key);
+        else if (change->kind == CHANGE_QUEST)
+            write_quest(out, character, content->quests.at[change->key], scratch);
+        else
+            records_put(out, TABLE_WALLETS,
+                        &(struct wallet_record){(int64_t)actor->account, (int64_t)actor->id,
+                                                content->currencies.at[change->key]->is.id,
+                                                actor->wallet[change->key]});
+    }
+    array_free(&character->unsaved);
+    character->has_drifted = false;
+    character->saved_ms = world->now_ms;
+}

@@ -1,0 +1,15 @@
+save_needs = [game, db, sodium]
+save_library = static_library(
+  'save',
+  files(
+    'account.c',
+    'character_read.c',
+    'character_write.c',
+    'request_keys.c',
+    'state.c',
+    'vault.c',
+  ),
+  include_directories: includes,
+  dependencies: save_needs,
+)
+save = declare_dependency(link_with: save_library, include_directories: includes, dependencies: save_needs)

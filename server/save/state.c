@@ -1,0 +1,274 @@
+/* The `state` column of a character's row. */
+#include "base/number.h"
+#include "base/text.h"
+#include "game/combat/cooldowns.h"
+#include "game/combat/effects.h"
+#include "game/scene.h"
+#include "game/stats/pools.h"
+#include "game/world/movement.h"
+#include "save/character.h"
+
+void write_dormant_members(struct buffer *out, const json_t *section) {
+    const char *id = NULL;
+    const json_t *value = NULL;
+    EACH_MEMBER (section, id, value) {
+        write_text(out, NULL, id);
+        buffer_add_char(out, ':');
+        write_canonical(out, NULL, value);
+    }
+}
+
+struct section {
+    size_t before, inside;
+};
+
+static struct section open_section(struct buffer *out, const struct character *character,
+                                   const char *name) {
+    struct section section = {.before = out->length};
+    write_object(out, name);
+    section.inside = out->length;
+    if (character->dormant) write_dormant_members(out, json_object_get(character->dormant, name));
+    return section;
+}
+
+/* Leaves an empty one out, to keep the row small. */
+static void close_section(struct buffer *out, struct section section) {
+    if (out->length == section.inside) out->length = section.before;
+    else write_object_end(out);
+}
+
+static void write_capture(struct buffer *out, const struct content *content,
+                          const struct capture *capture) {
+    struct buffer name = {0};
+    write_object(out, "captured");
+    for (uint32_t i = 0; i < content->captured.count; i++) {
+        name.length = 0;
+        value_describe(&name, &content->values.at[content->captured.at[i]]);
+        if (!isnan(capture->values[i])) write_number(out, buffer_text(&name), capture->values[i]);
+    }
+    write_object_end(out);
+    buffer_free(&name);
+}
+
+static void write_effect(struct buffer *out, const struct content *content,
+                         const struct effect *effect, int64_t now_ms) {
+    char serial[NUMBER_TEXT_BYTES];
+    write_object(out, format_id(serial, effect->serial));
+    write_text(out, "def", effect->def->is.id);
+    write_integer(out, "caster", (int64_t)effect->caster);
+    write_integer(out, "stacks", effect->stacks);
+    if (effect->ends_ms != FOREVER) write_integer(out, "left", effect->ends_ms - now_ms);
+    if (effect->period_ms > 0) {
+        write_number(out, "period", effect->period_ms);
+        write_integer(out, "age", now_ms - effect->rhythm_ms);
+        write_integer(out, "ticks", effect->ticks);
+    }
+    if (effect->capture) write_capture(out, content, effect->capture);
+    write_object_end(out);
+}
+
+static void write_numbers(struct buffer *out, const struct world *world,
+                          const struct character *character) {
+    const struct actor *actor = character->actor;
+    struct section section = open_section(out, character, "allocated");
+    EACH_POINTER (stat, &world->content->stats) {
+        if (actor->allocated[stat->is.index])
+            write_integer(out, stat->is.id, actor->allocated[stat->is.index]);
+    }
+    close_section(out, section);
+    section = open_section(out, character, "pools");
+    EACH_POINTER (pool, &world->content->pools)
+        write_number(out, pool->is.id, pool_held(world, actor, pool));
+    close_section(out, section);
+    section = open_section(out, character, "regeneration");
+    EACH_POINTER (pool, &world->content->pools) {
+        const struct alarm *alarm = &actor->regeneration[pool->is.index];
+        if (alarm->set) write_integer(out, pool->is.id, alarm->at_ms - actor_now_ms(world, actor));
+    }
+    close_section(out, section);
+}
+
+static void write_timed(struct buffer *out, const struct world *world,
+                        const struct character *character) {
+    const struct actor *actor = character->actor;
+    const int64_t now_ms = actor_now_ms(world, actor);
+    struct section section = open_section(out, character, "effects");
+    EACH (effect, &actor->effects) write_effect(out, world->content, effect, now_ms);
+    close_section(out, section);
+    section = open_section(out, character, "cooldowns");
+    EACH (cooldown, &actor->cooldowns)
+        write_integer(out, cooldown->ability->is.id, cooldown->alarm.at_ms - now_ms);
+    close_section(out, section);
+    section = open_section(out, character, "diminished");
+    EACH (diminished, &actor->diminished) {
+        if (diminished->resets_ms <= now_ms) continue;
+        write_object(out, diminished->category->is.id);
+        write_integer(out, "applications", diminished->applications);
+        write_integer(out, "left", diminished->resets_ms - now_ms);
+        write_object_end(out);
+    }
+    close_section(out, section);
+}
+
+void state_write(struct buffer *out, const struct world *world, const struct character *character) {
+    const struct actor *actor = character->actor;
+    write_object(out, NULL);
+    write_text(out, "zone", actor->zone->is.id);
+    write_point(out, "pos", actor_position(world, actor));
+    write_number(out, "facing", actor->facing);
+    write_integer(out, "points", actor->attribute_points);
+    write_integer(out, "serial", (int64_t)actor->last_serial);
+    if (actor->dead)
+        write_integer(out, "respawn", actor->respawn.at_ms - actor_now_ms(world, actor));
+    write_numbers(out, world, character);
+    write_timed(out, world, character);
+    write_object_end(out);
+}
+
+/* Reading keeps every number in range, whatever was done to the file. */
+
+static int64_t whole_within(const json_t *value, int64_t low, int64_t high) {
+    return (int64_t)number_clamp(json_number_value(value), (double)low, (double)high);
+}
+
+static int64_t count_at(const json_t *object, const char *key) {
+    return whole_within(json_object_get(object, key), 0, WHOLE_MAX);
+}
+
+static int64_t time_after(const struct actor *actor, const json_t *left) {
+    return actor->paused_ms + whole_within(left, -DURATION_MAX_MS, DURATION_MAX_MS);
+}
+
+static double read_captured(const json_t *saved, const struct value_def *value) {
+    struct buffer name = {0};
+    value_describe(&name, value);
+    const json_t *number = json_object_get(saved, buffer_text(&name));
+    const struct definition *of = value->of;
+    for (uint32_t i = 0; !number && of && i < of->renamed_from.count; i++) {
+        name.length = 0;
+        value_describe(
+            &name, &(struct value_def){.kind = value->kind,
+                                       .of = &(struct definition){.id = of->renamed_from.at[i]}});
+        number = json_object_get(saved, buffer_text(&name));
+    }
+    buffer_free(&name);
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
+static void read_effect(const struct content *content, struct actor *actor,
+                        const struct effect_def *def, uint64_t serial, const json_t *saved) {
+    const json_t *left = json_object_get(saved, "left");
+    const json_t *period = json_object_get(saved, "period");
+    const json_t *captured = json_object_get(saved, "captured");
+    struct effect effect = {
+        .serial = serial,
+        .def = def,
+        .caster = (actor_id)count_at(saved, "caster"),
+        .stacks = whole_within(json_object_get(saved, "stacks"), 1,
+                               def->stacking == STACKING_INTENSITY ? def->max_stacks : 1),
+        .ends_ms = left ? time_after(actor, left) : FOREVER,
+        .rhythm_ms = actor->paused_ms - count_at(saved, "age"),
+        .period_ms =
+            period ? number_clamp(json_number_value(period), 1, (double)DURATION_MAX_MS) : 0,
+        .capture = captured && content->captured.count ? capture_new(content) : NULL,
+    };
+    /* At most one tick can be owed: the one due at the very moment of saving. */
+    const int64_t fallen =
+        period ? number_to_count((double)count_at(saved, "age") / effect.period_ms) : 0;
+    effect.ticks =
+        whole_within(json_object_get(saved, "ticks"), fallen ? fallen - 1 : 0, fallen + 1);
+    for (uint32_t i = 0; effect.capture && i < content->captured.count; i++)
+        effect.capture->values[i] =
+            read_captured(captured, &content->values.at[content->captured.at[i]]);
+    uint32_t at = actor->effects.count;
+    while (at && actor->effects.at[at - 1].serial > serial) at--;
+    array_insert(&actor->effects, at, effect);
+    if (serial > actor->last_serial) actor->last_serial = serial;
+}
+
+static void read_effects(const struct content *content, struct character *character,
+                         const json_t *state) {
+    const char *id = NULL;
+    const json_t *saved = NULL;
+    EACH_MEMBER (json_object_get(state, "effects"), id, saved) {
+        const char *name = json_string_value(json_object_get(saved, "def"));
+        const struct effect_def *def = name ? content_find_saved(content, KIND_EFFECT, name) : NULL;
+        uint64_t serial = 0;
+        const bool fits =
+            def && text_to_unsigned(id, &serial) && !effect_find(character->actor, serial);
+        if (fits) read_effect(content, character->actor, def, serial, saved);
+        else character_keep_dormant(character, "effects", id, saved);
+    }
+}
+
+typedef void read_entry(struct world *world, struct actor *actor, const void *def,
+                        const json_t *saved);
+
+static void read_allocated(struct world *world, struct actor *actor, const void *def,
+                           const json_t *saved) {
+    (void)world;
+    actor->allocated[((const struct definition *)def)->index] += whole_within(saved, 0, WHOLE_MAX);
+}
+
+static void read_pool(struct world *world, struct actor *actor, const void *def,
+                      const json_t *saved) {
+    actor->values[value_of_pool(world->content, def)] = fmax(0, json_number_value(saved));
+}
+
+static void read_regeneration(struct world *world, struct actor *actor, const void *def,
+                              const json_t *saved) {
+    const uint32_t index = ((const struct definition *)def)->index;
+    alarm_set(world, actor, &actor->regeneration[index], time_after(actor, saved),
+              ALARM_REGENERATION, index);
+}
+
+static void read_cooldown(struct world *world, struct actor *actor, const void *def,
+                          const json_t *saved) {
+    cooldown_start(world, actor, def, whole_within(saved, 0, DURATION_MAX_MS));
+}
+
+static void read_diminished(struct world *world, struct actor *actor, const void *def,
+                            const json_t *saved) {
+    (void)world;
+    array_push(&actor->diminished,
+               (struct diminished){def, count_at(saved, "applications"),
+                                   time_after(actor, json_object_get(saved, "left"))});
+}
+
+static const struct {
+    const char *name;
+    enum kind kind;
+    read_entry *read;
+} keyed_sections[] = {
+    {"allocated", KIND_STAT, read_allocated},          {"pools", KIND_POOL, read_pool},
+    {"regeneration", KIND_POOL, read_regeneration},    {"cooldowns", KIND_ABILITY, read_cooldown},
+    {"diminished", KIND_DIMINISHING, read_diminished},
+};
+
+static void read_place(const struct content *content, struct actor *actor, const json_t *state) {
+    const char *id = json_string_value(json_object_get(state, "zone"));
+    const struct zone_def *zone = id ? content_find_saved(content, KIND_ZONE, id) : NULL;
+    if (zone && read_point(json_object_get(state, "pos"), &actor->pos)) actor->zone = zone;
+    actor->facing = json_number_value(json_object_get(state, "facing"));
+}
+
+void state_read(struct world *world, struct character *character, const json_t *state) {
+    struct actor *actor = character->actor;
+    read_place(world->content, actor, state);
+    actor->attribute_points = count_at(state, "points");
+    actor->last_serial = (uint64_t)count_at(state, "serial");
+    const json_t *respawn = json_object_get(state, "respawn");
+    actor->dead = respawn != NULL;
+    if (respawn)
+        alarm_set(world, actor, &actor->respawn, time_after(actor, respawn), ALARM_RESPAWN, 0);
+    read_effects(world->content, character, state);
+    for (size_t i = 0; i < COUNT_OF(keyed_sections); i++) {
+        const char *id = NULL;
+        const json_t *saved = NULL;
+        EACH_MEMBER (json_object_get(state, keyed_sections[i].name), id, saved) {
+            const void *def = content_find_saved(world->content, keyed_sections[i].kind, id);
+            if (def) keyed_sections[i].read(world, actor, def, saved);
+            else character_keep_dormant(character, keyed_sections[i].name, id, saved);
+        }
+    }
+}

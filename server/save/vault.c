@@ -1,0 +1,287 @@
+#include "save/vault.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "save/account.h"
+
+enum { OPEN_WAIT_MS = 60000, DRAIN_STEP_MS = 50 };
+
+struct vault_job {
+    struct job job;
+    find_callback *callback;
+    void *context;
+};
+
+static struct job *submit(struct vault *vault, struct vault_job job) {
+    struct vault_job *copy = memory_copy(&job, sizeof job);
+    vault->jobs++;
+    worker_submit(vault->worker, &copy->job);
+    return &copy->job;
+}
+
+static void make_due(struct vault *vault, struct character *character) {
+    if (!character->is_due) array_push(&vault->due, character);
+    character->is_due = true;
+}
+
+void vault_save(struct vault *vault, struct character *character) {
+    make_due(vault, character);
+    character->account->gate = vault->next_commit;
+}
+
+void vault_put(struct vault *vault, struct account *account, enum table table, const void *fields) {
+    records_put(&vault->pending, table, fields);
+    account->gate = vault->next_commit;
+}
+
+void vault_collect(struct vault *vault) {
+    struct character *character = NULL;
+    EACH (change, &vault->world->changes) {
+        if (!character || character->actor->id != change->actor)
+            character = id_map_get(&vault->characters, change->actor);
+        if (!character) continue;
+        switch (change->kind) {
+        case CHANGE_ITEM:
+        case CHANGE_CURRENCY:
+        case CHANGE_QUEST:
+            array_push(&character->unsaved, *change);
+            vault_save(vault, character);
+            break;
+        case CHANGE_LEVEL:
+        case CHANGE_XP:
+        case CHANGE_ATTRIBUTE_POINTS:
+        case CHANGE_LEFT: vault_save(vault, character); break;
+        default: character->has_drifted = true;
+        }
+    }
+}
+
+static bool has_running_clocks(const struct actor *actor) {
+    bool running = actor->cooldowns.count || actor->motion.arrival.set || actor->respawn.set;
+    EACH (effect, &actor->effects) running |= effect->alarm.set;
+    return running;
+}
+
+void vault_save_drift(struct vault *vault) {
+    const uint32_t turn = vault->drift_turn++ % DRIFT_TURNS;
+    for (uint32_t i = 0; i < vault->characters.capacity; i++) {
+        const struct id_entry *entry = &vault->characters.entries[i];
+        struct character *character = entry->value;
+        if (!character || entry->id % DRIFT_TURNS != turn || !character->actor->present) continue;
+        if (character->has_drifted ||
+            (character->saved_ms != vault->world->now_ms && has_running_clocks(character->actor)))
+            make_due(vault, character);
+    }
+}
+
+void vault_sweep_expired(struct vault *vault) {
+    submit(vault,
+           (struct vault_job){.job = {.kind = JOB_SWEEP, .wall_ms = world_wall_ms(vault->world)}});
+}
+
+static bool has_unsaved(const struct vault *vault) {
+    return vault->due.count || vault->pending.list.count;
+}
+
+uint64_t vault_latest_gate(const struct vault *vault) {
+    return vault->next_commit - !has_unsaved(vault);
+}
+
+bool vault_is_stalled(const struct vault *vault, int64_t clock_ms) {
+    return worker_is_failing(vault->worker) ||
+           (vault->committing && clock_ms - vault->committing_since_ms > COMMIT_STALL_MS) ||
+           world_is_short_of_ids(vault->world);
+}
+
+static void start_commit(struct vault *vault, int64_t clock_ms) {
+    EACH_POINTER (character, &vault->due) {
+        character_write(&vault->pending, vault->world, character, &vault->scratch);
+        character->is_due = false;
+    }
+    vault->due.count = 0;
+    vault->committing_since_ms = clock_ms;
+    vault->committing =
+        submit(vault, (struct vault_job){.job = {.kind = JOB_COMMIT,
+                                                 .number = vault->next_commit++,
+                                                 .wall_ms = world_wall_ms(vault->world),
+                                                 .records = vault->pending}});
+    vault->pending = (struct records){0};
+}
+
+void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
+                void *context) {
+    struct vault_job job = {
+        .job = {.kind = JOB_FIND, .lookup = lookup}, .callback = callback, .context = context};
+    job.job.key = arena_copy_text(&job.job.records.arena, key);
+    submit(vault, job);
+}
+
+/* Jobs come back in order, so whatever the store had not seen is in one of the two later commits.
+ */
+static void finish_find(struct vault *vault, const struct vault_job *found) {
+    const struct job *job = &found->job;
+    const void *record = records_find(&vault->pending, job->lookup, job->key);
+    if (!record && vault->committing)
+        record = records_find(&vault->committing->records, job->lookup, job->key);
+    if (!record && job->records.list.count) record = job->records.list.at[0].fields;
+    found->callback(found->context, job->ok ? record : NULL, job->ok ? NULL : &job->error);
+}
+
+static struct account *add_account(struct vault *vault, uint64_t id) {
+    struct account *account = memory_new(1, sizeof *account);
+    account->id = id;
+    id_map_put(&vault->accounts, id, account);
+    submit(vault,
+           (struct vault_job){.job = {.kind = JOB_LOAD, .number = id}}); /* which also claims it */
+    return account;
+}
+
+static void drop_account(struct vault *vault, struct account *account, bool claimed) {
+    if (claimed)
+        submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = account->id}});
+    id_map_remove(&vault->accounts, account->id);
+    account_free(vault, account);
+}
+
+struct account *vault_create_account(struct vault *vault, const char *device_hash) {
+    struct account *account = add_account(vault, world_new_id(vault->world));
+    account->holds = 1;
+    account->created_ms = world_wall_ms(vault->world);
+    account->device_hash = device_hash ? memory_copy_text(device_hash) : NULL;
+    vault_put(vault, account, TABLE_ACCOUNTS,
+              &(struct account_record){.account = (int64_t)account->id,
+                                       .created_ms = account->created_ms,
+                                       .device_hash = device_hash});
+    return account;
+}
+
+void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, void *context) {
+    struct account *account = id_map_get(&vault->accounts, id);
+    if (!account) {
+        account = add_account(vault, id);
+        account->is_loading = true;
+    }
+    account->holds++;
+    if (account->is_loading) array_push(&account->waiters, (struct waiter){callback, context});
+    else callback(context, account, NULL);
+}
+
+void vault_release(struct vault *vault, struct account *account) {
+    assert(account->holds);
+    if (--account->holds || account->is_idle) return;
+    account->is_idle = true;
+    array_push(&vault->idle, account);
+}
+
+static void finish_load(struct vault *vault, struct job *job) {
+    struct account *account = id_map_get(&vault->accounts, job->number);
+    if (!account->is_loading) return; /* a new one, which had only to be claimed */
+    const bool ok = job->ok && account_read(vault, account, &job->records, &job->error);
+    __typeof__(account->waiters) waiters = account->waiters;
+    memset(&account->waiters, 0, sizeof account->waiters);
+    account->is_loading = false;
+    if (!ok) {
+        log_error("cannot load account %" PRIu64 ": %s", account->id, job->error.message);
+        drop_account(vault, account, job->ok);
+    }
+    /* Nobody sees a character that is away, so these reports are for the vault alone. */
+    vault_collect(vault);
+    vault->world->changes.count = vault->world->events.count = 0;
+    EACH (waiter, &waiters)
+        waiter->callback(waiter->context, ok ? account : NULL, ok ? NULL : &job->error);
+    array_free(&waiters);
+}
+
+static void finish(struct vault *vault, struct job *job) {
+    vault->jobs--;
+    if (job->kind == JOB_COMMIT) {
+        if (job->ok) vault->committed = job->number;
+        vault->committing = NULL;
+    } else if (job->kind == JOB_FIND) {
+        finish_find(vault, (struct vault_job *)job);
+    } else if (job->kind == JOB_LOAD) {
+        finish_load(vault, job);
+    } else if (job->kind == JOB_RESERVE_IDS && job->ok) {
+        vault->world->spare_ids = (struct id_block){job->number, job->number + ID_BLOCK_SIZE};
+        vault->reserving = false;
+    } else if (job->kind == JOB_SWEEP && !job->ok) {
+        log_debug("could not delete what has expired: %s", job->error.message);
+    }
+    records_free(&job->records);
+    free(job);
+}
+
+static void drop_idle(struct vault *vault) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < vault->idle.count; i++) {
+        struct account *account = vault->idle.at[i];
+        if (account->holds) account->is_idle = false;
+        else if (account->gate <= vault->committed) drop_account(vault, account, true);
+        else vault->idle.at[kept++] = account;
+    }
+    vault->idle.count = kept;
+}
+
+void vault_pump(struct vault *vault, int64_t clock_ms) {
+    for (struct job *job = NULL; (job = worker_take(vault->worker, 0));) finish(vault, job);
+    if (!vault->committing && has_unsaved(vault)) start_commit(vault, clock_ms);
+    drop_idle(vault);
+    if (!vault->reserving && world_ids_left(vault->world) < ID_BLOCK_SIZE / 2) {
+        vault->reserving = true;
+        submit(vault,
+               (struct vault_job){.job = {.kind = JOB_RESERVE_IDS, .number = ID_BLOCK_SIZE}});
+    }
+}
+
+bool vault_drain(struct vault *vault, int wait_ms) {
+    for (vault_pump(vault, 0); vault->jobs && wait_ms > 0; vault_pump(vault, 0)) {
+        struct job *job = worker_take(vault->worker, DRAIN_STEP_MS);
+        if (job) finish(vault, job);
+        else wait_ms -= DRAIN_STEP_MS;
+    }
+    return !vault->jobs;
+}
+
+static void on_nobody(void *context, struct account *account, const struct error *failure) {
+    (void)failure; /* it was logged */
+    ((struct vault *)context)->nobody = account;
+}
+
+struct vault *vault_open(struct world *world, struct store *store, void (*wake)(void *context),
+                         void *context, struct error *error) {
+    struct vault *vault = memory_new(1, sizeof *vault);
+    *vault = (struct vault){.world = world,
+                            .store = store,
+                            .worker = worker_start(store, wake, context),
+                            .committed = store->last_commit,
+                            .next_commit = store->last_commit + 1};
+    vault_hold(vault, 0, on_nobody, vault);
+    if (vault_drain(vault, OPEN_WAIT_MS) && vault->nobody) return vault;
+    vault_close(vault);
+    error_set(error, ERROR_STORAGE_UNAVAILABLE, NULL, "cannot read the database");
+    return NULL;
+}
+
+void vault_close(struct vault *vault) {
+    worker_stop(vault->worker);
+    for (struct job *job = NULL; (job = worker_take(vault->worker, 0));) {
+        job->ok = false; /* so that no callback starts another */
+        finish(vault, job);
+    }
+    worker_free(vault->worker);
+    uint32_t cursor = 0;
+    for (struct account *account = NULL; (account = id_map_next(&vault->accounts, &cursor));) {
+        vault->store->ops->release(vault->store, account->id);
+        account_free(vault, account);
+    }
+    vault->store->last_commit = vault->committed;
+    id_map_free(&vault->accounts);
+    id_map_free(&vault->characters);
+    array_free(&vault->idle);
+    array_free(&vault->due);
+    records_free(&vault->pending);
+    buffer_free(&vault->scratch);
+    free(vault);
+}

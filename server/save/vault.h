@@ -1,0 +1,103 @@
+/* Joins the world to the store. It keeps each account in memory once, from the first hold on it
+ * until its last change is on disk, and gathers all durable changes into one commit at a time. */
+#pragma once
+
+#include "db/worker.h"
+#include "save/character.h"
+#include "save/request_keys.h"
+
+enum {
+    ID_BLOCK_SIZE = 1 << 24,
+    COMMIT_STALL_MS = 5000,
+    SESSIONS_PER_ACCOUNT_MAX = 32,
+    SECRET_HASH_BYTES = 65,
+    /* Call vault_save_drift this often, and each character's turn comes every 4 s. */
+    DRIFT_INTERVAL_MS = 250,
+    DRIFT_TURNS = 16,
+};
+
+struct session {
+    char token_hash[SECRET_HASH_BYTES];
+    int64_t expires_ms;
+};
+
+/* `account` is NULL after a failure. Otherwise the callee has a hold on it. */
+typedef void account_callback(void *context, struct account *account, const struct error *failure);
+/* `record` is NULL if there is none, or after a failure. */
+typedef void find_callback(void *context, const void *record, const struct error *failure);
+
+struct waiter {
+    account_callback *callback;
+    void *context;
+};
+
+struct account {
+    uint64_t id;
+    int64_t created_ms;
+    char *device_hash;
+    bool is_registered;
+    ARRAY(struct session) sessions;
+    ARRAY(struct character *) characters;
+    struct request_keys keys;
+    /* Nothing may be told to its player until this commit is on disk. */
+    uint64_t gate;
+    struct connection *playing; /* the network layer's, to find whom to take over from */
+
+    uint32_t holds;
+    bool is_loading, is_idle;
+    ARRAY(struct waiter) waiters;
+};
+
+struct vault {
+    struct world *world;
+    struct store *store; /* the worker's alone, until that stops */
+    struct worker *worker;
+    struct id_map accounts, characters;
+    struct account *nobody; /* holds the keys of an operator's requests on monsters */
+    ARRAY(struct account *) idle;
+
+    struct records pending; /* the next commit, but for `due` */
+    ARRAY(struct character *)
+    due; /* these are written when it starts, so that each is written once */
+    struct job *committing;
+    int64_t committing_since_ms;
+    uint64_t next_commit, committed;
+    uint32_t jobs, drift_turn;
+    bool reserving;
+    struct buffer scratch;
+};
+
+/* `wake` is called on another thread when vault_pump has something to do. NULL if the store fails.
+ */
+struct vault *vault_open(struct world *world, struct store *store, void (*wake)(void *context),
+                         void *context, struct error *error);
+/* Saves nothing: drain it first. Callbacks that are still owed get a failure. */
+void vault_close(struct vault *vault);
+
+/* Takes in the world's reports. Call it after each step. */
+void vault_collect(struct vault *vault);
+/* Calls back for the jobs that are done, and starts the next commit. Call it between steps only, so
+ * that each commit is one consistent moment. `clock_ms` is any monotonic time. */
+void vault_pump(struct vault *vault, int64_t clock_ms);
+/* Blocks until all is saved and no job is left. False if that takes over `wait_ms`. */
+bool vault_drain(struct vault *vault, int wait_ms);
+/* While it is, the game must not run. */
+bool vault_is_stalled(const struct vault *vault, int64_t clock_ms);
+/* The commit after which everything durable so far is on disk. */
+uint64_t vault_latest_gate(const struct vault *vault);
+
+/* Puts the character into the next commit, and makes its account wait for that. */
+void vault_save(struct vault *vault, struct character *character);
+/* Puts a row of the account into the next commit, and makes the account wait for that. */
+void vault_put(struct vault *vault, struct account *account, enum table table, const void *fields);
+void vault_save_drift(struct vault *vault);
+void vault_sweep_expired(struct vault *vault);
+
+/* Also finds what is not yet committed, so a name found free can be taken inside the callback. */
+void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
+                void *context);
+/* Loads the account if need be. The callback may run before this returns. */
+void vault_hold(struct vault *vault, uint64_t account, account_callback *callback, void *context);
+void vault_release(struct vault *vault, struct account *account);
+/* With one hold. `device_hash` may be NULL. */
+struct account *vault_create_account(struct vault *vault, const char *device_hash);
