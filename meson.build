@@ -1,0 +1,60 @@
+project(
+  'questd',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2', 'b_lto=true', 'b_pie=true'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  # Tables fill structs through offsets.
+  '-fno-strict-aliasing',
+  # Fused multiply-add would make a result depend on the processor.
+  '-ffp-contract=off',
+  '-fstack-protector-strong',
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wvla',
+  '-Wno-missing-field-initializers',
+  '-Wno-sign-conversion',
+  language: 'c',
+)
+
+inih = dependency('inih')
+jansson = dependency('jansson', version: '>= 2.14')
+libuv = dependency('libuv')
+maths = cc.find_library('m')
+sodium = dependency('libsodium')
+sqlite = dependency('sqlite3', version: '>= 3.37')
+systemd = dependency('libsystemd', required: get_option('systemd'))
+threads = dependency('threads')
+utf8proc = dependency('libutf8proc')
+websockets = dependency('libwebsockets')
+
+includes = include_directories('server', '.')
+data_dir = get_option('datadir') / 'questd'
+
+# Each layer knows only those above it here. `./dev lint` holds the includes to that.
+subdir('server/base')
+subdir('server/config')
+subdir('server/content')
+subdir('server/game')
+subdir('db')
+subdir('server/save')
+subdir('protocol')
+subdir('server/net')
+subdir('server/daemon')
+subdir('server/tools')
+
+questd = executable('questd', 'server/main.c', dependencies: [daemon, tools], install: true)
+
+subdir('tests/bench')
+if not get_option('tests').disabled()
+  subdir('tests')
+endif

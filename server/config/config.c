@@ -1,0 +1,188 @@
+#include "config/config.h"
+
+#include <ini.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/files.h"
+#include "base/text.h"
+
+enum { CONFIG_BYTES_MAX = 1 << 20, LINE_BYTES_MAX = 8192, SETTINGS_MAX = 128 };
+
+static bool read_address(struct arena *arena, const char *text, struct address *address) {
+    const char *colon = strrchr(text, ':');
+    uint64_t port = 0;
+    if (!colon || colon == text || !text_to_unsigned(colon + 1, &port) || port > UINT16_MAX)
+        return false;
+    const bool bracketed = text[0] == '[' && colon[-1] == ']';
+    *address = (struct address){
+        arena_copy_span(arena, text + bracketed, (size_t)(colon - text) - (bracketed ? 2 : 0)),
+        (uint16_t)port};
+    return *address->host && (bracketed || !strchr(address->host, ':'));
+}
+
+static bool read_choice(const struct setting *setting, const char *value, unsigned *into,
+                        struct error *error) {
+    struct buffer all = {0};
+    for (*into = 0; setting->choices[*into] && !text_equal(setting->choices[*into], value); ++*into)
+        buffer_format(&all, "%s%s", *into ? ", " : "", setting->choices[*into]);
+    const bool found = setting->choices[*into] ||
+                       refuse(error, ERROR_BAD_REQUEST, "%s must be one of %s, not '%s'",
+                              setting->key, buffer_text(&all), value);
+    buffer_free(&all);
+    return found;
+}
+
+static const char *read_path(struct arena *arena, const char *file, const char *value) {
+    char *joined = file ? files_beside(file, value) : memory_copy_text(value);
+    const char *path = arena_copy_text(arena, joined);
+    free(joined);
+    return path;
+}
+
+/* A relative path is taken from beside `file`, if there is one. */
+static bool apply(struct config *config, const struct setting *setting, const char *value,
+                  const char *file, struct error *error) {
+    void *into = (char *)config + setting->offset;
+    struct seed *seed = into;
+    uint64_t whole = 0;
+    if (!*value && *setting->fallback)
+        return refuse(error, ERROR_BAD_REQUEST, "%s needs a value; its default is %s", setting->key,
+                      setting->fallback);
+    switch (setting->type) {
+    case SETTING_TEXT:
+        *(const char **)into = *value ? arena_copy_text(&config->arena, value) : NULL;
+        return true;
+    case SETTING_PATH:
+        *(const char **)into = *value ? read_path(&config->arena, file, value) : NULL;
+        return true;
+    case SETTING_CHOICE: return read_choice(setting, value, into, error);
+    case SETTING_ADDRESS:
+        return read_address(&config->arena, value, into) ||
+               refuse(error, ERROR_BAD_REQUEST,
+                      "%s must be host:port with a port up to 65535, such as %s, not '%s'",
+                      setting->key, setting->fallback, value);
+    case SETTING_SEED:
+        seed->given = *value != '\0';
+        return !seed->given || text_to_unsigned(value, &seed->value) ||
+               refuse(error, ERROR_BAD_REQUEST,
+                      "%s must be a whole number from 0 to %" PRId64 ", not '%s'", setting->key,
+                      INT64_MAX, value);
+    default:
+        if (!text_to_unsigned(value, &whole) || (int64_t)whole < setting->min ||
+            (int64_t)whole > setting->max)
+            return refuse(error, ERROR_BAD_REQUEST,
+                          "%s must be a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                          setting->key, setting->min, setting->max, value);
+        *(int64_t *)into = (int64_t)whole;
+        return true;
+    }
+}
+
+static const struct setting *find_setting(const char *key, struct error *error) {
+    struct nearest nearest = {.wanted = key};
+    for (const struct setting *setting = settings; setting->key; setting++) {
+        if (text_equal(setting->key, key)) return setting;
+        nearest_offer(&nearest, setting->key);
+    }
+    error_set(error, ERROR_BAD_REQUEST, NULL, "unknown key '%.80s'%s", key, nearest_hint(&nearest));
+    return NULL;
+}
+
+struct parsing {
+    struct config *config;
+    const char *file, *rest;
+    int line, set_on_line[SETTINGS_MAX];
+    bool failed;
+    struct error *error;
+};
+
+/* Drops indentation, which inih would take for the continuation of a value. */
+static char *next_line(char *line, int size, void *context) {
+    struct parsing *parsing = context;
+    if (!*parsing->rest || parsing->failed) return NULL;
+    const char *start = parsing->rest + strspn(parsing->rest, " \t");
+    const size_t length = strcspn(start, "\n");
+    parsing->rest = start + length + (start[length] != '\0');
+    parsing->line++;
+    if (length + 2 > (size_t)size) {
+        parsing->failed =
+            !refuse(parsing->error, ERROR_BAD_REQUEST, "a line is at most %d bytes long", size - 2);
+        return NULL;
+    }
+    snprintf(line, (size_t)size, "%.*s\n", (int)length, start);
+    return line;
+}
+
+static bool set_from_file(struct parsing *parsing, const char *key, const char *value) {
+    const struct setting *setting = find_setting(key, parsing->error);
+    if (!setting) return false;
+    int *earlier = &parsing->set_on_line[setting - settings];
+    if (*earlier)
+        return refuse(parsing->error, ERROR_BAD_REQUEST, "%s is repeated; it is also on line %d",
+                      key, *earlier);
+    *earlier = parsing->line;
+    /* Quotes around a value are a habit from other formats, and never part of it. */
+    const size_t length = strlen(value);
+    const bool quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"';
+    return apply(parsing->config, setting,
+                 quoted ? arena_copy_span(&parsing->config->arena, value + 1, length - 2) : value,
+                 parsing->file, parsing->error);
+}
+
+static int on_pair(void *context, const char *section, const char *name, const char *value) {
+    struct parsing *parsing = context;
+    char *key = memory_format("%s%s%s", section, *section ? "." : "", name);
+    parsing->failed = !set_from_file(parsing, key, value);
+    free(key);
+    return !parsing->failed;
+}
+
+static bool read_file(struct config *config, const char *file, struct error *error) {
+    struct buffer text = {0};
+    bool ok = files_read_text(file, CONFIG_BYTES_MAX, &text, error);
+    if (ok) {
+        struct parsing parsing = {
+            .config = config, .file = file, .rest = buffer_text(&text), .error = error};
+        /* Debian's inih takes its options at run time. */
+        ini_max_line = LINE_BYTES_MAX;
+        ini_stop_on_first_error = true;
+        ini_inline_comment_prefixes = (char *)";#";
+        const int bad_line = ini_parse_stream(next_line, &parsing, on_pair, &parsing);
+        if (parsing.failed)
+            ok = refuse(error, ERROR_BAD_REQUEST, "%s:%d: %s", file, parsing.line, error->message);
+        else if (bad_line)
+            ok = refuse(error, ERROR_BAD_REQUEST, "%s:%d: expected [section] or key = value", file,
+                        bad_line);
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+static bool apply_override(struct config *config, const char *pair, struct error *error) {
+    char *key = arena_copy_text(&config->arena, pair);
+    char *equals = strchr(key, '=');
+    if (!equals)
+        return refuse(error, ERROR_BAD_REQUEST, "--set takes section.key=value, not '%.80s'", pair);
+    *equals = '\0';
+    const struct setting *setting = find_setting(text_trim(key), error);
+    return (setting && apply(config, setting, text_trim(equals + 1), NULL, error)) ||
+           refuse(error, ERROR_BAD_REQUEST, "--set: %s", error->message);
+}
+
+bool config_load(struct config *config, const struct config_source *source, struct error *error) {
+    *config = (struct config){0};
+    for (const struct setting *setting = settings; setting->key; setting++) {
+        if (!apply(config, setting, setting->fallback, source->file, error)) return false;
+    }
+    if (source->file && !read_file(config, source->file, error)) return false;
+    EACH_POINTER (pair, &source->overrides) {
+        if (!apply_override(config, pair, error)) return false;
+    }
+    return !config->admin_token || !config->admin_token_file ||
+           refuse(error, ERROR_BAD_REQUEST, "set admin.token or admin.token_file, not both");
+}
+
+void config_free(struct config *config) {
+    arena_free(&config->arena);
+}

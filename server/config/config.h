@@ -1,0 +1,70 @@
+/* The operator's settings: an INI file, then `--set` overrides. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/log.h"
+
+struct address {
+    const char *host; /* without the brackets of an IPv6 address */
+    uint16_t port;
+};
+
+enum clock_kind { CLOCK_REAL, CLOCK_MANUAL };
+
+struct seed {
+    bool given;
+    uint64_t value;
+};
+
+/* What a reload may change. For each limit, 0 means none. */
+struct live_config {
+    int64_t requests_per_second, connections_per_address, logins_per_minute, connections,
+        characters_per_account, session_days;
+    enum log_level log_level;
+};
+
+/* A text or a path that is not set is NULL. */
+struct config {
+    struct arena arena;
+    struct address game_listen, admin_listen;
+    enum clock_kind clock;
+    const char *admin_token, *admin_token_file, *game_dir, *store_path;
+    struct seed seed;
+    struct live_config live;
+};
+
+enum setting_type {
+    SETTING_TEXT,
+    SETTING_PATH,
+    SETTING_ADDRESS,
+    SETTING_WHOLE,
+    SETTING_SEED,
+    SETTING_CHOICE
+};
+
+struct setting {
+    const char *key;
+    enum setting_type type;
+    size_t offset;
+    const char *fallback; /* "" for one that may be left empty */
+    const char *doc;
+    int64_t min, max;
+    const char *const *choices;
+};
+/* Ends with a zeroed one. */
+extern const struct setting settings[];
+
+struct config_source {
+    const char *file; /* may be NULL */
+    ARRAY(const char *) overrides;
+};
+
+/* Free the config whether or not this succeeds. */
+bool config_load(struct config *config, const struct config_source *source, struct error *error);
+void config_free(struct config *config);
+
+/* The admin API's token: as set, or from its file. With neither set, it is in a file beside the
+ * database, which `generate` creates if need be. */
+const char *config_admin_token(struct config *config, bool generate, struct error *error);

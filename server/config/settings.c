@@ -1,0 +1,49 @@
+#include "config/config.h"
+
+#define AT(member) offsetof(struct config, member)
+
+enum { LIMIT_MAX = 1000000000 };
+
+const struct setting settings[] = {
+    {"server.listen", SETTING_ADDRESS, AT(game_listen), "127.0.0.1:7350",
+     .doc = "Where players connect: host:port. Use 0.0.0.0 or [::] to be reached from other "
+            "machines. Port 0 picks a free one."},
+    {"server.clock", SETTING_CHOICE, AT(clock), "real",
+     .choices = (const char *const[]){"real", "manual", NULL},
+     .doc = "With manual, game time moves only by the admin op advance. That is for tests."},
+    {"admin.listen", SETTING_ADDRESS, AT(admin_listen), "127.0.0.1:7351",
+     .doc = "Where the admin API listens. It is plain HTTP: keep it on loopback or a private "
+            "network."},
+    {"admin.token", SETTING_TEXT, AT(admin_token), "",
+     .doc = "The admin API's bearer token. With neither this nor token_file, one is generated into "
+            "a file that only its owner can read: store.path with .token added."},
+    {"admin.token_file", SETTING_PATH, AT(admin_token_file), "",
+     .doc = "A file that holds the token, in place of admin.token."},
+    {"game.dir", SETTING_PATH, AT(game_dir), "",
+     .doc = "The game's folder. By default, the starter game that comes with questd."},
+    {"game.seed", SETTING_SEED, AT(seed), "",
+     .doc = "The random seed, a whole number. It is mixed with the count of boots. By default it "
+            "comes from the operating system."},
+    {"store.path", SETTING_PATH, AT(store_path), "questd.db",
+     .doc = "The SQLite file. It is created if its folder exists."},
+    {"auth.session_days", SETTING_WHOLE, AT(live.session_days), "30", .min = 1, .max = 3650,
+     .doc = "How long a session can be resumed."},
+    {"limits.requests_per_second", SETTING_WHOLE, AT(live.requests_per_second), "200",
+     .max = LIMIT_MAX,
+     .doc = "For each connection, which may send that many at once. More get rate_limited. 0 means "
+            "no limit."},
+    {"limits.logins_per_minute", SETTING_WHOLE, AT(live.logins_per_minute), "120", .max = LIMIT_MAX,
+     .doc = "Tries at auth.guest, auth.register and auth.login from one address. More get "
+            "rate_limited. 0 means no limit."},
+    {"limits.connections_per_address", SETTING_WHOLE, AT(live.connections_per_address), "128",
+     .max = LIMIT_MAX,
+     .doc = "More are closed with 1013. An IPv6 /64 is one address. Behind a proxy all players "
+            "share one, so set this and logins_per_minute to 0 there. 0 means no limit."},
+    {"limits.connections", SETTING_WHOLE, AT(live.connections), "20000", .max = LIMIT_MAX,
+     .doc = "In all. More are closed with 1013. 0 means no limit."},
+    {"limits.characters_per_account", SETTING_WHOLE, AT(live.characters_per_account), "20",
+     .min = 1, .max = 100, .doc = "More get limit_reached."},
+    {"log.level", SETTING_CHOICE, AT(live.log_level), "info", .choices = log_level_names,
+     .doc = "The least that is written to stderr."},
+    {0},
+};

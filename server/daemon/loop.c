@@ -1,0 +1,141 @@
+#include "daemon/loop.h"
+
+#include <unistd.h>
+
+#include "daemon/systemd.h"
+#include "net/admin.h"
+
+enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS_MAX = 1000 };
+
+int64_t wall_clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void on_tick(uv_timer_t *timer) {
+    struct server *server = timer->loop->data;
+    hub_tick(&server->hub, wall_clock_ms());
+    listeners_retry(&server->listeners);
+    /* A failing disk does not starve the watchdog: a restart would only lose what is waiting for
+     * it. */
+    if (!server->watchdog_interval_ms || hub_clock_ms(&server->hub) < server->watchdog_due_ms)
+        return;
+    server->watchdog_due_ms = hub_clock_ms(&server->hub) + server->watchdog_interval_ms;
+    systemd_notify("WATCHDOG=1");
+}
+
+/* The work is done in on_before_wait; these two only keep the loop from sleeping. */
+static void on_backlog(uv_idle_t *idle) {
+    (void)idle;
+}
+
+static void on_store_done(uv_async_t *async) {
+    (void)async;
+}
+
+void loop_wake(void *context) {
+    uv_async_send(&((struct server *)context)->store_done);
+}
+
+static bool has_stopped(struct server *server) {
+    const struct hub *hub = &server->hub;
+    const int64_t clock_ms = hub_clock_ms(hub);
+    server->all_saved = hub->realm.vault->committed == vault_latest_gate(hub->realm.vault);
+    if (!server->all_saved) return clock_ms >= server->saving_deadline_ms;
+    if (!server->closing_deadline_ms) server->closing_deadline_ms = clock_ms + STOP_CLOSING_MS_MAX;
+    return (!hub->connections.count && !hub->admin_calls.count && !hub->admin_responses) ||
+           clock_ms >= server->closing_deadline_ms;
+}
+
+static void on_before_wait(uv_prepare_t *prepare) {
+    struct server *server = prepare->loop->data;
+    hub_after_turn(&server->hub);
+    if (server->hub.is_behind) uv_idle_start(&server->backlog, on_backlog);
+    else uv_idle_stop(&server->backlog);
+    if (server->hub.is_stopping && has_stopped(server)) uv_stop(&server->loop);
+}
+
+static void reload(struct server *server) {
+    struct config fresh;
+    struct error error;
+    if (config_load(&fresh, server->source, &error)) {
+        server->config.live = fresh.live;
+        log_set_level(fresh.live.log_level);
+        log_info("reloaded the settings under [auth], [limits] and [log]; the others, and the "
+                 "game, need a restart");
+    } else {
+        log_error("kept the settings as they were: %s", error.message);
+    }
+    config_free(&fresh);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    struct server *server = handle->loop->data;
+    if (server->hub.is_stopping) return;
+    if (number == SIGHUP) {
+        reload(server);
+        return;
+    }
+    log_info("stopping");
+    systemd_notify("STOPPING=1");
+    server->saving_deadline_ms = hub_clock_ms(&server->hub) + STOP_SAVING_MS_MAX;
+    listeners_stop_accepting(&server->listeners);
+    hub_stop(&server->hub);
+}
+
+void loop_init(struct server *server) {
+    static const int numbers[] = {SIGTERM, SIGINT, SIGHUP};
+    uv_loop_init(&server->loop);
+    server->loop.data = server;
+    uv_timer_init(&server->loop, &server->tick);
+    uv_prepare_init(&server->loop, &server->before_wait);
+    uv_idle_init(&server->loop, &server->backlog);
+    uv_async_init(&server->loop, &server->store_done, on_store_done);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, numbers[i]);
+    }
+}
+
+void loop_run(struct server *server) {
+    server->watchdog_interval_ms = systemd_watchdog_interval_ms();
+    uv_timer_start(&server->tick, on_tick, TICK_MS, TICK_MS);
+    uv_prepare_start(&server->before_wait, on_before_wait);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    if (server->all_saved) return;
+    /* The store's thread may be stuck in the kernel, so there is no orderly way out. */
+    log_error("could not save everything before stopping; nothing that was acknowledged is lost");
+    _exit(1);
+}
+
+void loop_close(struct server *server) {
+    struct hub *hub = &server->hub;
+    hub->is_stopping = hub->is_stalled = true;
+    uv_timer_stop(&server->tick);
+    uv_prepare_stop(&server->before_wait);
+    uv_idle_stop(&server->backlog);
+    uv_unref((uv_handle_t *)&server->store_done);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
+        uv_unref((uv_handle_t *)&server->signals[i]);
+    listeners_close(&server->listeners);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    listeners_free(&server->listeners);
+    realm_close(&hub->realm);
+    admin_abandon(hub);
+    hub_free(hub);
+
+    uv_close((uv_handle_t *)&server->tick, NULL);
+    uv_close((uv_handle_t *)&server->before_wait, NULL);
+    uv_close((uv_handle_t *)&server->backlog, NULL);
+    uv_close((uv_handle_t *)&server->store_done, NULL);
+    /* Closing a signal's handle restores its default, and a second Ctrl-C should not spoil the
+     * exit. */
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    for (size_t i = 0; i < COUNT_OF(server->signals); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+}

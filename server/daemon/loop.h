@@ -1,0 +1,32 @@
+/* The event loop that joins the network, the game and the store. */
+#pragma once
+
+#include "net/listeners.h"
+
+struct server {
+    const struct config_source *source;
+    struct config config;
+    uv_loop_t loop;
+    struct hub hub;
+    struct listeners listeners;
+
+    uv_timer_t tick;
+    uv_prepare_t before_wait;
+    uv_idle_t backlog;
+    uv_async_t store_done;
+    uv_signal_t signals[3];
+    int64_t watchdog_interval_ms, watchdog_due_ms;
+    int64_t saving_deadline_ms, closing_deadline_ms; /* 0 until it is stopping */
+    bool all_saved;
+};
+
+int64_t wall_clock_ms(void);
+
+/* Before the realm is opened, because its store wakes the loop. */
+void loop_init(struct server *server);
+/* For realm_options. */
+void loop_wake(void *context);
+/* Until a signal has come, and all is saved or has had its time. */
+void loop_run(struct server *server);
+/* Closes the listeners and the realm too. */
+void loop_close(struct server *server);

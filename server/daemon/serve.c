@@ -1,0 +1,108 @@
+/* Start-up: each thing that can be wrong stops it, with its cause. */
+#include "daemon/serve.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "daemon/loop.h"
+#include "daemon/systemd.h"
+
+enum { DESCRIPTORS_MAX = 1 << 20, SPARE_DESCRIPTORS = 4096 };
+
+/* Beside the program, as in a checkout or under any prefix; else where it was configured to be. */
+static char *find_bundled_game(void) {
+    static const char *const places[] = {"../config/games/starter", "../../config/games/starter",
+                                         "../share/questd/games/starter"};
+    char program[PATH_MAX] = "";
+    const bool known = readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+    for (size_t i = 0; known && i < COUNT_OF(places); i++) {
+        char *place = files_beside(program, places[i]);
+        char *folder = files_is_folder(place) ? realpath(place, NULL) : NULL;
+        free(place);
+        if (folder) return folder;
+    }
+    return memory_copy_text(QUESTD_DATA_DIR "/games/starter");
+}
+
+static struct content *load_game(const struct config *config, struct error *error) {
+    char *folder = config->game_dir ? memory_copy_text(config->game_dir) : find_bundled_game();
+    struct problems problems = {0};
+    struct content *content = content_load(folder, &game_vocabulary, &problems);
+    problems_print(&problems, stderr);
+    if (content) log_info("loaded the game in %s", folder);
+    else
+        error_set(error, ERROR_BAD_REQUEST, NULL, "cannot load the game in %s: %u error%s", folder,
+                  problems.errors, problems.errors == 1 ? "" : "s");
+    problems_free(&problems);
+    free(folder);
+    return content;
+}
+
+/* libwebsockets sizes its tables by this limit, so it is also lowered to what can be needed. */
+static void fit_descriptor_limit(int64_t connections) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    const rlim_t wanted = connections && connections < DESCRIPTORS_MAX
+                              ? (rlim_t)connections + SPARE_DESCRIPTORS
+                              : DESCRIPTORS_MAX;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < (rlim_t)connections)
+        log_warning("this process may open only %llu files, which is fewer than limits.connections",
+                    (unsigned long long)limit.rlim_cur);
+}
+
+static bool open_realm(struct server *server, const struct content *content, struct store *store,
+                       struct error *error) {
+    struct realm_options options = {.content = content,
+                                    .store = store,
+                                    .seed = server->config.seed.value,
+                                    .wall_ms = wall_clock_ms(),
+                                    .wake = loop_wake,
+                                    .context = server};
+    if (!server->config.seed.given) randombytes_buf(&options.seed, sizeof options.seed);
+    return realm_open(&server->hub.realm, &options, error);
+}
+
+static bool run(struct server *server, const struct content *content, struct store *store,
+                struct error *error) {
+    const char *token = config_admin_token(&server->config, true, error);
+    if (!token) return false;
+    fit_descriptor_limit(server->config.live.connections);
+    loop_init(server);
+    server->hub =
+        (struct hub){.loop = &server->loop, .config = &server->config, .admin_token = token};
+    const bool started = listeners_open(&server->listeners, &server->hub, error) &&
+                         open_realm(server, content, store, error);
+    if (started) {
+        hub_start(&server->hub);
+        printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
+               server->listeners.admin.address);
+        fflush(stdout);
+        systemd_notify("READY=1");
+        loop_run(server);
+        log_info("everything is saved");
+    }
+    loop_close(server);
+    return started;
+}
+
+int daemon_serve(const struct config_source *source) {
+    struct server server = {.source = source};
+    struct error error;
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failing disk like any other */
+    const bool configured = config_load(&server.config, source, &error);
+    if (configured) log_set_level(server.config.live.log_level);
+    struct content *content = configured ? load_game(&server.config, &error) : NULL;
+    struct store *store = content ? store_open_sqlite(server.config.store_path, &error) : NULL;
+    const bool ok = store && run(&server, content, store, &error);
+    if (!ok) log_error("%s", error.message);
+    if (store) store->ops->close(store);
+    content_free(content);
+    config_free(&server.config);
+    return ok ? 0 : 1;
+}

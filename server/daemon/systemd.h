@@ -1,0 +1,9 @@
+/* Tells systemd how the service is doing. Without systemd, or without libsystemd, it does nothing.
+ */
+#pragma once
+
+#include <stdint.h>
+
+void systemd_notify(const char *state);
+/* How often to send WATCHDOG=1; 0 for never. */
+int64_t systemd_watchdog_interval_ms(void);

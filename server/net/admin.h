@@ -1,0 +1,40 @@
+/* The operator's ops. A reply is sent only when what it tells of is on disk. */
+#pragma once
+
+#include "net/hub.h"
+
+enum { ADMIN_CALLS_WAITING_MAX = 4096 };
+
+struct admin_call {
+    struct hub *hub;
+    struct admin_exchange *exchange; /* the transport's; NULL once the caller has gone */
+    const struct admin_op *op;
+    struct arena arena;
+    struct request request;
+    struct buffer result;
+    struct error error;
+    struct work work; /* points at the three above */
+
+    bool ok;
+    bool awaits_clock;
+    int64_t until_ms; /* in game time */
+    uint64_t gate;
+    int64_t gated_ms;
+};
+
+struct admin_op {
+    struct op_spec op;
+    void (*start)(struct admin_call *call, const void *arguments);
+    /* For an op on an actor, once its account is held. `actor` is NULL if there is none. */
+    bool (*act)(struct admin_call *call, struct account *account, struct actor *actor);
+};
+/* Ends with a zeroed one. */
+extern const struct admin_op admin_ops[];
+
+/* The reply goes to admin_http_respond, at the end of this turn of the loop or a later one. */
+struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
+                               struct span body);
+/* Answers the calls whose wait is over. */
+void admin_review(struct hub *hub);
+/* At shutdown: drops those that are left. */
+void admin_abandon(struct hub *hub);

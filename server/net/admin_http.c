@@ -1,0 +1,229 @@
+#include "net/admin_http.h"
+
+#include <strings.h>
+
+#include "base/text.h"
+#include "net/admin.h"
+
+enum {
+    PATH_BYTES_MAX = 128,
+    HEADER_BYTES_MAX = 2048,
+    RESPONSE_HEAD_BYTES_MAX = 512,
+    HTTP_TOO_LARGE = 413
+};
+
+/* One request and its response. */
+struct admin_exchange {
+    struct lws *socket;
+    struct admin_call *call;
+    char path[PATH_BYTES_MAX];
+    bool is_authorized, is_head, is_reading, is_chunked, closes;
+    size_t body_bytes;
+    struct buffer body;
+    unsigned status;
+    struct buffer response; /* after LWS_PRE bytes of room */
+};
+
+static struct hub *hub_of(const struct admin_exchange *exchange) {
+    return lws_context_user(lws_get_context(exchange->socket));
+}
+
+static void reset(struct admin_exchange *exchange) {
+    if (exchange->call) exchange->call->exchange = NULL;
+    if (exchange->status) hub_of(exchange)->admin_responses--;
+    buffer_free(&exchange->body);
+    buffer_free(&exchange->response);
+    *exchange = (struct admin_exchange){0};
+}
+
+static void respond_with(struct admin_exchange *exchange, unsigned status, struct span result,
+                         const struct error *failure) {
+    struct buffer *out = &exchange->response;
+    exchange->call = NULL;
+    exchange->is_reading = false;
+    exchange->status = status;
+    hub_of(exchange)->admin_responses++;
+    memset(buffer_extend(out, LWS_PRE), 0, LWS_PRE);
+    buffer_add_text(out, failure ? "{\"ok\":false,\"error\":{" : "{\"ok\":true,\"result\":{");
+    if (failure) error_write_members(out, failure);
+    else buffer_add(out, result.bytes, result.length);
+    buffer_add_text(out, "}}\n");
+    lws_callback_on_writable(exchange->socket);
+}
+
+void admin_http_respond(struct admin_exchange *exchange, struct span result,
+                        const struct error *failure) {
+    respond_with(exchange, failure ? error_specs[failure->code].http_status : HTTP_STATUS_OK,
+                 result, failure);
+}
+
+void admin_http_hang_up(struct admin_exchange *exchange) {
+    exchange->call = NULL;
+    lws_set_timeout(exchange->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
+static void refuse_exchange(struct admin_exchange *exchange, unsigned status, enum error_code code,
+                            const char *message) {
+    struct error error;
+    error_set(&error, code, NULL, "%s", message);
+    respond_with(exchange, status, (struct span){0}, &error);
+}
+
+/* Compares hashes, so that neither the length nor a matching start shows in the time. */
+static bool has_token(const struct admin_exchange *exchange) {
+    char header[HEADER_BYTES_MAX];
+    const size_t scheme = strlen("Bearer ");
+    if (lws_hdr_copy(exchange->socket, header, sizeof header, WSI_TOKEN_HTTP_AUTHORIZATION) <= 0 ||
+        strncasecmp(header, "Bearer ", scheme) != 0)
+        return false;
+    const char *tokens[] = {text_trim(header + scheme), hub_of(exchange)->admin_token};
+    unsigned char hashes[2][crypto_generichash_BYTES];
+    for (int i = 0; i < 2; i++)
+        crypto_generichash(hashes[i], sizeof hashes[i], (const unsigned char *)tokens[i],
+                           strlen(tokens[i]), NULL, 0);
+    return sodium_memcmp(hashes[0], hashes[1], sizeof hashes[0]) == 0;
+}
+
+static void answer_health(struct admin_exchange *exchange) {
+    struct error error;
+    hub_catch_up(hub_of(exchange));
+    admin_http_respond(exchange, (struct span){0},
+                       hub_check_running(hub_of(exchange), &error) ? NULL : &error);
+}
+
+static void start_call(struct admin_exchange *exchange) {
+    exchange->is_reading = false;
+    lws_set_timeout(exchange->socket, NO_PENDING_TIMEOUT, 0);
+    if (!exchange->is_authorized)
+        refuse_exchange(exchange, HTTP_STATUS_UNAUTHORIZED, ERROR_NOT_AUTHENTICATED,
+                        "send the admin token as 'Authorization: Bearer TOKEN'");
+    else
+        exchange->call = admin_start(hub_of(exchange), exchange, exchange->path + strlen("/v1/"),
+                                     buffer_span(&exchange->body));
+}
+
+static void on_request(struct admin_exchange *exchange, struct lws *socket, const char *path) {
+    reset(exchange);
+    *exchange = (struct admin_exchange){
+        .socket = socket,
+        .is_chunked = lws_hdr_total_length(socket, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0};
+    snprintf(exchange->path, sizeof exchange->path, "%s", path);
+    const bool is_post = lws_hdr_total_length(socket, WSI_TOKEN_POST_URI) > 0;
+    const bool is_health = text_equal(path, "/healthz");
+    const bool is_op = text_starts_with(path, "/v1/");
+    char length[NUMBER_TEXT_BYTES];
+    const bool has_length =
+        lws_hdr_copy(socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) > 0;
+    /* The library knows where a request ends only by its Content-Length. */
+    exchange->closes = is_post ? !is_op || !has_length || exchange->is_chunked
+                               : has_length || exchange->is_chunked;
+    exchange->is_head = lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI) > 0;
+    exchange->is_authorized = is_op && has_token(exchange);
+    if (is_health && !is_post) answer_health(exchange);
+    else if (!is_op && !is_health)
+        refuse_exchange(exchange, HTTP_STATUS_NOT_FOUND, ERROR_NOT_FOUND,
+                        "the routes are GET /healthz and POST /v1/OP");
+    else if (is_health || !is_post)
+        refuse_exchange(exchange, HTTP_STATUS_METHOD_NOT_ALLOWED, ERROR_BAD_REQUEST,
+                        is_health ? "use GET" : "use POST");
+    else if (!has_length && !exchange->is_chunked) start_call(exchange);
+    else exchange->is_reading = true;
+}
+
+enum chunks { CHUNKS_UNFINISHED, CHUNKS_WHOLE, CHUNKS_MALFORMED };
+
+/* libwebsockets passes a chunked body on as it came. This replaces a whole one with its contents.
+ */
+static enum chunks join_chunks(struct buffer *body) {
+    struct buffer joined = {0};
+    enum chunks outcome = CHUNKS_UNFINISHED;
+    const char *end = buffer_text(body) + body->length;
+    for (const char *at = body->bytes, *line_end = NULL;
+         outcome == CHUNKS_UNFINISHED && (line_end = strstr(at, "\r\n"));) {
+        char *digits_end = NULL;
+        const unsigned long size = strtoul(at, &digits_end, 16);
+        if (digits_end == at || size > ADMIN_BODY_BYTES_MAX) outcome = CHUNKS_MALFORMED;
+        else if ((size_t)(end - line_end) < size + 4) break;
+        else if (!size) outcome = CHUNKS_WHOLE;
+        else buffer_add(&joined, line_end + 2, size);
+        if (outcome == CHUNKS_UNFINISHED) at = line_end + size + 4;
+    }
+    if (outcome == CHUNKS_WHOLE) {
+        body->length = 0;
+        buffer_add(body, joined.bytes, joined.length);
+    }
+    buffer_free(&joined);
+    return outcome;
+}
+
+static void on_body(struct admin_exchange *exchange, struct span piece) {
+    if (!exchange->is_reading) return;
+    exchange->body_bytes += piece.length;
+    /* What is too long is read to its end and dropped, so that the caller gets to see the answer.
+     */
+    if (exchange->body_bytes <= ADMIN_BODY_BYTES_MAX)
+        buffer_add(&exchange->body, piece.bytes, piece.length);
+    if (!exchange->is_chunked) return;
+    const enum chunks chunks = exchange->body_bytes > ADMIN_BODY_BYTES_MAX
+                                   ? CHUNKS_MALFORMED
+                                   : join_chunks(&exchange->body);
+    if (chunks == CHUNKS_WHOLE) start_call(exchange);
+    if (chunks == CHUNKS_MALFORMED)
+        refuse_exchange(exchange, HTTP_STATUS_BAD_REQUEST, ERROR_BAD_REQUEST,
+                        "the body's chunks are malformed, or over 1 MiB");
+}
+
+static void on_body_end(struct admin_exchange *exchange) {
+    if (!exchange->is_reading) return;
+    if (exchange->body_bytes > ADMIN_BODY_BYTES_MAX)
+        refuse_exchange(exchange, HTTP_TOO_LARGE, ERROR_BAD_REQUEST, "a body is at most 1 MiB");
+    else start_call(exchange);
+}
+
+static bool write_head(const struct admin_exchange *exchange, size_t length) {
+    unsigned char head[LWS_PRE + RESPONSE_HEAD_BYTES_MAX];
+    unsigned char *at = head + LWS_PRE;
+    unsigned char *end = head + sizeof head - 1;
+    struct lws *socket = exchange->socket;
+    if (lws_add_http_common_headers(socket, exchange->status, "application/json", length, &at, end))
+        return false;
+    if (exchange->closes &&
+        lws_add_http_header_by_token(socket, WSI_TOKEN_CONNECTION, (const unsigned char *)"close",
+                                     sizeof "close" - 1, &at, end))
+        return false;
+    return lws_finalize_write_http_header(socket, head + LWS_PRE, &at, end) == 0;
+}
+
+static int on_writeable(struct admin_exchange *exchange) {
+    if (!exchange->status) return 0;
+    struct lws *socket = exchange->socket;
+    const size_t length = exchange->response.length - LWS_PRE;
+    const bool written =
+        write_head(exchange, length) &&
+        (exchange->is_head || lws_write(socket, (unsigned char *)exchange->response.bytes + LWS_PRE,
+                                        length, LWS_WRITE_HTTP_FINAL) >= 0);
+    const bool closes = exchange->closes || !written;
+    reset(exchange);
+    return closes || lws_http_transaction_completed(socket) ? -1 : 0;
+}
+
+static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+    struct admin_exchange *exchange = user;
+    if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE) return -1;
+    if (!exchange) return 0;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP: on_request(exchange, socket, in); return 0;
+    case LWS_CALLBACK_HTTP_BODY: on_body(exchange, (struct span){in, length}); return 0;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION: on_body_end(exchange); return 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE: return on_writeable(exchange);
+    case LWS_CALLBACK_CLOSED_HTTP:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL: reset(exchange); return 0;
+    default: return 0;
+    }
+}
+
+const struct lws_protocols admin_http_protocols[] = {
+    {.name = "http", .callback = on_event, .per_session_data_size = sizeof(struct admin_exchange)},
+    {0},
+};

@@ -1,0 +1,208 @@
+#include "net/connection.h"
+
+#include "base/text.h"
+#include "net/dispatch.h"
+#include "net/websocket.h"
+
+struct queued {
+    uint64_t gate;
+    int64_t since_ms;
+    size_t length;
+};
+
+static size_t queued_bytes(const struct connection *connection) {
+    return connection->queue.length - connection->queue_start;
+}
+
+static struct queued first_queued(const struct connection *connection) {
+    struct queued first;
+    memcpy(&first, connection->queue.bytes + connection->queue_start, sizeof first);
+    return first;
+}
+
+static bool is_open(const struct connection *connection, uint64_t gate) {
+    return gate <= connection->hub->realm.vault->committed;
+}
+
+static void drop_queue(struct connection *connection) {
+    buffer_free(&connection->queue);
+    connection->queue_start = 0;
+}
+
+static void wait_for(struct connection *connection, uint64_t gate) {
+    if (is_open(connection, gate)) {
+        websocket_ask_to_write(connection);
+    } else if (!connection->is_gated) {
+        connection->is_gated = true;
+        array_push(&connection->hub->gated, connection);
+    }
+}
+
+void connection_drain(struct connection *connection) {
+    while (queued_bytes(connection)) {
+        const struct queued first = first_queued(connection);
+        if (!is_open(connection, first.gate) || !websocket_can_write(connection)) {
+            wait_for(connection, first.gate);
+            if (connection->queue_start < connection->queue.length / 2) return;
+            buffer_drop_front(&connection->queue, connection->queue_start);
+            connection->queue_start = 0;
+            return;
+        }
+        const char *frame = connection->queue.bytes + connection->queue_start + sizeof first;
+        connection->queue_start += sizeof first + first.length;
+        websocket_write(connection, (struct span){frame, first.length});
+    }
+    drop_queue(connection);
+    if (connection->close_code) websocket_finish(connection);
+}
+
+bool connection_is_spent(const struct connection *connection) {
+    return connection->close_code && !queued_bytes(connection);
+}
+
+/* The limit is checked between messages, so that one large state can always be queued whole. */
+static void send_frame(struct outlet *outlet, struct span frame, bool is_first_part) {
+    struct connection *connection = (struct connection *)outlet;
+    if (is_first_part && queued_bytes(connection) > QUEUE_BYTES_MAX)
+        connection_close(connection, CLOSE_TRY_LATER, "you read too slowly");
+    if (connection->close_code) return;
+    const uint64_t gate = connection->account ? connection->account->gate : 0;
+    const bool is_next = !queued_bytes(connection);
+    if (is_next && is_open(connection, gate) && websocket_can_write(connection)) {
+        websocket_write(connection, frame);
+        return;
+    }
+    const struct queued queued = {gate, hub_clock_ms(connection->hub), frame.length};
+    buffer_add(&connection->queue, &queued, sizeof queued);
+    buffer_add(&connection->queue, frame.bytes, frame.length);
+    if (is_next) wait_for(connection, gate);
+}
+
+void connection_reply(struct connection *connection, struct span reply, bool reset) {
+    struct realm *realm = &connection->hub->realm;
+    if (connection->viewer) viewer_flush(&realm->views, connection->viewer, reply);
+    else
+        frame_send(
+            &connection->outlet,
+            &(struct message){.time_ms = realm->world->now_ms, .reset = reset, .reply = reply},
+            &realm->views.frame);
+}
+
+void connection_opened(struct connection *connection, struct hub *hub, struct lws *socket,
+                       const struct sockaddr_storage *peer) {
+    const struct live_config *limits = &hub->config->live;
+    *connection = (struct connection){.outlet.send = send_frame,
+                                      .hub = hub,
+                                      .socket = socket,
+                                      .position = hub->connections.count,
+                                      .address = addresses_find(&hub->addresses, peer)};
+    array_push(&hub->connections, connection);
+    connection->address->connections++;
+    if (hub->is_stopping)
+        connection_close(connection, CLOSE_RESTARTING, "the server is restarting");
+    if (limits->connections && hub->connections.count > limits->connections)
+        connection_close(connection, CLOSE_TRY_LATER, "the server is full");
+    if (limits->connections_per_address &&
+        connection->address->connections > limits->connections_per_address)
+        connection_close(connection, CLOSE_TRY_LATER, "too many connections from your address");
+}
+
+static void take_message(struct connection *connection, struct span message, bool is_text) {
+    if (is_text && !text_is_utf8(message)) {
+        connection_close(connection, CLOSE_NOT_UTF8, "a text frame must be UTF-8");
+        return;
+    }
+    if (!connection->errand) {
+        dispatch(connection, message);
+        return;
+    }
+    /* The transport may have read a little further before it was stopped. */
+    websocket_set_reading(connection, false);
+    buffer_add(&connection->inbox, &message.length, sizeof message.length);
+    buffer_add(&connection->inbox, message.bytes, message.length);
+    if (connection->inbox.length > INBOX_BYTES_MAX)
+        connection_close(connection, CLOSE_TRY_LATER, "too many requests are waiting");
+}
+
+void connection_received(struct connection *connection, struct span piece, bool is_last,
+                         bool is_text) {
+    if (connection->incoming.length + piece.length > MESSAGE_BYTES_MAX)
+        connection_close(connection, CLOSE_TOO_BIG, "a message is at most 64 KiB");
+    if (connection->close_code) return;
+    if (is_last && !connection->incoming.length) {
+        take_message(connection, piece, is_text);
+        return;
+    }
+    buffer_add(&connection->incoming, piece.bytes, piece.length);
+    if (!is_last) return;
+    take_message(connection, buffer_span(&connection->incoming), is_text);
+    buffer_free(&connection->incoming);
+}
+
+void connection_resume(struct connection *connection) {
+    if (!connection->inbox.length) return;
+    size_t done = 0;
+    while (done < connection->inbox.length && !connection->errand && !connection->close_code) {
+        struct span message = {.bytes = connection->inbox.bytes + done + sizeof message.length};
+        memcpy(&message.length, connection->inbox.bytes + done, sizeof message.length);
+        done += sizeof message.length + message.length;
+        dispatch(connection, message);
+    }
+    buffer_drop_front(&connection->inbox, done);
+    if (connection->inbox.length && !connection->close_code) return;
+    buffer_free(&connection->inbox);
+    websocket_set_reading(connection, true);
+}
+
+void connection_close(struct connection *connection, enum close_code code, const char *reason) {
+    if (connection->close_code) return;
+    log_debug("closing a connection with %d: %s", code, reason);
+    connection->close_code = code;
+    connection->close_reason = reason;
+    array_push(&connection->hub->leaving, connection);
+    if (code == CLOSE_TRY_LATER) drop_queue(connection);
+    websocket_begin_closing(connection);
+    if (!queued_bytes(connection)) websocket_finish(connection);
+}
+
+void connection_check_patience(struct connection *connection) {
+    const struct hub *hub = connection->hub;
+    int64_t since_ms =
+        hub->is_stalled && connection->errand ? connection->errand->since_ms : INT64_MAX;
+    if (connection->is_gated && queued_bytes(connection))
+        since_ms = first_queued(connection).since_ms;
+    if (since_ms <= hub_clock_ms(hub) - GATE_WAIT_MS_MAX)
+        connection_close(connection, CLOSE_TRY_LATER, "the server cannot save just now");
+}
+
+void connection_leave_world(struct connection *connection) {
+    if (!connection->character) return;
+    hub_catch_up(connection->hub);
+    realm_leave(&connection->hub->realm, connection->character, connection->viewer);
+    connection->account->playing = NULL;
+    connection->character = NULL;
+    connection->viewer = NULL;
+}
+
+void connection_detach(struct connection *connection) {
+    connection_leave_world(connection);
+    if (connection->account) vault_release(connection->hub->realm.vault, connection->account);
+    if (connection->errand) connection->errand->connection = NULL;
+    connection->account = NULL;
+    connection->errand = NULL;
+}
+
+void connection_closed(struct connection *connection) {
+    struct hub *hub = connection->hub;
+    connection_detach(connection);
+    if (connection->is_gated) array_remove_value(&hub->gated, connection);
+    if (connection->close_code) array_remove_value(&hub->leaving, connection);
+    struct connection *last = hub->connections.at[--hub->connections.count];
+    hub->connections.at[connection->position] = last;
+    last->position = connection->position;
+    connection->address->connections--;
+    buffer_free(&connection->incoming);
+    buffer_free(&connection->inbox);
+    buffer_free(&connection->queue);
+    connection->hub = NULL;
+}

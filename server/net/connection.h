@@ -1,0 +1,65 @@
+/* One player's websocket, above the transport: its messages in order, and its frames through the
+ * gate. */
+#pragma once
+
+#include "net/hub.h"
+
+enum { QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };
+
+enum close_code {
+    CLOSE_NOT_UTF8 = 1007,
+    CLOSE_TOO_BIG = 1009,
+    CLOSE_RESTARTING = 1012,
+    CLOSE_TRY_LATER = 1013,
+    CLOSE_ENTERED_ELSEWHERE = 4001,
+};
+
+struct connection {
+    struct outlet outlet; /* first, so that an outlet is its connection */
+    struct hub *hub;
+    struct lws *socket;
+    uint32_t position; /* among the hub's connections */
+    struct address_use *address;
+    struct allowance requests;
+
+    struct account *account;
+    struct character *character;
+    struct viewer *viewer;
+
+    struct buffer incoming; /* the pieces so far of one message */
+    struct errand *errand;  /* the request that waits for a hash or the store */
+    struct buffer inbox;    /* the messages behind it, each after its length */
+    struct buffer
+        queue; /* frames not yet written, each after a struct queued, from `queue_start` */
+    size_t queue_start;
+    bool is_gated;
+
+    enum close_code close_code; /* 0 until it is closing; then nothing more is read or queued */
+    const char *close_reason;
+};
+
+/* For the transport. The connection's memory is the transport's, and zeroed. */
+void connection_opened(struct connection *connection, struct hub *hub, struct lws *socket,
+                       const struct sockaddr_storage *peer);
+void connection_received(struct connection *connection, struct span piece, bool is_last,
+                         bool is_text);
+void connection_closed(struct connection *connection);
+/* Writes the frames that the gate and the socket allow. */
+void connection_drain(struct connection *connection);
+/* It is closing, and has written all that it will. */
+bool connection_is_spent(const struct connection *connection);
+
+/* Sends a reply, with everything that its viewer is owed. */
+void connection_reply(struct connection *connection, struct span reply, bool reset);
+/* Goes on with the messages that came while its errand was out. */
+void connection_resume(struct connection *connection);
+
+/* Frames that are queued still go first, unless the code is CLOSE_TRY_LATER. Its character leaves
+ * at the end of this turn of the loop, so this is safe to call from anywhere. `reason` is static.
+ */
+void connection_close(struct connection *connection, enum close_code code, const char *reason);
+/* Closes it if it has waited too long for the store. */
+void connection_check_patience(struct connection *connection);
+void connection_leave_world(struct connection *connection);
+/* Lets go of its character and its account. */
+void connection_detach(struct connection *connection);

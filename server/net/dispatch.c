@@ -1,0 +1,138 @@
+#include "net/dispatch.h"
+
+#include "base/text.h"
+#include "protocol/queries.h"
+
+/* One of the two is set. */
+struct route {
+    const struct op_spec *op;
+    const struct session_op *session;
+    const struct command_spec *command;
+};
+
+static void add_route(struct hub *hub, struct route route) {
+    name_map_put(&hub->routes, route.op->name, memory_copy(&route, sizeof route));
+}
+
+void dispatch_add_routes(struct hub *hub) {
+    const struct session_op *const groups[] = {auth_ops, character_ops, view_ops};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        for (const struct session_op *op = groups[i]; op->handle; op++)
+            add_route(hub, (struct route){.op = &op->op, .session = op});
+    }
+    uint32_t cursor = 0;
+    for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));)
+        add_route(hub, (struct route){.op = &spec->op, .command = spec});
+}
+
+void dispatch_free_routes(struct hub *hub) {
+    for (uint32_t i = 0; i < hub->routes.capacity; i++) free(hub->routes.entries[i].value);
+    name_map_free(&hub->routes);
+}
+
+static const struct route *find_route(const struct hub *hub, const char *op, struct error *error) {
+    const struct route *route = name_map_get(&hub->routes, op);
+    if (route) return route;
+    struct nearest nearest = {.wanted = op};
+    for (uint32_t i = 0; i < hub->routes.capacity; i++) {
+        if (hub->routes.entries[i].value) nearest_offer(&nearest, hub->routes.entries[i].name);
+    }
+    error_set(error, ERROR_UNKNOWN_OP, DETAILS(TEXT_DETAIL("op", op)), "unknown op '%.80s'%s", op,
+              nearest_hint(&nearest));
+    return NULL;
+}
+
+static bool check_turn(const struct call *call, const struct route *route) {
+    const enum needs needs = route->session ? route->session->needs : NEEDS_CHARACTER;
+    struct error *error = call->work.error;
+    if (needs >= NEEDS_ACCOUNT && !call->connection->account)
+        return refuse(error, ERROR_NOT_AUTHENTICATED, "%s needs you to log in first",
+                      route->op->name);
+    if (needs >= NEEDS_CHARACTER && !call->connection->character)
+        return refuse(error, ERROR_WRONG_STATE, "%s needs you to enter with a character first",
+                      route->op->name);
+    return (route->session && route->session->while_stalled) || hub_check_running(call->hub, error);
+}
+
+static bool handle(struct call *call, struct request *request, struct span text, bool *resets) {
+    struct hub *hub = call->hub;
+    struct error *error = call->work.error;
+    const int64_t limit = hub->config->live.requests_per_second;
+    const bool allowed =
+        allowance_take(&call->connection->requests, limit, 1000, hub_clock_ms(hub));
+    if (!request_parse(request, &hub->arena, text, error) || !request_read_envelope(request, error))
+        return false;
+    if (!allowed)
+        return refuse_with(error, ERROR_RATE_LIMITED, DETAILS(NUMBER_DETAIL("per_second", limit)),
+                           "over %lld requests a second", (long long)limit);
+    const struct route *route = find_route(hub, request->op, error);
+    if (!route || !check_turn(call, route) ||
+        !request_read_arguments(request, route->op, hub->realm.world->content, error))
+        return false;
+    call->work.op = route->op;
+    if (route->command)
+        return realm_command(&hub->realm, call->connection->character, route->command, &call->work);
+    *resets = route->session->resets;
+    return route->session->handle(call, request->arguments);
+}
+
+static void reply(struct connection *connection, const struct work *work, bool ok, bool resets) {
+    struct buffer *out = &connection->hub->reply;
+    out->length = 0;
+    if (ok) reply_write_result(out, work->request->id, buffer_span(work->result));
+    else reply_write_error(out, work->request->id, work->error);
+    connection_reply(connection, buffer_span(out), ok && resets);
+}
+
+void dispatch(struct connection *connection, struct span text) {
+    struct hub *hub = connection->hub;
+    struct request request;
+    struct error error;
+    struct call call = {.hub = hub,
+                        .connection = connection,
+                        .work = {.request = &request, .result = &hub->result, .error = &error}};
+    hub->result.length = 0;
+    hub_catch_up(hub);
+    bool resets = false;
+    const bool ok = handle(&call, &request, text, &resets);
+    if (!call.is_deferred) reply(connection, &call.work, ok, resets);
+    arena_reset(&hub->arena);
+}
+
+struct errand *errand_start(struct call *call) {
+    struct errand *errand = memory_new(1, sizeof *errand);
+    *errand = (struct errand){.hub = call->hub,
+                              .connection = call->connection,
+                              .since_ms = hub_clock_ms(call->hub),
+                              .arena = call->hub->arena,
+                              .request = *call->work.request,
+                              .work = {.request = &errand->request,
+                                       .op = call->work.op,
+                                       .result = &errand->result,
+                                       .error = &errand->error}};
+    call->hub->arena = (struct arena){0};
+    call->connection->errand = errand;
+    call->is_deferred = true;
+    return errand;
+}
+
+bool errand_goes_on(struct errand *errand, const struct error *failure) {
+    const bool is_wanted = errand->connection && !errand->connection->close_code;
+    if (is_wanted) hub_catch_up(errand->hub);
+    if (failure) errand->error = *failure;
+    if (is_wanted && !failure && hub_check_running(errand->hub, &errand->error)) return true;
+    errand_finish(errand, false);
+    return false;
+}
+
+void errand_finish(struct errand *errand, bool ok) {
+    struct connection *connection = errand->connection;
+    if (connection) {
+        connection->errand = NULL;
+        if (!connection->close_code) reply(connection, &errand->work, ok, false);
+    }
+    arena_free(&errand->arena);
+    buffer_free(&errand->result);
+    free(errand);
+    if (connection) connection_resume(connection);
+}

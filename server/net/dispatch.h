@@ -1,0 +1,55 @@
+/* From a player's message to its op, and back to its reply. */
+#pragma once
+
+#include "net/connection.h"
+
+/* One request in hand. */
+struct call {
+    struct hub *hub;
+    struct connection *connection;
+    struct work work;
+    bool is_deferred; /* an errand will reply */
+};
+
+enum needs { NEEDS_NOTHING, NEEDS_ACCOUNT, NEEDS_CHARACTER };
+
+/* An op on the connection, where a command is one on the character. */
+struct session_op {
+    struct op_spec op;
+    bool (*handle)(struct call *call, const void *arguments);
+    enum needs needs;
+    bool while_stalled; /* it works while the store does not */
+    bool resets;        /* its success empties the client's copy */
+};
+/* Each ends with a zeroed one. */
+extern const struct session_op auth_ops[], character_ops[], view_ops[];
+
+void dispatch_add_routes(struct hub *hub);
+void dispatch_free_routes(struct hub *hub);
+void dispatch(struct connection *connection, struct span text);
+
+/* A request that has to wait. Its connection takes no other until it is finished. */
+struct errand {
+    struct hub *hub;
+    struct connection *connection; /* NULL once that has gone */
+    int64_t since_ms;
+    struct arena arena;
+    struct request request;
+    struct buffer result;
+    struct error error;
+    struct work work; /* points at the three above */
+
+    /* What an op keeps between its stages. */
+    const char *folded_name, *secret_hash, *session;
+    uint64_t account;
+    struct password_job password;
+};
+
+/* Takes the request over, with its arena. The handler then returns true, and the errand replies, at
+ * a later turn of the loop. */
+struct errand *errand_start(struct call *call);
+/* Call it first at each stage. If the errand cannot go on, it is finished and this returns false.
+ */
+bool errand_goes_on(struct errand *errand, const struct error *failure);
+/* Replies with its result, or with its error, and frees it. */
+void errand_finish(struct errand *errand, bool ok);

@@ -1,0 +1,99 @@
+#include "net/hub.h"
+
+#include "net/admin.h"
+#include "net/connection.h"
+#include "net/dispatch.h"
+
+enum { TICKS_PER_SECOND = 1000 / TICK_MS, TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND };
+
+void hub_start(struct hub *hub) {
+    uv_update_time(hub->loop);
+    hub->origin_ms = hub_clock_ms(hub);
+    hub->passwords.loop = hub->loop;
+    dispatch_add_routes(hub);
+}
+
+void hub_free(struct hub *hub) {
+    dispatch_free_routes(hub);
+    array_free(&hub->connections);
+    array_free(&hub->gated);
+    array_free(&hub->leaving);
+    array_free(&hub->admin_calls);
+    addresses_free(&hub->addresses);
+    array_free(&hub->passwords.waiting);
+    arena_free(&hub->arena);
+    buffer_free(&hub->result);
+    buffer_free(&hub->reply);
+    buffer_free(&hub->wire);
+}
+
+void hub_catch_up(struct hub *hub) {
+    const int64_t clock_ms = hub_clock_ms(hub);
+    const bool was_stalled = hub->is_stalled;
+    hub->is_stalled = hub->is_stopping || vault_is_stalled(hub->realm.vault, clock_ms);
+    if (hub->is_stalled || was_stalled) hub->origin_ms = clock_ms - hub->realm.world->now_ms;
+    hub->is_behind =
+        !hub->is_stalled &&
+        !realm_advance(&hub->realm, hub->config->clock == CLOCK_MANUAL ? hub->manual_ms
+                                                                       : clock_ms - hub->origin_ms);
+}
+
+bool hub_check_running(const struct hub *hub, struct error *error) {
+    if (hub->is_stopping) return refuse(error, ERROR_STORAGE_UNAVAILABLE, "the server is stopping");
+    return !hub->is_stalled || refuse(error, ERROR_STORAGE_UNAVAILABLE,
+                                      "the server cannot save just now; nothing was changed");
+}
+
+void hub_tick(struct hub *hub, int64_t wall_ms) {
+    struct vault *vault = hub->realm.vault;
+    hub_catch_up(hub);
+    if (hub->config->clock == CLOCK_REAL && !hub->is_behind)
+        world_set_wall(hub->realm.world, wall_ms);
+    views_tick(&hub->realm.views);
+    if (hub->ticks % (DRIFT_INTERVAL_MS / TICK_MS) == 0) {
+        vault_save_drift(vault);
+        if (hub->is_stalled || hub->gated.count) {
+            EACH_POINTER (connection, &hub->connections) connection_check_patience(connection);
+        }
+    }
+    if (hub->ticks++ % TICKS_PER_MINUTE != 0) return;
+    addresses_forget_idle(&hub->addresses, hub_clock_ms(hub));
+    if (!hub->is_stalled) vault_sweep_expired(vault);
+}
+
+static void open_gates(struct hub *hub) {
+    if (hub->seen_commit == hub->realm.vault->committed) return;
+    hub->seen_commit = hub->realm.vault->committed;
+    const uint32_t count = hub->gated.count;
+    hub->gated.count = 0;
+    /* Each may list itself again, but never past the entry in hand. */
+    for (uint32_t i = 0; i < count; i++) {
+        struct connection *connection = hub->gated.at[i];
+        connection->is_gated = false;
+        connection_drain(connection);
+    }
+}
+
+void hub_after_turn(struct hub *hub) {
+    if (hub->is_behind) {
+        views_tick(&hub->realm.views); /* or a long way to go would pile up in the logs */
+        hub_catch_up(hub);
+    }
+    do {
+        while (hub->leaving.count) connection_detach(hub->leaving.at[--hub->leaving.count]);
+        vault_pump(hub->realm.vault, hub_clock_ms(hub));
+        open_gates(hub);
+        admin_review(hub);
+    } while (hub->leaving.count);
+}
+
+void hub_stop(struct hub *hub) {
+    hub_catch_up(hub);
+    hub->is_stopping = hub->is_stalled = true;
+    hub->is_behind = false;
+    passwords_cancel_waiting(&hub->passwords);
+    views_tick(&hub->realm.views);
+    EACH_POINTER (connection, &hub->connections)
+        connection_close(connection, CLOSE_RESTARTING, "the server is restarting");
+    hub_after_turn(hub);
+}

@@ -1,0 +1,55 @@
+/* The server as the network sees it: its connections, its clock, and the realm behind them. */
+#pragma once
+
+#include <uv.h>
+
+#include "config/config.h"
+#include "net/addresses.h"
+#include "net/passwords.h"
+#include "net/realm.h"
+
+enum { TICK_MS = 50, GATE_WAIT_MS_MAX = 10000 };
+
+struct hub {
+    uv_loop_t *loop;
+    const struct config *config;
+    const char *admin_token;
+    struct realm realm;
+
+    int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */
+    int64_t manual_ms; /* how far a manual clock has been told to go */
+    bool is_stalled, is_behind, is_stopping;
+
+    struct name_map routes;
+    ARRAY(struct connection *) connections, gated, leaving;
+    ARRAY(struct admin_call *) admin_calls; /* those that wait for the clock or a commit */
+    uint32_t admin_responses;               /* made, and not yet written */
+    struct addresses addresses;
+    struct passwords passwords;
+    uint64_t ticks, seen_commit;
+
+    /* Scratch for the request in hand. */
+    struct arena arena;
+    struct buffer result, reply, wire;
+};
+
+/* Set the members down to `realm`, and zero the rest. */
+void hub_start(struct hub *hub);
+void hub_free(struct hub *hub);
+
+static inline int64_t hub_clock_ms(const struct hub *hub) {
+    return (int64_t)uv_now(hub->loop);
+}
+
+/* Brings game time up to the clock, or a slice nearer. Call it before each step. */
+void hub_catch_up(struct hub *hub);
+/* Refuses while the store is failing or slow. */
+bool hub_check_running(const struct hub *hub, struct error *error);
+
+/* Every TICK_MS. */
+void hub_tick(struct hub *hub, int64_t wall_ms);
+/* After each turn of the loop: starts the next commit, and opens the gates that the last one
+ * allows. */
+void hub_after_turn(struct hub *hub);
+/* Takes every character out of the world, and closes each connection once its frames may go. */
+void hub_stop(struct hub *hub);

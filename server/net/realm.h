@@ -1,0 +1,69 @@
+/* A world with its views and its vault: all of the server but the sockets and the clock. The daemon
+ * and the scenario runner both drive the game through this. */
+#pragma once
+
+#include "content/snippet.h"
+#include "game/commands.h"
+#include "protocol/request.h"
+#include "protocol/views.h"
+#include "save/account.h"
+
+/* Timers fired in one go, before the loop gets a turn. */
+enum { STEPS_PER_SLICE = 2000 };
+
+struct realm {
+    struct world *world;
+    struct views views;
+    struct vault *vault;
+    struct buffer scratch;
+};
+
+struct realm_options {
+    const struct content *content;
+    struct store *store;
+    uint64_t seed;
+    int64_t wall_ms;
+    void (*wake)(void *context); /* see vault_open */
+    void *context;
+};
+
+/* Close it whether or not this succeeds. The content and the store stay the caller's. */
+bool realm_open(struct realm *realm, const struct realm_options *options, struct error *error);
+void realm_close(struct realm *realm);
+
+/* Fires one slice of what is due by `to_ms`, and hands the world's reports on. False if more is
+ * due. */
+bool realm_advance(struct realm *realm, int64_t to_ms);
+/* Ends a step: fires what it made due at once, and hands the reports on. */
+void realm_settle(struct realm *realm);
+
+/* Brings the character into the world, unless it is there, and gives it a viewer. */
+struct viewer *realm_enter(struct realm *realm, struct character *character, struct outlet *outlet);
+void realm_leave(struct realm *realm, struct character *character, struct viewer *viewer);
+
+/* A request whose arguments have been read, on its way through. */
+struct work {
+    const struct request *request;
+    const struct op_spec *op;
+    struct buffer *result;
+    struct error *error;
+    bool is_repeat; /* the first result has been written, and there is nothing to do */
+    struct request_key key;
+};
+
+/* The two halves of honouring a `key`. Both do nothing for a request without one. */
+bool realm_check_key(struct realm *realm, struct account *account, struct work *work,
+                     bool from_operator);
+void realm_remember_key(struct realm *realm, struct account *account, const struct work *work);
+
+bool realm_command(struct realm *realm, struct character *character,
+                   const struct command_spec *spec, struct work *work);
+/* For an operator. `character` is NULL for an actor that is not one. */
+bool realm_run(struct realm *realm, struct actor *actor, struct character *character,
+               const json_t *actions, struct error *error);
+/* `actor` may be NULL. */
+bool realm_eval(struct world *world, struct actor *actor, const json_t *formula,
+                struct random *random, double *value, struct error *error);
+/* `asked` may be NULL, for the game's own choice. */
+const struct actor_def *realm_choose_class(const struct content *content,
+                                           const struct actor_def *asked, struct error *error);

@@ -1,0 +1,89 @@
+#include "net/websocket.h"
+
+enum { RECEIVE_BUFFER_BYTES = 512, CLOSING_SECONDS = 15 };
+
+bool websocket_can_write(const struct connection *connection) {
+    return !lws_partial_buffered(connection->socket);
+}
+
+/* libwebsockets asks for writes from its WRITEABLE callback only, but waiting for that doubles the
+ * cost of a frame. Writing at once is sound as long as it stops at the first partial write, which
+ * websocket_can_write sees to; the library keeps the rest of that one frame. */
+void websocket_write(struct connection *connection, struct span frame) {
+    struct buffer *wire = &connection->hub->wire;
+    wire->length = 0;
+    unsigned char *payload = (unsigned char *)buffer_extend(wire, LWS_PRE + frame.length) + LWS_PRE;
+    memcpy(payload, frame.bytes, frame.length);
+    if (lws_write(connection->socket, payload, frame.length, LWS_WRITE_TEXT) < 0)
+        lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
+void websocket_ask_to_write(const struct connection *connection) {
+    lws_callback_on_writable(connection->socket);
+}
+
+void websocket_set_reading(const struct connection *connection, bool reading) {
+    lws_rx_flow_control(connection->socket,
+                        LWS_RXFLOW_REASON_USER_BOOL | LWS_RXFLOW_REASON_APPLIES |
+                            LWS_RXFLOW_REASON_FLAG_PROCESS_NOW |
+                            (reading ? LWS_RXFLOW_REASON_APPLIES_ENABLE_BIT : 0));
+}
+
+void websocket_begin_closing(const struct connection *connection) {
+    lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
+}
+
+void websocket_finish(const struct connection *connection) {
+    lws_callback_on_writable(connection->socket);
+}
+
+static void open_connection(struct lws *socket, struct connection *connection) {
+    struct sockaddr_storage peer = {0};
+    socklen_t length = sizeof peer;
+    getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&peer, &length);
+    connection_opened(connection, lws_context_user(lws_get_context(socket)), socket, &peer);
+}
+
+static int on_writeable(struct lws *socket, struct connection *connection) {
+    if (!connection_is_spent(connection)) {
+        connection_drain(connection);
+        return 0;
+    }
+    lws_close_reason(socket, (enum lws_close_status)connection->close_code,
+                     (unsigned char *)connection->close_reason, strlen(connection->close_reason));
+    /* This starts the closing handshake. Returning -1 should too, but on libuv Debian's build then
+     * closes a second time, before the code is sent. */
+    lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    return 0;
+}
+
+static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+    struct connection *connection = user;
+    switch (reason) {
+    case LWS_CALLBACK_ESTABLISHED: open_connection(socket, connection); return 0;
+    case LWS_CALLBACK_RECEIVE:
+        connection_received(connection, (struct span){in, length}, lws_is_final_fragment(socket),
+                            !lws_frame_is_binary(socket));
+        return 0;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return connection->hub ? on_writeable(socket, connection) : 0;
+    case LWS_CALLBACK_CLOSED:
+        if (connection && connection->hub) connection_closed(connection);
+        return 0;
+    case LWS_CALLBACK_HTTP:
+        lws_return_http_status(socket, HTTP_STATUS_NOT_FOUND,
+                               "This is a questd game port. Connect with a websocket.");
+        return -1;
+    default: return 0;
+    }
+}
+
+const struct lws_protocols websocket_protocols[] = {
+    {.name = "questd.v1",
+     .callback = on_event,
+     .per_session_data_size = sizeof(struct connection),
+     .rx_buffer_size = RECEIVE_BUFFER_BYTES,
+     .tx_packet_size = 2 * (size_t)FRAME_BYTES_MAX},
+    {0},
+};

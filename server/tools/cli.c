@@ -1,0 +1,189 @@
+#include "tools/cli.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "base/text.h"
+#include "base/version.h"
+#include "game/world.h"
+
+static const struct {
+    const char *name, *value, *doc;
+} option_specs[OPTION_COUNT] = {
+    [OPTION_JSON] = {"--json", NULL, "print one JSON object"},
+    [OPTION_CONFIG] = {"--config", "FILE", "read settings from this INI file"},
+    [OPTION_SET] = {"--set", "section.key=value", "override one setting; may be repeated"},
+    [OPTION_ACTOR] = {"--actor", "ID", "the holder's definition (default: the start class)"},
+    [OPTION_LEVEL] = {"--level", "N", "the holder's level"},
+    [OPTION_SEED] = {"--seed", "N", "the random seed"},
+};
+
+static void print_overview(FILE *stream, const struct subcommand *const *subcommands) {
+    fputs("questd: an authoritative RPG server\n\nusage: questd COMMAND [OPTION...]\n\n", stream);
+    for (; *subcommands; subcommands++)
+        fprintf(stream, "  %-6s %-15s %s\n", (*subcommands)->name, (*subcommands)->operands,
+                (*subcommands)->summary);
+    fputs("\nEach command has --help. Exit status: 0 done, 1 the input or the world is at fault, 2 "
+          "a wrong call.\n",
+          stream);
+}
+
+static void print_help(const struct subcommand *subcommand) {
+    printf("usage: questd %s [OPTION...] %s\n\n%s\n\n", subcommand->name, subcommand->operands,
+           subcommand->details);
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        if (!(subcommand->options & (1U << option))) continue;
+        printf("  %-8s %-18s %s\n", option_specs[option].name,
+               option_specs[option].value ? option_specs[option].value : "",
+               option_specs[option].doc);
+    }
+}
+
+static void complain(const char *message) {
+    struct buffer line = {0};
+    text_add_printable(&line, message);
+    fprintf(stderr, "questd: %s\n", buffer_text(&line));
+    buffer_free(&line);
+}
+
+int cli_wrong_call(const struct invocation *invocation, const char *format, ...) {
+    char message[ERROR_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    complain(message);
+    fprintf(stderr, "usage: questd %s [OPTION...] %s\nSee questd %s --help.\n",
+            invocation->subcommand->name, invocation->subcommand->operands,
+            invocation->subcommand->name);
+    return EXIT_WRONG_CALL;
+}
+
+void cli_print(struct buffer *line) {
+    puts(buffer_text(line));
+    buffer_free(line);
+}
+
+int cli_fail(const struct invocation *invocation, const struct error *error) {
+    if (!invocation->options[OPTION_JSON]) {
+        complain(error->message);
+        return EXIT_AT_FAULT;
+    }
+    struct buffer out = {0};
+    buffer_add_text(&out, "{\"ok\":false,\"error\":{");
+    error_write_members(&out, error);
+    buffer_add_text(&out, "}}");
+    cli_print(&out);
+    return EXIT_AT_FAULT;
+}
+
+bool cli_whole_option(const struct invocation *invocation, enum option option, uint64_t min,
+                      uint64_t max, uint64_t *value) {
+    const char *text = invocation->options[option];
+    if (!text || (text_to_unsigned(text, value) && *value >= min && *value <= max)) return true;
+    cli_wrong_call(invocation, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                   option_specs[option].name, min, max, text);
+    return false;
+}
+
+struct content *cli_load_game(const struct invocation *invocation) {
+    struct problems problems = {0};
+    struct content *content = content_load(invocation->operands.at[0], &game_vocabulary, &problems);
+    if (!content) {
+        struct error error;
+        problems_print(&problems, stderr);
+        error_set(&error, ERROR_BAD_REQUEST, NULL, "cannot load the game: %u error%s",
+                  problems.errors, problems.errors == 1 ? "" : "s");
+        cli_fail(invocation, &error);
+    }
+    problems_free(&problems);
+    return content;
+}
+
+/* Takes the option at **next, and its value. */
+static int take_option(struct invocation *invocation, char ***next) {
+    const char *word = *(*next)++;
+    const size_t length = strcspn(word, "=");
+    struct nearest nearest = {.wanted = word};
+    for (enum option option = 0; option < OPTION_COUNT; option++) {
+        const char *name = option_specs[option].name;
+        if (!(invocation->subcommand->options & (1U << option))) continue;
+        nearest_offer(&nearest, name);
+        if (strlen(name) != length || !text_starts_with(word, name)) continue;
+        if (!option_specs[option].value && word[length])
+            return cli_wrong_call(invocation, "%s takes no value", name);
+        if (option_specs[option].value && !word[length] && !**next)
+            return cli_wrong_call(invocation, "%s needs %s", name, option_specs[option].value);
+        if (invocation->options[option] && option != OPTION_SET)
+            return cli_wrong_call(invocation, "%s is given twice", name);
+        const char *value = !option_specs[option].value ? ""
+                            : word[length]              ? word + length + 1
+                                                        : *(*next)++;
+        if (option == OPTION_SET && !strchr(value, '='))
+            return cli_wrong_call(invocation, "--set takes section.key=value, not '%s'", value);
+        if (option == OPTION_SET) array_push(&invocation->config.overrides, value);
+        invocation->options[option] = value;
+        return EXIT_DONE;
+    }
+    return cli_wrong_call(invocation, "unknown option '%s'%s", word, nearest_hint(&nearest));
+}
+
+static bool asks_for_help(const char *word) {
+    return text_equal(word, "--help") || text_equal(word, "-h");
+}
+
+/* Only --word is an option, so a formula may start with a minus. */
+static int parse_and_run(struct invocation *invocation, char **next) {
+    const struct subcommand *subcommand = invocation->subcommand;
+    for (bool options_ended = false; *next;) {
+        if (!options_ended && asks_for_help(*next)) {
+            print_help(subcommand);
+            return EXIT_DONE;
+        }
+        if (!options_ended && text_equal(*next, "--")) {
+            options_ended = true;
+            next++;
+        } else if (options_ended || !text_starts_with(*next, "--") ||
+                   !isalpha((unsigned char)(*next)[2])) {
+            array_push(&invocation->operands, *next);
+            next++;
+        } else if (take_option(invocation, &next) != EXIT_DONE) {
+            return EXIT_WRONG_CALL;
+        }
+    }
+    if (invocation->operands.count < subcommand->fewest)
+        return cli_wrong_call(invocation, "%s needs %s", subcommand->name, subcommand->operands);
+    if (invocation->operands.count > subcommand->most)
+        return cli_wrong_call(invocation, "did not expect '%s'",
+                              invocation->operands.at[subcommand->most]);
+    invocation->config.file = invocation->options[OPTION_CONFIG];
+    return subcommand->run(invocation);
+}
+
+int cli_run(const struct subcommand *const *subcommands, int count, char **arguments) {
+    const char *name = count > 1 ? arguments[1] : NULL;
+    if (!name || asks_for_help(name) || text_equal(name, "help")) {
+        print_overview(name ? stdout : stderr, subcommands);
+        return name ? EXIT_DONE : EXIT_WRONG_CALL;
+    }
+    if (text_equal(name, "--version")) {
+        puts("questd " QUESTD_VERSION);
+        return EXIT_DONE;
+    }
+    struct nearest nearest = {.wanted = name};
+    for (; *subcommands && !text_equal((*subcommands)->name, name); subcommands++)
+        nearest_offer(&nearest, (*subcommands)->name);
+    if (!*subcommands) {
+        struct error error;
+        error_set(&error, ERROR_UNKNOWN_OP, NULL, "unknown command '%.80s'%s (see questd --help)",
+                  name, nearest_hint(&nearest));
+        complain(error.message);
+        return EXIT_WRONG_CALL;
+    }
+    struct invocation invocation = {.subcommand = *subcommands};
+    const int status = parse_and_run(&invocation, arguments + 2);
+    array_free(&invocation.operands);
+    array_free(&invocation.config.overrides);
+    return status;
+}

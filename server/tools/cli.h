@@ -1,0 +1,49 @@
+/* The command line: one table of subcommands gives parsing and help. */
+#pragma once
+
+#include "config/config.h"
+#include "content/content.h"
+
+enum exit_status { EXIT_DONE, EXIT_AT_FAULT, EXIT_WRONG_CALL };
+
+enum option {
+    OPTION_JSON,
+    OPTION_CONFIG,
+    OPTION_SET,
+    OPTION_ACTOR,
+    OPTION_LEVEL,
+    OPTION_SEED,
+    OPTION_COUNT
+};
+
+struct invocation {
+    const struct subcommand *subcommand;
+    ARRAY(const char *) operands;
+    const char *options[OPTION_COUNT]; /* NULL if absent; "" for a flag */
+    struct config_source config;
+};
+
+struct subcommand {
+    const char *name, *operands, *summary, *details;
+    uint32_t fewest, most;
+    unsigned options; /* a bit for each enum option */
+    int (*run)(const struct invocation *invocation);
+};
+
+extern const struct subcommand check_subcommand, eval_subcommand, test_subcommand, ctl_subcommand;
+
+/* `subcommands` ends with NULL. Returns the exit status. */
+int cli_run(const struct subcommand *const *subcommands, int count, char **arguments);
+
+/* Both print the cause and return the exit status. */
+__attribute__((format(printf, 2, 3))) int cli_wrong_call(const struct invocation *invocation,
+                                                         const char *format, ...);
+int cli_fail(const struct invocation *invocation, const struct error *error);
+
+/* False, having said so, if the option is there and is not a whole number within the bounds. */
+bool cli_whole_option(const struct invocation *invocation, enum option option, uint64_t min,
+                      uint64_t max, uint64_t *value);
+/* Loads the game that the first operand names. NULL, having said why. */
+struct content *cli_load_game(const struct invocation *invocation);
+/* Prints one line on stdout, and frees the buffer. */
+void cli_print(struct buffer *line);

@@ -1,0 +1,18 @@
+tools_needs = [net]
+tools_library = static_library(
+  'tools',
+  files(
+    'check.c',
+    'cli.c',
+    'ctl.c',
+    'eval.c',
+    'scenario/expect.c',
+    'scenario/stage.c',
+    'scenario/steps.c',
+    'scenario/words.c',
+    'test.c',
+  ),
+  include_directories: includes,
+  dependencies: tools_needs,
+)
+tools = declare_dependency(link_with: tools_library, include_directories: includes, dependencies: tools_needs)
