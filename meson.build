@@ -53,6 +53,10 @@ subdir('server/daemon')
 subdir('server/tools')
 
 questd = executable('questd', 'server/main.c', dependencies: [daemon, tools], install: true)
+install_subdir('config/games', install_dir: data_dir)
+install_data('config/questd.conf', install_dir: data_dir)
+install_data('deploy/service.conf', install_dir: data_dir)
+install_data('deploy/questd.service', install_dir: 'lib/systemd/system')
 
 subdir('tests/bench')
 if not get_option('tests').disabled()

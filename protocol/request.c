@@ -39,7 +39,7 @@ static bool wrong_type(const struct field *field, const char *wanted, const json
 
 static bool read_whole(const struct field *field, const json_t *value, int64_t *into,
                        struct error *error) {
-    const double max = field->max ? field->max : (double)WHOLE_MAX;
+    const double max = field->max > 0 ? field->max : (double)WHOLE_MAX;
     if (!json_is_number(value)) return wrong_type(field, "a whole number", value, error);
     return (read_whole_number(value, into) && (double)*into >= field->min &&
             (double)*into <= max) ||

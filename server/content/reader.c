@@ -70,7 +70,7 @@ static const void *find_or_report(struct reader *reader, enum kind kind, const c
 
 static bool in_bounds(struct reader *reader, double number, const struct field *field,
                       double limit) {
-    const double max = field->max ? field->max : limit;
+    const double max = field->max > 0 ? field->max : limit;
     char texts[2][NUMBER_TEXT_BYTES];
     if (number >= field->min && number <= max) return true;
     reader_error(reader, NULL, "must be at %s %s, not %s", number > max ? "most" : "least",

@@ -4,7 +4,7 @@
 #include "net/connection.h"
 #include "net/dispatch.h"
 
-enum { TICKS_PER_SECOND = 1000 / TICK_MS, TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND };
+enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000 };
 
 void hub_start(struct hub *hub) {
     uv_update_time(hub->loop);
@@ -44,20 +44,26 @@ bool hub_check_running(const struct hub *hub, struct error *error) {
                                       "the server cannot save just now; nothing was changed");
 }
 
+static bool is_due(int64_t *due_ms, int64_t clock_ms, int64_t interval_ms) {
+    if (clock_ms < *due_ms) return false;
+    *due_ms = clock_ms + interval_ms;
+    return true;
+}
+
 void hub_tick(struct hub *hub, int64_t wall_ms) {
+    const int64_t clock_ms = hub_clock_ms(hub);
     struct vault *vault = hub->realm.vault;
     hub_catch_up(hub);
     if (hub->config->clock == CLOCK_REAL && !hub->is_behind)
         world_set_wall(hub->realm.world, wall_ms);
     views_tick(&hub->realm.views);
-    if (hub->ticks % (DRIFT_INTERVAL_MS / TICK_MS) == 0) {
-        vault_save_drift(vault);
-        if (hub->is_stalled || hub->gated.count) {
-            EACH_POINTER (connection, &hub->connections) connection_check_patience(connection);
-        }
+    vault_save_drift(vault, clock_ms);
+    if ((hub->is_stalled || hub->gated.count) &&
+        is_due(&hub->patience_due_ms, clock_ms, PATIENCE_INTERVAL_MS)) {
+        EACH_POINTER (connection, &hub->connections) connection_check_patience(connection);
     }
-    if (hub->ticks++ % TICKS_PER_MINUTE != 0) return;
-    addresses_forget_idle(&hub->addresses, hub_clock_ms(hub));
+    if (!is_due(&hub->sweep_due_ms, clock_ms, SWEEP_INTERVAL_MS)) return;
+    addresses_forget_idle(&hub->addresses, clock_ms);
     if (!hub->is_stalled) vault_sweep_expired(vault);
 }
 

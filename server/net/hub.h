@@ -26,7 +26,8 @@ struct hub {
     uint32_t admin_responses;               /* made, and not yet written */
     struct addresses addresses;
     struct passwords passwords;
-    uint64_t ticks, seen_commit;
+    uint64_t seen_commit;
+    int64_t patience_due_ms, sweep_due_ms;
 
     /* Scratch for the request in hand. */
     struct arena arena;

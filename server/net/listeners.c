@@ -47,7 +47,7 @@ static bool listen_on(struct listener *listener, const char *key, struct address
     struct addrinfo *found = NULL;
     const int failure = getaddrinfo(address.host, format_id(port, address.port),
                                     &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
-    if (failure)
+    if (failure || !found)
         return refuse(error, ERROR_BAD_REQUEST, "%s: cannot find the host '%s': %s", key,
                       address.host, gai_strerror(failure));
     const struct addrinfo *choice =

@@ -47,6 +47,8 @@ static void put_on(struct reading *reading, struct item *item, const struct item
     struct worn *worn =
         slot && item_fits_slot(item->def, slot) ? &actor->equipment[slot->is.index] : NULL;
     if (!worn || (worn->def && worn->serial > (uint64_t)record->serial)) {
+        log_warning("character %" PRIu64 " can no longer wear '%s' in '%s'; it is taken off",
+                    actor->id, record->def, record->slot ? record->slot : "");
         send_to_bag(item);
         return;
     }
@@ -106,6 +108,10 @@ static void read_progress(struct reading *reading, struct quest *quest, const ch
             number_to_count(json_number_value(json_object_get(progress, def->objectives.at[i].id)));
         json_object_del(dormant, def->objectives.at[i].id);
     }
+    const char *id = NULL;
+    const json_t *count = NULL;
+    EACH_MEMBER (dormant, id, count)
+        character_keep_dormant(reading->character, "objectives", id, NULL);
     if (json_object_size(dormant))
         json_object_set(dormant_section(reading->character, "progress"), def->is.id, dormant);
     json_decref(dormant);

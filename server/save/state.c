@@ -1,4 +1,7 @@
 /* The `state` column of a character's row. */
+#include <inttypes.h>
+
+#include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "game/combat/cooldowns.h"
@@ -249,6 +252,10 @@ static void read_place(const struct content *content, struct actor *actor, const
     const char *id = json_string_value(json_object_get(state, "zone"));
     const struct zone_def *zone = id ? content_find_saved(content, KIND_ZONE, id) : NULL;
     if (zone && read_point(json_object_get(state, "pos"), &actor->pos)) actor->zone = zone;
+    else
+        log_warning("character %" PRIu64
+                    " was in the zone '%s', which the game no longer defines; it goes to the start",
+                    actor->id, id ? id : "");
     actor->facing = json_number_value(json_object_get(state, "facing"));
 }
 

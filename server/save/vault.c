@@ -64,12 +64,18 @@ static bool has_running_clocks(const struct actor *actor) {
     return running;
 }
 
-void vault_save_drift(struct vault *vault) {
-    const uint32_t turn = vault->drift_turn++ % DRIFT_TURNS;
-    for (uint32_t i = 0; i < vault->characters.capacity; i++) {
+void vault_save_drift(struct vault *vault, int64_t clock_ms) {
+    uint32_t turns = 0; /* a bit for each whose time has come */
+    const int64_t latest = clock_ms / DRIFT_INTERVAL_MS;
+    for (int64_t turn = latest; turn > vault->drift_turn && turn > latest - DRIFT_TURNS; turn--)
+        turns |= 1U << ((uint64_t)turn % DRIFT_TURNS);
+    vault->drift_turn = latest;
+    for (uint32_t i = 0; turns && i < vault->characters.capacity; i++) {
         const struct id_entry *entry = &vault->characters.entries[i];
         struct character *character = entry->value;
-        if (!character || entry->id % DRIFT_TURNS != turn || !character->actor->present) continue;
+        if (!character || !(turns & (1U << (hash_scramble(entry->id) % DRIFT_TURNS))) ||
+            !character->actor->present)
+            continue;
         if (character->has_drifted ||
             (character->saved_ms != vault->world->now_ms && has_running_clocks(character->actor)))
             make_due(vault, character);

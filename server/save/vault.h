@@ -11,7 +11,7 @@ enum {
     COMMIT_STALL_MS = 5000,
     SESSIONS_PER_ACCOUNT_MAX = 32,
     SECRET_HASH_BYTES = 65,
-    /* Call vault_save_drift this often, and each character's turn comes every 4 s. */
+    /* Characters take turns to save what can wait, so each one's comes every 4 s. */
     DRIFT_INTERVAL_MS = 250,
     DRIFT_TURNS = 16,
 };
@@ -62,7 +62,8 @@ struct vault {
     struct job *committing;
     int64_t committing_since_ms;
     uint64_t next_commit, committed;
-    uint32_t jobs, drift_turn;
+    uint32_t jobs;
+    int64_t drift_turn; /* the last that was taken */
     bool reserving;
     struct buffer scratch;
 };
@@ -90,14 +91,15 @@ uint64_t vault_latest_gate(const struct vault *vault);
 void vault_save(struct vault *vault, struct character *character);
 /* Puts a row of the account into the next commit, and makes the account wait for that. */
 void vault_put(struct vault *vault, struct account *account, enum table table, const void *fields);
-void vault_save_drift(struct vault *vault);
+/* Call it each tick. */
+void vault_save_drift(struct vault *vault, int64_t clock_ms);
 void vault_sweep_expired(struct vault *vault);
 
 /* Also finds what is not yet committed, so a name found free can be taken inside the callback. */
 void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
                 void *context);
 /* Loads the account if need be. The callback may run before this returns. */
-void vault_hold(struct vault *vault, uint64_t account, account_callback *callback, void *context);
+void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, void *context);
 void vault_release(struct vault *vault, struct account *account);
 /* With one hold. `device_hash` may be NULL. */
 struct account *vault_create_account(struct vault *vault, const char *device_hash);

@@ -16,3 +16,15 @@ tools_library = static_library(
   dependencies: tools_needs,
 )
 tools = declare_dependency(link_with: tools_library, include_directories: includes, dependencies: tools_needs)
+
+write_reference = executable(
+  'write-reference',
+  files(
+    'reference/config_page.c',
+    'reference/content_page.c',
+    'reference/fields.c',
+    'reference/main.c',
+    'reference/protocol_page.c',
+  ),
+  dependencies: net,
+)

@@ -72,9 +72,9 @@ bool actor_has_ability(const struct world *world, const struct actor *actor,
     return false;
 }
 
-bool grants_answer_to(const struct grants *grants, const struct tag_def *tag) {
+bool grants_answer_to(const struct grants *grants, const struct tag_def *asked) {
     EACH_POINTER (granted, &grants->tags) {
-        if (tag_answers_to(granted, tag)) return true;
+        if (tag_answers_to(granted, asked)) return true;
     }
     return false;
 }

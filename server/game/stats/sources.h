@@ -33,4 +33,4 @@ bool actor_has_ability(const struct world *world, const struct actor *actor,
                        const struct ability_def *ability);
 bool actor_is_immune(const struct world *world, const struct actor *actor,
                      const struct effect_def *effect);
-bool grants_answer_to(const struct grants *grants, const struct tag_def *tag);
+bool grants_answer_to(const struct grants *grants, const struct tag_def *asked);

@@ -1,0 +1,85 @@
+/* Tables of fields, in Markdown. */
+#include "base/array.h"
+#include "base/text.h"
+#include "content/kinds.h"
+#include "tools/reference/reference.h"
+
+static void add_kind(struct buffer *out, const char *before, enum kind kind, const char *after) {
+    buffer_format(out, "%s%s%s", before, kind_specs[kind].noun, after);
+}
+
+static void add_bounds(struct buffer *out, const struct field *field, const char *unit) {
+    char texts[2][NUMBER_TEXT_BYTES];
+    if (field->max > 0)
+        buffer_format(out, ", %s to %s%s", format_number(texts[0], field->min),
+                      format_number(texts[1], field->max), unit);
+    else if (field->min > 0) buffer_format(out, ", from %s", format_number(texts[0], field->min));
+}
+
+static void add_type(struct buffer *out, const struct field *field) {
+    static const char *const names[FIELD_TYPE_COUNT] = {[FIELD_BOOL] = "true or false",
+                                                        [FIELD_WHOLE] = "whole number",
+                                                        [FIELD_NUMBER] = "number",
+                                                        [FIELD_SECONDS] = "seconds",
+                                                        [FIELD_TEXT] = "text",
+                                                        [FIELD_POINT] = "`[x, y]`",
+                                                        [FIELD_FORMULA] = "formula",
+                                                        [FIELD_NAMES] = "list of names",
+                                                        [FIELD_NUMBERS] = "list of numbers",
+                                                        [FIELD_POINTS] = "list of pairs",
+                                                        [FIELD_OBJECT] = "object",
+                                                        [FIELD_ACTIONS] =
+                                                            "list of [actions](#actions)",
+                                                        [FIELD_META] = "any JSON",
+                                                        [FIELD_ID] = "id",
+                                                        [FIELD_ITEM] = "instance id, or item id",
+                                                        [FIELD_JSON] = "JSON"};
+    if (names[field->type]) buffer_add_text(out, names[field->type]);
+    switch (field->type) {
+    case FIELD_WHOLE:
+    case FIELD_NUMBER:
+    case FIELD_SECONDS: add_bounds(out, field, ""); break;
+    case FIELD_TEXT: add_bounds(out, field, " characters"); break;
+    case FIELD_REF: add_kind(out, "", field->kind, " id"); break;
+    case FIELD_REFS: add_kind(out, "list of ", field->kind, " ids"); break;
+    case FIELD_AMOUNTS: add_kind(out, "formulas by ", field->kind, " id"); break;
+    case FIELD_LIST:
+        buffer_format(out, "list of [%ss](#%s)", field->shape->title, field->shape->title);
+        break;
+    case FIELD_MAP:
+        buffer_format(out, "[%ss](#%s) by id", field->shape->title, field->shape->title);
+        break;
+    case FIELD_CHOICE:
+        for (size_t i = 0; field->choices[i]; i++)
+            buffer_format(out, "%s`%s`", i ? ", " : "", field->choices[i]);
+        break;
+    default: break;
+    }
+}
+
+void add_fields_heading(struct buffer *out, const char *first_column) {
+    buffer_format(out, "\n| %s | type | meaning |\n| --- | --- | --- |\n", first_column);
+}
+
+void add_field_rows(struct buffer *out, const struct field *fields, const char *prefix) {
+    EACH_FIELD (field, fields) {
+        if (field->type == FIELD_OBJECT) {
+            char *inner = memory_format("%s%s.", prefix, field->name);
+            add_field_rows(out, field->shape->fields, inner);
+            free(inner);
+            continue;
+        }
+        buffer_format(out, "| `%s%s`%s | ", prefix, field->name, field->required ? "" : "?");
+        add_type(out, field);
+        buffer_format(out, " | %s", field->doc);
+        if (field->fallback && !text_equal(field->fallback, "\"\""))
+            buffer_format(out, " Default: `%s`.", field->fallback);
+        buffer_add_text(out, " |\n");
+    }
+}
+
+void add_fields(struct buffer *out, const char *first_column, const struct field *fields) {
+    if (!fields) return;
+    add_fields_heading(out, first_column);
+    add_field_rows(out, fields, "");
+}
