@@ -1,1 +1,34 @@
-# The unit tests.
+check = dependency('check', version: '>= 0.13', required: get_option('tests'))
+if not check.found()
+  subdir_done()
+endif
+
+unit = executable(
+  'unit',
+  files(
+    'main.c',
+    'properties/copies.c',
+    'properties/invariants.c',
+    'properties/refusals.c',
+    'properties/saves.c',
+    'properties/stepping.c',
+    'support/fixtures.c',
+    'support/moves.c',
+    'support/play.c',
+    'support/soundness.c',
+    'support/suite.c',
+  ),
+  c_args: '-DRICH_GAME_DIR="@0@"'.format(meson.current_source_dir() / 'game'),
+  dependencies: [check, base, content, game, db, save, protocol, net, tools],
+)
+
+# The same names as in main.c.
+foreach suite : [
+  'copies',
+  'refusals',
+  'saves',
+  'stepping',
+  'invariants',
+]
+  test(suite, unit, args: suite, suite: 'unit', timeout: 600, env: {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'})
+endforeach

@@ -1,0 +1,28 @@
+/* `unit` runs every suite, and `unit SUITE` one. Check prints a seeded test's seed after its name.
+ * To run seed 40 alone, under a debugger: CK_FORK=no FIRST_SEED=40 LAST_SEED=40 unit SUITE. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "tests/unit/support/suite.h"
+
+enum { MESSAGE_BYTES_MAX = 1 << 16 };
+
+/* The same names as in meson.build. */
+static Suite *(*const suites[])(void) = {
+    copies_suite, refusals_suite, saves_suite, stepping_suite, invariants_suite,
+};
+
+int main(int argc, char **argv) {
+    log_set_level(LEVEL_ERROR);
+    check_set_max_msg_size(MESSAGE_BYTES_MAX);
+    SRunner *runner = srunner_create(NULL);
+    for (size_t i = 0; i < COUNT_OF(suites); i++) srunner_add_suite(runner, suites[i]());
+    srunner_run(runner, argc > 1 ? argv[1] : NULL, NULL, CK_ENV);
+    const int run = srunner_ntests_run(runner);
+    const int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    if (!run) fputs("unit: no test was run; is that a suite's name?\n", stderr);
+    return run && !failed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

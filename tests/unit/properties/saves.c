@@ -1,0 +1,86 @@
+#include "tests/unit/support/play.h"
+
+enum { MOVES_BETWEEN_RESTARTS = 400 };
+
+static void leave_but_stay_in_memory(struct play *play, struct player *player) {
+    realm_leave(&play->stage->realm, player->character, player->viewer);
+    player->viewer = NULL;
+}
+
+static uint64_t hash_of(const struct play *play, const struct player *player) {
+    return actor_hash(play_world(play), player->character->actor);
+}
+
+static char *state_of(const struct play *play, const struct player *player) {
+    struct buffer state = {0};
+    state_write(&state, play_world(play), player->character);
+    return buffer_text(&state);
+}
+
+static void require_same_worlds(const struct play *loaded, const struct play *kept) {
+    if (world_hash(play_world(loaded)) == world_hash(play_world(kept))) return;
+    for (size_t i = 0; i < PLAY_PLAYERS; i++) {
+        const struct player *a = loaded->stage->players.at[i];
+        const struct player *b = kept->stage->players.at[i];
+        play_require(loaded, hash_of(loaded, a) == hash_of(kept, b),
+                     "%s differs:\n  loaded %s\n  kept   %s", a->name, state_of(loaded, a),
+                     state_of(kept, b));
+    }
+    play_abort(loaded, "the worlds differ");
+}
+
+/* Two plays make the same moves. In one, whoever leaves is saved, dropped and loaded again. */
+START_TEST(a_save_and_a_load_change_nothing_and_play_goes_on_the_same) {
+    struct play loaded = play_start(SEED);
+    struct play kept = play_start(SEED);
+    while (loaded.moves < PLAY_MOVES) {
+        const struct move move = play_choose(&loaded);
+
+        play_make(&loaded, &move);
+        if (move.kind == MOVE_LEAVE) leave_but_stay_in_memory(&kept, play_player(&kept, &move));
+        else play_make(&kept, &move);
+
+        require_same_worlds(&loaded, &kept);
+    }
+    play_require_variety(&loaded);
+    play_free(&loaded);
+    play_free(&kept);
+}
+END_TEST
+
+static void restart_and_compare(struct play *play) {
+    uint64_t hashes[PLAY_PLAYERS];
+    struct player *const *players = play->stage->players.at;
+    for (size_t i = 0; i < PLAY_PLAYERS; i++) {
+        if (players[i]->viewer) leave_but_stay_in_memory(play, players[i]);
+        hashes[i] = hash_of(play, players[i]);
+    }
+    EACH_POINTER (player, &play->stage->players)
+        vault_release(play->stage->realm.vault, player->account);
+
+    struct error error;
+    play_require(play, stage_restart(play->stage, &error), "%s", error.message);
+
+    for (size_t i = 0; i < PLAY_PLAYERS; i++)
+        play_require(play, hash_of(play, players[i]) == hashes[i], "a restart changed %s: %s",
+                     players[i]->name, state_of(play, players[i]));
+    realm_settle(&play->stage->realm);
+}
+
+START_TEST(a_restart_leaves_each_character_as_it_was) {
+    struct play play = play_start(SEED);
+    while (play.moves < PLAY_MOVES) {
+        const struct move move = play_choose(&play);
+        play_make(&play, &move);
+        if (play.moves % MOVES_BETWEEN_RESTARTS == 0) restart_and_compare(&play);
+    }
+    play_require_variety(&play);
+    play_free(&play);
+}
+END_TEST
+
+Suite *saves_suite(void) {
+    return suite_of("saves", NULL,
+                    TESTS(a_save_and_a_load_change_nothing_and_play_goes_on_the_same,
+                          a_restart_leaves_each_character_as_it_was));
+}

@@ -1,0 +1,134 @@
+#include "tests/unit/support/play.h"
+
+#include "protocol/queries.h"
+
+enum { COMMIT_WAIT_MS = 120000 };
+
+static const char *const move_names[] = {
+    [MOVE_REQUEST] = "request", [MOVE_ACTIONS] = "actions",   [MOVE_WAIT] = "wait",
+    [MOVE_TICK] = "tick",       [MOVE_REPLY] = "reply",       [MOVE_COMMIT] = "commit",
+    [MOVE_FOLLOW] = "follow",   [MOVE_UNFOLLOW] = "unfollow", [MOVE_LEAVE] = "leave",
+    [MOVE_ENTER] = "enter",
+};
+
+void play_abort(const struct play *play, const char *message) {
+    ck_abort_msg("seed %" PRIu64 ", move %u (player %u, %s %s): %s", play->seed, play->moves,
+                 play->last.player, move_names[play->last.kind], play->last.text, message);
+    abort();
+}
+
+/* Each playable class in turn. */
+static const struct actor_def *next_class(const struct content *content, uint32_t *cursor) {
+    const struct actor_def *class = NULL;
+    do class = content->actors.at[(*cursor)++ % content->actors.count];
+    while (!class->playable);
+    return class;
+}
+
+struct play play_start_on(struct content *content, uint64_t seed) {
+    static const char *const names[PLAY_PLAYERS] = {"ash", "birch", "cedar", "elm", "fir"};
+    struct play play = {.stage = memory_new(1, sizeof *play.stage),
+                        .seed = seed,
+                        .choices = {hash_scramble(seed)},
+                        .tally = json_object()};
+    struct error error;
+    play_require(&play, stage_open(play.stage, content, seed, &error), "%s", error.message);
+    uint32_t cursor = 0;
+    for (size_t i = 0; i < PLAY_PLAYERS; i++)
+        play_require(&play,
+                     stage_add_player(play.stage, names[i], next_class(content, &cursor), &error),
+                     "%s", error.message);
+    return play;
+}
+
+struct play play_start(uint64_t seed) {
+    struct problems problems = {0};
+    struct content *content = content_load(RICH_GAME_DIR, &game_vocabulary, &problems);
+    if (problems.list.count) problems_print(&problems, stderr);
+    require(content && !problems.list.count, "%s does not load cleanly", RICH_GAME_DIR);
+    problems_free(&problems);
+    return play_start_on(content, seed);
+}
+
+void play_free(struct play *play) {
+    stage_destroy(play->stage);
+    json_decref(play->tally);
+}
+
+struct move play_choose(struct play *play) {
+    return move_choose(play->stage, &play->choices);
+}
+
+static json_int_t times(const struct play *play, const char *what, const char *how) {
+    return json_integer_value(json_object_get(json_object_get(play->tally, what), how));
+}
+
+static void count(struct play *play, const char *what, const char *how) {
+    if (!json_object_get(play->tally, what)) json_object_set_new(play->tally, what, json_object());
+    json_object_set_new(json_object_get(play->tally, what), how,
+                        json_integer(times(play, what, how) + 1));
+}
+
+static void count_events(struct play *play) {
+    EACH_POINTER (player, &play->stage->players) {
+        for (size_t i = 0; i < json_array_size(player->events); i++)
+            count(play, json_string_value(json_object_get(json_array_get(player->events, i), "ev")),
+                  "seen");
+    }
+    stage_forget_events(play->stage);
+}
+
+static bool attempt(struct play *play, const struct move *move, struct error *error) {
+    struct stage *stage = play->stage;
+    struct player *player = play_player(play, move);
+    struct views *views = &stage->realm.views;
+    switch (move->kind) {
+    case MOVE_REQUEST: return try_request(stage, player, move->text, error);
+    case MOVE_ACTIONS: return try_actions(stage, player, move->text, error);
+    case MOVE_WAIT: return stage_wait(stage, move->wait_ms, error);
+    case MOVE_TICK: stage_flush(stage); return true;
+    case MOVE_REPLY: viewer_flush(views, player->viewer, (struct span){0}); return true;
+    case MOVE_COMMIT:
+        return vault_drain(stage->realm.vault, COMMIT_WAIT_MS) ||
+               refuse(error, ERROR_STORAGE_UNAVAILABLE, "saving failed");
+    case MOVE_FOLLOW: return viewer_follow(views, player->viewer, move->followed, error);
+    case MOVE_UNFOLLOW: viewer_unfollow(player->viewer, move->followed); return true;
+    case MOVE_LEAVE: return stage_leave(stage, player, error);
+    default: return stage_enter(stage, player, error);
+    }
+}
+
+bool play_make(struct play *play, const struct move *move) {
+    play->moves++;
+    play->last = *move;
+    struct error error = {0};
+    const bool done = attempt(play, move, &error);
+    const bool may_be_refused =
+        move->kind == MOVE_REQUEST || move->kind == MOVE_ACTIONS || move->kind == MOVE_FOLLOW;
+    play_require(play, done || may_be_refused, "%s", error.message);
+    play_require(play, done || *error.message, "a refusal gave no cause");
+    realm_settle(&play->stage->realm);
+    if (move->kind == MOVE_FOLLOW || move->kind == MOVE_UNFOLLOW) /* these are requests too */
+        viewer_flush(&play->stage->realm.views, play_player(play, move)->viewer, (struct span){0});
+    count(play, move->op ? move->op : move_names[move->kind], done ? "done" : "refused");
+    count_events(play);
+    return done;
+}
+
+static void require_some(const struct play *play, const char *what, const char *how) {
+    play_require(play, times(play, what, how) > 0, "the play was too dull: %s was never %s in %s",
+                 what, how, json_as_text(play->tally));
+}
+
+void play_require_variety(const struct play *play) {
+    uint32_t cursor = 0;
+    for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));) {
+        require_some(play, spec->op.name, "done");
+        if (!spec->is_query) require_some(play, spec->op.name, "refused");
+    }
+    for (size_t kind = MOVE_ACTIONS; kind < COUNT_OF(move_names); kind++)
+        require_some(play, move_names[kind], "done");
+    require_some(play, move_names[MOVE_ACTIONS], "refused");
+    for (enum event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++)
+        require_some(play, event_specs[kind].name, "seen");
+}
