@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "db/migrations.h"
 
-enum { APPLICATION_ID = 0x51535444 /* "QSTD" */, BUSY_WAIT_MS = 1000 };
+enum { APPLICATION_ID = 0x51535444 /* "QSTD" */, BUSY_WAIT_MS = 1000, HEADER_BYTES = 100 };
 
 bool sqlite_refuse(sqlite3 *db, struct error *error) {
     const int code = sqlite3_errcode(db);
@@ -80,7 +80,16 @@ static bool inspect(sqlite3 *db, int64_t *version, struct error *error) {
             error, ERROR_STORAGE_UNAVAILABLE,
             "it is from a newer questd: its schema is version %lld, and this one knows up to %d",
             (long long)*version, SCHEMA_VERSION);
-    return check_integrity(db, error);
+    int64_t boots = 0;
+    return check_integrity(db, error) &&
+           (is_empty || sqlite_query(db, "SELECT boots FROM meta", &boots, 1, error));
+}
+
+/* SQLite would take a file of one byte for an empty database. */
+static bool check_size(const struct sqlite_file *file, struct error *error) {
+    const off_t size = lseek(file->lock, 0, SEEK_END);
+    return size <= 0 || size >= HEADER_BYTES ||
+           refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is not a questd database");
 }
 
 static bool migrate(sqlite3 *db, int64_t version, struct error *error) {
@@ -115,7 +124,8 @@ static bool connect_to(struct sqlite_file *file, const char *path, struct error 
 
 bool sqlite_file_open(struct sqlite_file *file, const char *path, struct error *error) {
     *file = (struct sqlite_file){.lock = -1};
-    if ((path && !take_lock(file, path, error)) || !connect_to(file, path, error)) return false;
+    if (path && !(take_lock(file, path, error) && check_size(file, error))) return false;
+    if (!connect_to(file, path, error)) return false;
     sqlite3_busy_timeout(file->db, BUSY_WAIT_MS);
     /* Closing folds the log into the file, and one that is refused must stay as it was. */
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, path && has_log(path), NULL);

@@ -144,6 +144,23 @@ bool formula_is_literal(const struct formula *formula, double *value) {
     return true;
 }
 
+static bool names_a_secret(const struct node *node, const struct content *content) {
+    EACH_POINTER (child, &node->children) {
+        if (names_a_secret(child, content)) return true;
+    }
+    if (node->kind == NODE_QUESTION)
+        return node->question.about &&
+               !definition_is_shown(node->question.spec->about, node->question.about);
+    if (node->kind != NODE_VALUE) return false;
+    const struct value_def *value = &content->values.at[node->read.value];
+    return value->of &&
+           !definition_is_shown(value->kind <= VALUE_STAT ? KIND_STAT : KIND_POOL, value->of);
+}
+
+bool formula_names_a_secret(const struct formula *formula, const struct content *content) {
+    return names_a_secret(formula->root, content);
+}
+
 bool formula_blame(const struct formula *formula, const struct scene *scene, double sides[2]) {
     struct evaluation evaluation = {.scene = scene};
     const struct node *node = formula->root;

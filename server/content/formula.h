@@ -93,6 +93,9 @@ bool formula_holds(const struct formula *formula, const struct scene *scene);
 /* True if the formula is a plain number. */
 bool formula_is_literal(const struct formula *formula, double *value);
 
+/* True if it names a stat, pool, effect or tag that no client may know of. */
+bool formula_names_a_secret(const struct formula *formula, const struct content *content);
+
 /* For a condition that does not hold: the two sides of the first comparison that is to blame. False
  * if no comparison is. */
 bool formula_blame(const struct formula *formula, const struct scene *scene, double sides[2]);

@@ -125,6 +125,13 @@ const struct node *compiler_resolve_name(struct compiler *compiler, const struct
         (find_question(content, name->word) || content_find(content, KIND_FUNCTION, name->word)))
         return compiler_error(compiler, name->start, "'%s' needs brackets: %s(...)", name->word,
                               name->word);
+    for (enum kind kind = 0; name->part == PART_NONE && kind < KIND_COUNT; kind++) {
+        if (name->start > compiler->text && name->start[-1] == '(' &&
+            content_find(content, kind, name->word))
+            return compiler_error(compiler, name->start,
+                                  "the id of this %s goes in single quotes: '%s'",
+                                  kind_specs[kind].noun, name->word);
+    }
     return unknown_name(compiler, name);
 }
 
@@ -241,6 +248,11 @@ const struct node *compiler_resolve_call(struct compiler *compiler, const struct
     if (!takes_numbers(compiler, name, arguments, builtin->fewest, builtin->most) ||
         !use(compiler, name, builtin->random ? USES_RANDOM : 0))
         return NULL;
+    const struct node *first = arguments->nodes[0];
+    if (text_equal(builtin->name, "chance") && first->kind == NODE_NUMBER && first->number > 1)
+        reader_warning(compiler->reader, NULL,
+                       "chance(%g) always holds; for %g%%, write chance(%g)", first->number,
+                       first->number, first->number / 100);
     return compiler_node(compiler, (struct node){.kind = NODE_BUILTIN, .builtin = builtin},
                          arguments->nodes, arguments->count);
 }

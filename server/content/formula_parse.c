@@ -77,6 +77,8 @@ static const struct node *parse_number(struct compiler *compiler) {
     if (!isfinite(number)) return compiler_error(compiler, start, "this number is too large");
     if (end[0] == 'd' && isdigit((unsigned char)end[1])) return parse_dice(compiler, start, number);
     if (is_word_byte(*end)) return unexpected(compiler, "an operator");
+    if (*end == '%' && strchr("),*/", end[1 + strspn(end + 1, " ")]))
+        return compiler_error(compiler, start, "write %g in place of %g%%", number / 100, number);
     return literal(compiler, number);
 }
 

@@ -52,6 +52,10 @@ const void *reader_find(struct reader *reader, enum kind kind, const char *id,
     const void *found =
         kind == KIND_TAG ? tags_intern(reader, id) : content_find(reader->content, kind, id);
     if (found) return found;
+    if (kind == KIND_ITEM && content_find(reader->content, KIND_CURRENCY, id)) {
+        error_set(error, ERROR_NOT_FOUND, NULL, "'%s' is a currency, not an item", id);
+        return NULL;
+    }
     struct nearest nearest = {.wanted = id};
     EACH_POINTER (definition, &reader->content->kinds[kind])
         nearest_offer(&nearest, definition->id);

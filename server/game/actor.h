@@ -40,7 +40,8 @@ struct capture {
 #define FOREVER INT64_MAX
 
 struct effect {
-    uint64_t serial; /* its id within the actor */
+    uint64_t serial;  /* its id within the actor */
+    uint64_t renewed; /* a later serial, if it was applied again and has an override; else 0 */
     const struct effect_def *def;
     actor_id caster;
     struct capture *capture;

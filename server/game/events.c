@@ -11,7 +11,9 @@
 
 const struct event_spec event_specs[EVENT_KIND_COUNT] = {
     [EVENT_DAMAGE] =
-        {"damage", "A hit landed.",
+        {"damage",
+         "A hit landed. Unless its pool is public, only the owners of the source and the target "
+         "are told.",
          FIELDS({AT(event, source), FIELD_ID, "Who dealt it. It may have left the world."},
                 {AT(event, target), FIELD_ID, "Who took it.", .required = true},
                 {AT(event, amount), FIELD_NUMBER, "With any overkill.", .required = true},

@@ -44,6 +44,7 @@ static void add_cast(struct hasher *hasher, const struct cast *cast) {
 static void add_effect(struct hasher *hasher, const struct content *content,
                        const struct effect *effect) {
     add(hasher, effect->serial);
+    add(hasher, effect->renewed);
     add_def(hasher, effect->def);
     add(hasher, effect->caster);
     add(hasher, (uint64_t)effect->stacks);

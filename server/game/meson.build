@@ -23,6 +23,7 @@ game_library = static_library(
     'items/wallet.c',
     'quests/quest_commands.c',
     'quests/quests.c',
+    'requirements.c',
     'stats/levels.c',
     'stats/modifiers.c',
     'stats/pools.c',

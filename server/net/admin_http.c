@@ -18,6 +18,7 @@ struct admin_exchange {
     struct admin_call *call;
     char path[PATH_BYTES_MAX];
     bool is_authorized, is_head, is_reading, is_chunked, closes;
+    bool has_ended, is_due; /* its body has ended; its call starts at the next WRITEABLE */
     size_t body_bytes;
     struct buffer body;
     unsigned status;
@@ -92,7 +93,7 @@ static void answer_health(struct admin_exchange *exchange) {
 }
 
 static void start_call(struct admin_exchange *exchange) {
-    exchange->is_reading = false;
+    exchange->is_reading = exchange->is_due = false;
     lws_set_timeout(exchange->socket, NO_PENDING_TIMEOUT, 0);
     if (!exchange->is_authorized)
         refuse_exchange(exchange, HTTP_STATUS_UNAUTHORIZED, ERROR_NOT_AUTHENTICATED,
@@ -100,6 +101,15 @@ static void start_call(struct admin_exchange *exchange) {
     else
         exchange->call = admin_start(hub_of(exchange), exchange, exchange->path + strlen("/v1/"),
                                      buffer_span(&exchange->body));
+}
+
+static void read_body(struct admin_exchange *exchange) {
+    static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    exchange->is_reading = true;
+    if (lws_hdr_total_length(exchange->socket, WSI_TOKEN_HTTP_EXPECT) <= 0) return;
+    unsigned char line[LWS_PRE + sizeof go_on];
+    memcpy(line + LWS_PRE, go_on, sizeof go_on);
+    lws_write(exchange->socket, line + LWS_PRE, strlen(go_on), LWS_WRITE_HTTP_HEADERS);
 }
 
 static void on_request(struct admin_exchange *exchange, struct lws *socket, const char *path) {
@@ -127,7 +137,7 @@ static void on_request(struct admin_exchange *exchange, struct lws *socket, cons
         refuse_exchange(exchange, HTTP_STATUS_METHOD_NOT_ALLOWED, ERROR_BAD_REQUEST,
                         is_health ? "use GET" : "use POST");
     else if (!has_length && !exchange->is_chunked) start_call(exchange);
-    else exchange->is_reading = true;
+    else read_body(exchange);
 }
 
 enum chunks { CHUNKS_UNFINISHED, CHUNKS_WHOLE, CHUNKS_MALFORMED };
@@ -173,13 +183,6 @@ static void on_body(struct admin_exchange *exchange, struct span piece) {
                         "the body's chunks are malformed, or over 1 MiB");
 }
 
-static void on_body_end(struct admin_exchange *exchange) {
-    if (!exchange->is_reading) return;
-    if (exchange->body_bytes > ADMIN_BODY_BYTES_MAX)
-        refuse_exchange(exchange, HTTP_TOO_LARGE, ERROR_BAD_REQUEST, "a body is at most 1 MiB");
-    else start_call(exchange);
-}
-
 static bool write_head(const struct admin_exchange *exchange, size_t length) {
     unsigned char head[LWS_PRE + RESPONSE_HEAD_BYTES_MAX];
     unsigned char *at = head + LWS_PRE;
@@ -195,6 +198,7 @@ static bool write_head(const struct admin_exchange *exchange, size_t length) {
 }
 
 static int on_writeable(struct admin_exchange *exchange) {
+    if (exchange->is_due) start_call(exchange);
     if (!exchange->status) return 0;
     struct lws *socket = exchange->socket;
     const size_t length = exchange->response.length - LWS_PRE;
@@ -207,6 +211,26 @@ static int on_writeable(struct admin_exchange *exchange) {
     return closes || lws_http_transaction_completed(socket) ? -1 : 0;
 }
 
+/* Given bytes past a body's end, libwebsockets 4.1 reports that end again and again, and would hold
+ * the loop for good. So a call waits until the library has let go, and a second report closes. */
+static int on_body_end(struct admin_exchange *exchange) {
+    if (exchange->has_ended) {
+        if (!exchange->is_due) return -1;
+        exchange->is_due = false;
+        exchange->closes = true;
+        refuse_exchange(exchange, HTTP_STATUS_BAD_REQUEST, ERROR_BAD_REQUEST,
+                        "wait for each answer before you send the next call");
+        return on_writeable(exchange);
+    }
+    exchange->has_ended = true;
+    if (!exchange->is_reading) return 0;
+    if (exchange->body_bytes > ADMIN_BODY_BYTES_MAX)
+        refuse_exchange(exchange, HTTP_TOO_LARGE, ERROR_BAD_REQUEST, "a body is at most 1 MiB");
+    else exchange->is_due = true;
+    lws_callback_on_writable(exchange->socket);
+    return 0;
+}
+
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
     struct admin_exchange *exchange = user;
@@ -215,7 +239,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     switch (reason) {
     case LWS_CALLBACK_HTTP: on_request(exchange, socket, in); return 0;
     case LWS_CALLBACK_HTTP_BODY: on_body(exchange, (struct span){in, length}); return 0;
-    case LWS_CALLBACK_HTTP_BODY_COMPLETION: on_body_end(exchange); return 0;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION: return on_body_end(exchange);
     case LWS_CALLBACK_HTTP_WRITEABLE: return on_writeable(exchange);
     case LWS_CALLBACK_CLOSED_HTTP:
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL: reset(exchange); return 0;

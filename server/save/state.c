@@ -60,6 +60,7 @@ static void write_effect(struct buffer *out, const struct content *content,
     write_text(out, "def", effect->def->is.id);
     write_integer(out, "caster", (int64_t)effect->caster);
     write_integer(out, "stacks", effect->stacks);
+    if (effect->renewed) write_integer(out, "renewed", (int64_t)effect->renewed);
     if (effect->ends_ms != FOREVER) write_integer(out, "left", effect->ends_ms - now_ms);
     if (effect->period_ms > 0) {
         write_number(out, "period", effect->period_ms);
@@ -165,6 +166,7 @@ static void read_effect(const struct content *content, struct actor *actor,
     const json_t *captured = json_object_get(saved, "captured");
     struct effect effect = {
         .serial = serial,
+        .renewed = (uint64_t)count_at(saved, "renewed"),
         .def = def,
         .caster = (actor_id)count_at(saved, "caster"),
         .stacks = whole_within(json_object_get(saved, "stacks"), 1,

@@ -88,7 +88,11 @@ void vault_sweep_expired(struct vault *vault) {
 }
 
 static bool has_unsaved(const struct vault *vault) {
-    return vault->due.count || vault->pending.list.count;
+    return vault->due.count || vault->pending.list.count || vault->owes_time;
+}
+
+void vault_save_time(struct vault *vault) {
+    vault->owes_time = true;
 }
 
 uint64_t vault_latest_gate(const struct vault *vault) {
@@ -107,6 +111,7 @@ static void start_commit(struct vault *vault, int64_t clock_ms) {
         character->is_due = false;
     }
     vault->due.count = 0;
+    vault->owes_time = false;
     vault->committing_since_ms = clock_ms;
     vault->committing =
         submit(vault, (struct vault_job){.job = {.kind = JOB_COMMIT,

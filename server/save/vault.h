@@ -65,6 +65,7 @@ struct vault {
     uint32_t jobs;
     int64_t drift_turn; /* the last that was taken */
     bool reserving;
+    bool owes_time; /* the next commit is due even if it is empty */
     struct buffer scratch;
 };
 
@@ -91,6 +92,8 @@ uint64_t vault_latest_gate(const struct vault *vault);
 void vault_save(struct vault *vault, struct character *character);
 /* Puts a row of the account into the next commit, and makes the account wait for that. */
 void vault_put(struct vault *vault, struct account *account, enum table table, const void *fields);
+/* Makes a commit due, since each one records the wall time, which no later boot may go back on. */
+void vault_save_time(struct vault *vault);
 /* Call it each tick. */
 void vault_save_drift(struct vault *vault, int64_t clock_ms);
 void vault_sweep_expired(struct vault *vault);

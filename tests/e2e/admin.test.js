@@ -194,10 +194,28 @@ test('one connection serves many calls, and each needs its own token', async (t)
   }
 });
 
-test('calls sent in one write are answered in order', async (t) => {
-  const raw = await RawSocket.connect(t, (await Server.start(t)).adminUrl);
-  await raw.write([1, 2, 4].map((ms) => post('advance', JSON.stringify({ ms }))).join(''));
-  for (const time of [1, 3, 7]) assert.deepEqual(JSON.parse((await raw.readResponse()).body).result, { t: time });
+test('calls sent in one write are refused, and none of them runs', async (t) => {
+  const server = await Server.start(t);
+  const calls = [1, 2, 4].map((ms) => post('advance', JSON.stringify({ ms }))).join('');
+  const { status, body } = await exchange(t, server.adminUrl, calls);
+  assert.equal(status, 400);
+  assert.match(body, /wait for each answer/);
+  assert.deepEqual(await server.advance(0), { t: 0 });
+});
+
+test('bytes past the end of any request leave the server running', async (t) => {
+  const server = await Server.start(t);
+  const health = httpRequest('GET', '/healthz');
+  const requests = [post('eval', SUM), post('eval', SUM, {}), post('eval', ''), post('eval'), health];
+  requests.push(health.replace('\r\n\r\n', '\r\nContent-Length: 2\r\n\r\n{}'), post('eval', SUM).replace('/v1', '/v0'));
+  for (const url of [server.adminUrl, server.gameUrl]) {
+    for (const request of requests) {
+      for (const more of ['\r\n', 'x', request]) {
+        await (await RawSocket.connect(t, url)).write(request + more);
+        assert.deepEqual(await server.advance(0), { t: 0 }, request + more);
+      }
+    }
+  }
 });
 
 test('a body may come in chunks, whole or a byte at a time', async (t) => {

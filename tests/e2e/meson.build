@@ -17,8 +17,21 @@ e2e_env.set('QUESTD_DISK_FAULTS', disk_faults.full_path())
 e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 
 foreach topic : [
+  'accounts',
+  'admin',
+  'content_changes',
+  'crash',
+  'database',
   'docs',
+  'gate',
   'install',
+  'keys',
+  'known_faults',
+  'limits',
+  'play',
+  'random_play',
+  'views',
+  'wire',
 ]
   test(
     topic,

@@ -54,6 +54,14 @@ static void check_effect(struct reader *reader, void *value) {
     check_at_least(reader, "max_duration", effect->max_duration, SHORTEST_SECONDS);
     if (effect->on_tick.count && !reader_has(reader, "period"))
         reader_error(reader, "on_tick", "'on_tick' needs a 'period'");
+    double duration = 0;
+    double period = 0;
+    if (formula_is_literal(effect->duration, &duration) &&
+        formula_is_literal(effect->period, &period) && period > duration)
+        reader_warning(reader, "period",
+                       "a 'period' of %g seconds is longer than the 'duration', so the effect ends "
+                       "before it ticks",
+                       period);
     if (!stacks && effect->max_stacks > 1)
         reader_warning(reader, "max_stacks",
                        "'max_stacks' counts only when 'stacking' is intensity or independent");
@@ -109,6 +117,9 @@ static void check_ability(struct reader *reader, void *value) {
     check_at_least(reader, "recovery", ability->recovery, 0);
     check_at_least(reader, "cooldown", ability->cooldown, 0);
     EACH (cost, &ability->cost) check_at_least(reader, "cost", cost->formula, 0);
+    if (ability->range && !reader_has(reader, "target"))
+        reader_warning(reader, "range",
+                       "this ability has a 'range' but no 'target', so it lands on its user");
     if (ability->target != TARGET_POINT) return;
     EACH (action, &ability->actions) {
         if (action->on == ROLE_TARGET && !action->spec->anywhere)

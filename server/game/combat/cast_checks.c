@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "game/combat/cooldowns.h"
+#include "game/requirements.h"
 #include "game/scene.h"
 #include "game/stats/pools.h"
 #include "game/stats/sources.h"
@@ -36,8 +37,8 @@ static bool check_side(const struct actor *caster, const struct actor *target,
     return fits || refuse_with(error, ERROR_FORBIDDEN,
                                DETAILS(TEXT_DETAIL("ability", ability->is.id),
                                        TEXT_DETAIL("needs", targeting_names[ability->target])),
-                               "%s needs an %s as its target, and %s is not one", ability->is.id,
-                               targeting_names[ability->target], actor_name(target));
+                               "%s needs an %s as its target, and actor %" PRIu64 " is not one",
+                               ability->is.id, targeting_names[ability->target], target->id);
 }
 
 bool cast_check_target(struct scene *scene, const struct cast *cast, struct error *error) {
@@ -57,18 +58,14 @@ bool cast_check_target(struct scene *scene, const struct cast *cast, struct erro
     if (target->dead && !cast->ability->targets_dead)
         return refuse_with(error, ERROR_WRONG_STATE,
                            DETAILS(TEXT_DETAIL("target", format_id(id, cast->target))),
-                           "%s is dead", actor_name(target));
+                           "actor %" PRIu64 " is dead", target->id);
     scene->roles[ROLE_TARGET] = participant_of(target);
     return true;
 }
 
 bool cast_check_requirement(const struct scene *scene, const struct ability_def *ability,
                             struct error *error) {
-    return formula_holds(ability->requirement, scene) ||
-           refuse_with(error, ERROR_REQUIREMENT_NOT_MET,
-                       DETAILS(TEXT_DETAIL("ability", ability->is.id),
-                               TEXT_DETAIL("requires", ability->requirement->text)),
-                       "%s requires %s", ability->is.id, ability->requirement->text);
+    return requirement_check(scene, ability->requirement, "ability", &ability->is, error);
 }
 
 bool cast_check_cooldown(const struct scene *scene, const struct ability_def *ability,
@@ -90,6 +87,11 @@ bool cast_check_range(const struct scene *scene, const struct cast *cast, struct
         point_distance(from, target ? actor_position(scene->world, target) : cast->aim.at);
     const double range = fmax(0, formula_value(cast->ability->range, scene));
     if (number_compare(distance, range + scene->content->game.range_tolerance) <= 0) return true;
+    if (target && distance > target->zone->view_radius) /* the caster is not to know where it is */
+        return refuse_with(
+            error, ERROR_OUT_OF_RANGE,
+            DETAILS(TEXT_DETAIL("ability", cast->ability->is.id), NUMBER_DETAIL("range", range)),
+            "%s reaches %g; the target is out of sight", cast->ability->is.id, range);
     const double shown = number_ceil(distance * 100) / 100;
     return refuse_with(error, ERROR_OUT_OF_RANGE,
                        DETAILS(TEXT_DETAIL("ability", cast->ability->is.id),

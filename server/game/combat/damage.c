@@ -46,7 +46,9 @@ void damage_deal(const struct act *act, const struct damage_type_def *type, doub
     scene.roles[ROLE_TARGET] = participant_of(act->subject);
     const double landed = number_round(
         stage(&scene, type->taken, ROLE_TARGET, damage_as_dealt(&scene, type, amount)));
-    report_event(scene.world, event_of(act, EVENT_DAMAGE, &type->is, landed));
+    struct event event = event_of(act, EVENT_DAMAGE, &type->is, landed);
+    event.visible = type->pool->visible;
+    report_event(scene.world, event);
     if (landed > 0) death_note_attacker(scene.world, act->subject, scene.roles[ROLE_SOURCE].id);
     damage_drain(act, type->pool, landed);
 }

@@ -199,6 +199,9 @@ static struct effect *renew(struct world *world, struct actor *actor, struct eff
     effect->caster = fresh->caster;
     effect->stacks = fresh->stacks;
     effect->ends_ms = fresh->ends_ms;
+    EACH (modifier, &effect->def->grants.modifiers) {
+        if (modifier->amounts[MODIFIER_OVERRIDE]) effect->renewed = ++actor->last_serial;
+    }
     if (parts) touch_effect(world, actor, effect, parts);
     if (effect->alarm.at_ms != least(next_tick_ms(effect), effect->ends_ms))
         arm(world, actor, effect);

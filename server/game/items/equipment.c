@@ -1,6 +1,7 @@
 #include "game/items/equipment.h"
 
 #include "game/items/bag.h"
+#include "game/requirements.h"
 #include "game/scene.h"
 #include "game/stats/sources.h"
 #include "game/stats/values.h"
@@ -42,32 +43,24 @@ void equipment_set(struct world *world, struct actor *actor, const struct slot_d
     touch_key(world, actor, CHANGE_EQUIPMENT, VISIBLE_PUBLIC, slot->is.index);
 }
 
-static bool holds_for(struct world *world, struct actor *actor, const struct formula *requirement) {
+static bool check_as_it_is(struct world *world, struct actor *actor, const struct item_def *def,
+                           struct error *error) {
     const struct scene scene = scene_of(world, actor);
-    return formula_holds(requirement, &scene);
-}
-
-static bool holds_with_slot_emptied(struct world *world, struct actor *actor,
-                                    const struct formula *requirement,
-                                    const struct slot_def *slot) {
-    if (!slot || !actor->equipment[slot->is.index].def) return holds_for(world, actor, requirement);
-    struct actor trial = trial_begin(world, actor);
-    equipment_set(world, &trial, slot, NULL, 0);
-    values_settle(world, &trial);
-    const bool holds = holds_for(world, &trial, requirement);
-    trial_end(&trial);
-    return holds;
+    return requirement_check(&scene, def->requirement, "item", &def->is, error);
 }
 
 bool equipment_check_requirement(struct world *world, struct actor *actor,
                                  const struct item_def *def, const struct slot_def *slot,
                                  struct error *error) {
-    if (!def->requirement || holds_with_slot_emptied(world, actor, def->requirement, slot))
-        return true;
-    return refuse_with(
-        error, ERROR_REQUIREMENT_NOT_MET,
-        DETAILS(TEXT_DETAIL("item", def->is.id), TEXT_DETAIL("requires", def->requirement->text)),
-        "%s requires %s", def->is.id, def->requirement->text);
+    if (!def->requirement) return true;
+    if (!slot || !actor->equipment[slot->is.index].def)
+        return check_as_it_is(world, actor, def, error);
+    struct actor trial = trial_begin(world, actor);
+    equipment_set(world, &trial, slot, NULL, 0);
+    values_settle(world, &trial);
+    const bool holds = check_as_it_is(world, &trial, def, error);
+    trial_end(&trial);
+    return holds;
 }
 
 /* Between two slots of one kind, such as a ring from one hand to the other. */

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "game/quests/quests.h"
+#include "game/requirements.h"
 #include "game/scene.h"
 #include "game/world/movement.h"
 
@@ -41,9 +42,14 @@ static bool handle_talk(const struct command *command, const void *given) {
                       id);
     if (other == command->actor)
         return refuse(command->error, ERROR_BAD_REQUEST, "you cannot talk to yourself");
+    if (!is_within_talk(command, other)) {
+        const double range = command->world->content->game.talk_range;
+        return refuse_with(command->error, ERROR_OUT_OF_RANGE,
+                           DETAILS(NUMBER_DETAIL("range", range)), "you must be within %g to talk",
+                           range);
+    }
     if (other->dead)
         return refuse(command->error, ERROR_WRONG_STATE, "%s is dead", actor_name(other));
-    if (!is_within_talk(command, other)) return refuse_too_far(command, other->def);
     quests_note_talk(command->world, command->actor, other->def);
     return true;
 }
@@ -80,11 +86,7 @@ static bool refuse_status(const struct command *command, const struct quest_def 
 bool quest_check_requirement(struct world *world, struct actor *actor, const struct quest_def *def,
                              struct error *error) {
     const struct scene scene = scene_of(world, actor);
-    return formula_holds(def->requirement, &scene) ||
-           refuse_with(error, ERROR_REQUIREMENT_NOT_MET,
-                       DETAILS(TEXT_DETAIL("quest", def->is.id),
-                               TEXT_DETAIL("requires", def->requirement->text)),
-                       "%s requires %s", def->is.id, def->requirement->text);
+    return requirement_check(&scene, def->requirement, "quest", &def->is, error);
 }
 
 static bool handle_accept(const struct command *command, const void *given) {

@@ -19,12 +19,13 @@ bool sources_next(const struct world *world, const struct actor *actor,
                                         .serial = worn->serial};
     } else if (at - slots - 1 < actor->effects.count) {
         const struct effect *effect = &actor->effects.at[at - slots - 1];
-        *source = (struct grant_source){.kind = SOURCE_EFFECT,
-                                        .def = &effect->def->is,
-                                        .grants = &effect->def->grants,
-                                        .instance = effect->serial,
-                                        .serial = effect->serial,
-                                        .effect = effect};
+        *source =
+            (struct grant_source){.kind = SOURCE_EFFECT,
+                                  .def = &effect->def->is,
+                                  .grants = &effect->def->grants,
+                                  .instance = effect->serial,
+                                  .serial = effect->renewed ? effect->renewed : effect->serial,
+                                  .effect = effect};
     } else {
         return false;
     }

@@ -45,7 +45,7 @@ bool step_check_ended(struct step *step) {
 
 struct player *step_player(struct step *step) {
     struct stage *stage = &step->run->stage;
-    if (!step->who)
+    if (!step->who || text_equal(step->who, "me"))
         return stage->players.count ? stage->players.at[0]
                                     : stage_add_player(stage, "player", NULL, &step->run->error);
     struct player *player = stage_find_player(stage, step->who);
