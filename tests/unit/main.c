@@ -11,7 +11,9 @@ enum { MESSAGE_BYTES_MAX = 1 << 16 };
 
 /* The same names as in meson.build. */
 static Suite *(*const suites[])(void) = {
-    copies_suite, refusals_suite, saves_suite, stepping_suite, invariants_suite,
+    timers_suite,  formulas_suite, formula_errors_suite, stats_suite,
+    patches_suite, frames_suite,   copies_suite,         refusals_suite,
+    saves_suite,   stepping_suite, invariants_suite,
 };
 
 int main(int argc, char **argv) {

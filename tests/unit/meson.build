@@ -6,17 +6,24 @@ endif
 unit = executable(
   'unit',
   files(
+    'formula_errors.c',
+    'formulas.c',
+    'frames.c',
     'main.c',
+    'patches.c',
     'properties/copies.c',
     'properties/invariants.c',
     'properties/refusals.c',
     'properties/saves.c',
     'properties/stepping.c',
+    'stats.c',
     'support/fixtures.c',
+    'support/formula_game.c',
     'support/moves.c',
     'support/play.c',
     'support/soundness.c',
     'support/suite.c',
+    'timers.c',
   ),
   c_args: '-DRICH_GAME_DIR="@0@"'.format(meson.current_source_dir() / 'game'),
   dependencies: [check, base, content, game, db, save, protocol, net, tools],
@@ -24,6 +31,12 @@ unit = executable(
 
 # The same names as in main.c.
 foreach suite : [
+  'timers',
+  'formulas',
+  'formula_errors',
+  'stats',
+  'patches',
+  'frames',
   'copies',
   'refusals',
   'saves',

@@ -5,6 +5,12 @@
 #include <inttypes.h>
 #include <stdint.h>
 
+Suite *timers_suite(void);
+Suite *formulas_suite(void);
+Suite *formula_errors_suite(void);
+Suite *stats_suite(void);
+Suite *patches_suite(void);
+Suite *frames_suite(void);
 Suite *copies_suite(void);
 Suite *refusals_suite(void);
 Suite *saves_suite(void);
