@@ -11,9 +11,16 @@ enum { MESSAGE_BYTES_MAX = 1 << 16 };
 
 /* The same names as in meson.build. */
 static Suite *(*const suites[])(void) = {
-    timers_suite,  formulas_suite, formula_errors_suite, stats_suite,
-    patches_suite, frames_suite,   copies_suite,         refusals_suite,
-    saves_suite,   stepping_suite, invariants_suite,
+    numbers_suite,        json_suite,
+    containers_suite,     timers_suite,
+    formulas_suite,       formula_errors_suite,
+    content_errors_suite, content_mutations_suite,
+    declarations_suite,   stats_suite,
+    patches_suite,        frames_suite,
+    store_suite,          ids_suite,
+    copies_suite,         refusals_suite,
+    saves_suite,          stepping_suite,
+    invariants_suite,
 };
 
 int main(int argc, char **argv) {

@@ -5,12 +5,20 @@
 #include <inttypes.h>
 #include <stdint.h>
 
+Suite *numbers_suite(void);
+Suite *json_suite(void);
+Suite *containers_suite(void);
 Suite *timers_suite(void);
 Suite *formulas_suite(void);
 Suite *formula_errors_suite(void);
+Suite *content_errors_suite(void);
+Suite *content_mutations_suite(void);
+Suite *declarations_suite(void);
 Suite *stats_suite(void);
 Suite *patches_suite(void);
 Suite *frames_suite(void);
+Suite *store_suite(void);
+Suite *ids_suite(void);
 Suite *copies_suite(void);
 Suite *refusals_suite(void);
 Suite *saves_suite(void);

@@ -1,0 +1,116 @@
+#include <math.h>
+
+#include "base/text.h"
+#include "tests/unit/support/fixtures.h"
+
+enum { SAMPLES = 10000 };
+
+START_TEST(a_number_is_written_with_the_fewest_digits) {
+    static const struct {
+        double number;
+        const char *text;
+    } examples[] = {{0, "0"},         {-0.0, "0"},
+                    {100, "100"},     {131.04, "131.04"},
+                    {-0.05, "-0.05"}, {0.000001, "0.000001"},
+                    {NAN, "0"},       {0.1 + 0.2, "0.30000000000000004"},
+                    {INFINITY, "0"},  {9007199254740991.0, "9007199254740991"}};
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        char text[NUMBER_TEXT_BYTES];
+        ck_assert_str_eq(format_number(text, examples[i].number), examples[i].text);
+    }
+}
+END_TEST
+
+START_TEST(any_number_reads_back_as_itself) {
+    struct random random = {SEED};
+    for (int i = 0; i < SAMPLES; i++) {
+        const double whole = (double)random_below(&random, UINT64_C(1) << (i % 54U));
+        const double number = (i % 3 ? whole : -whole) / pow(10, (double)random_below(&random, 12));
+        char text[NUMBER_TEXT_BYTES];
+        const char *written = format_number(text, number);
+        json_t *read = json_loads(written, JSON_DECODE_ANY, NULL);
+        require_for_seed(SEED, read && json_number_value(read) == number, "%.17g was written as %s",
+                         number, written);
+        json_decref(read);
+    }
+}
+END_TEST
+
+START_TEST(the_writer_places_commas_and_spells_extremes) {
+    struct buffer out = {0};
+    write_object(&out, NULL);
+    write_array(&out, "a");
+    write_text(&out, NULL, "{");
+    write_integer(&out, NULL, INT64_MIN);
+    write_object(&out, NULL);
+    write_object_end(&out);
+    write_null(&out, NULL);
+    write_array_end(&out);
+    write_id(&out, "b", UINT64_MAX);
+    write_text(&out, "c", "é\xff\"\n");
+    write_object_end(&out);
+    ck_assert_str_eq(buffer_text(&out),
+                     "{\"a\":[\"{\",-9223372036854775808,{},null],"
+                     "\"b\":\"18446744073709551615\",\"c\":\"é\\ufffd\\\"\\n\"}");
+    buffer_free(&out);
+}
+END_TEST
+
+/* jansson is the judge of what is UTF-8. */
+START_TEST(any_bytes_are_written_as_valid_text_and_utf8_is_kept) {
+    static const char bytes[] = "a\"\\\n\x01\x7f\x80\x8f\x90\xa0\xbf\xc0\xc2\xe0\xed\xf0\xf4\xf5";
+    struct random random = {SEED};
+    for (int i = 0; i < SAMPLES; i++) {
+        char text[6] = {0};
+        for (int at = i % 5; at >= 0; at--)
+            text[at] = bytes[random_below(&random, sizeof bytes - 1)];
+        struct buffer out = {0};
+        write_text(&out, NULL, text);
+        json_t *read = json_loads(buffer_text(&out), JSON_DECODE_ANY, NULL);
+        json_t *valid = json_string(text);
+        require_for_seed(SEED, read && (!valid || json_equal(read, valid)), "sample %d", i);
+        require_for_seed(SEED, text_is_utf8(text_span(text)) == (valid != NULL), "sample %d", i);
+        json_decref(valid);
+        json_decref(read);
+        buffer_free(&out);
+    }
+}
+END_TEST
+
+START_TEST(equal_values_have_one_canonical_text) {
+    json_t *value = given_json("{'b': [3.0, 0.5, true], 'a': {'z': null, 'y': 1e2}}");
+    char *text = json_as_text(value);
+    ck_assert_str_eq(text, "{\"a\":{\"y\":100,\"z\":null},\"b\":[3,0.5,true]}");
+    free(text);
+    json_decref(value);
+}
+END_TEST
+
+START_TEST(a_merge_patch_replaces_removes_and_descends) {
+    static const char *const examples[][3] = {
+        {"{'a': 1, 'b': 2}", "{'a': 3, 'c': 4}", "{'a': 3, 'b': 2, 'c': 4}"},
+        {"{'a': 1, 'b': 2}", "{'a': null, 'c': null}", "{'b': 2}"},
+        {"{'a': {'b': 1, 'c': 2}}", "{'a': {'b': null, 'd': 3}}", "{'a': {'c': 2, 'd': 3}}"},
+        {"{'a': [1, 2]}", "{'a': [null]}", "{'a': [null]}"},
+        {"{'a': 1}", "{'a': {'b': {'c': null}}}", "{'a': {'b': {}}}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        json_t *target = given_json(examples[i][0]);
+        json_t *patch = given_json(examples[i][1]);
+        merge_patch(target, patch);
+        json_decref(patch);
+        assert_json(target, examples[i][2]);
+        json_decref(target);
+    }
+}
+END_TEST
+
+Suite *json_suite(void) {
+    return suite_of("json",
+                    TESTS(a_number_is_written_with_the_fewest_digits,
+                          the_writer_places_commas_and_spells_extremes,
+                          equal_values_have_one_canonical_text,
+                          a_merge_patch_replaces_removes_and_descends),
+                    TESTS(any_number_reads_back_as_itself,
+                          any_bytes_are_written_as_valid_text_and_utf8_is_kept));
+}
