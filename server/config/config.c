@@ -7,6 +7,8 @@
 #include "base/files.h"
 #include "base/text.h"
 
+#define QUOTES "\"'"
+
 enum { CONFIG_BYTES_MAX = 1 << 20, LINE_BYTES_MAX = 8192, SETTINGS_MAX = 128 };
 
 static bool read_address(struct arena *arena, const char *text, struct address *address) {
@@ -97,21 +99,46 @@ struct parsing {
     struct error *error;
 };
 
-/* Drops indentation, which inih would take for the continuation of a value. */
+/* A comment starts at a ; or # that is first in its word, and not inside a quoted value. */
+static void cut_comment(char *line) {
+    for (char *at = line; *at; at++) {
+        const bool starts_word = at == line || strchr(" \t", at[-1]);
+        if (starts_word && strchr(";#", *at)) {
+            *at = '\0';
+            return;
+        }
+        char *closing = strchr(QUOTES, *at) ? strchr(at + 1, *at) : NULL;
+        if (closing && (starts_word || at[-1] == '=')) at = closing;
+    }
+}
+
+/* inih would drop it without a word. */
+static bool has_text_after_section(const char *line) {
+    const char *end = line[0] == '[' ? strchr(line, ']') : NULL;
+    return end && !strchr(";#", end[1 + strspn(end + 1, " \t")]);
+}
+
+/* Takes any kind of line end. Drops indentation, which inih would take for the continuation of a
+ * value, and comments, which it would find inside quotes too. */
 static char *next_line(char *line, int size, void *context) {
     struct parsing *parsing = context;
     if (!*parsing->rest || parsing->failed) return NULL;
     const char *start = parsing->rest + strspn(parsing->rest, " \t");
-    const size_t length = strcspn(start, "\n");
-    parsing->rest = start + length + (start[length] != '\0');
+    const size_t length = strcspn(start, "\r\n");
+    parsing->rest =
+        start + length + (text_starts_with(start + length, "\r\n") ? 2 : start[length] != '\0');
     parsing->line++;
     if (length + 2 > (size_t)size) {
         parsing->failed =
             !refuse(parsing->error, ERROR_BAD_REQUEST, "a line is at most %d bytes long", size - 2);
         return NULL;
     }
-    snprintf(line, (size_t)size, "%.*s\n", (int)length, start);
-    return line;
+    snprintf(line, (size_t)size, "%.*s", (int)length, start);
+    cut_comment(line);
+    parsing->failed =
+        has_text_after_section(line) &&
+        !refuse(parsing->error, ERROR_BAD_REQUEST, "a [section] must be on a line of its own");
+    return parsing->failed ? NULL : line;
 }
 
 static bool set_from_file(struct parsing *parsing, const char *key, const char *value) {
@@ -124,7 +151,7 @@ static bool set_from_file(struct parsing *parsing, const char *key, const char *
     *earlier = parsing->line;
     /* Quotes around a value are a habit from other formats, and never part of it. */
     const size_t length = strlen(value);
-    const bool quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"';
+    const bool quoted = length >= 2 && strchr(QUOTES, value[0]) && value[length - 1] == value[0];
     return apply(parsing->config, setting,
                  quoted ? arena_copy_span(&parsing->config->arena, value + 1, length - 2) : value,
                  parsing->file, parsing->error);
@@ -132,6 +159,7 @@ static bool set_from_file(struct parsing *parsing, const char *key, const char *
 
 static int on_pair(void *context, const char *section, const char *name, const char *value) {
     struct parsing *parsing = context;
+    section = text_trim(arena_copy_text(&parsing->config->arena, section));
     char *key = memory_format("%s%s%s", section, *section ? "." : "", name);
     parsing->failed = !set_from_file(parsing, key, value);
     free(key);
@@ -147,7 +175,7 @@ static bool read_file(struct config *config, const char *file, struct error *err
         /* Debian's inih takes its options at run time. */
         ini_max_line = LINE_BYTES_MAX;
         ini_stop_on_first_error = true;
-        ini_inline_comment_prefixes = (char *)";#";
+        ini_allow_inline_comments = false;
         const int bad_line = ini_parse_stream(next_line, &parsing, on_pair, &parsing);
         if (parsing.failed)
             ok = refuse(error, ERROR_BAD_REQUEST, "%s:%d: %s", file, parsing.line, error->message);
