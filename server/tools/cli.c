@@ -161,8 +161,9 @@ static int parse_and_run(struct invocation *invocation, char **next) {
     return subcommand->run(invocation);
 }
 
-int cli_run(const struct subcommand *const *subcommands, int count, char **arguments) {
-    const char *name = count > 1 ? arguments[1] : NULL;
+static int run_named(const struct subcommand *const *subcommands, int count, char **arguments) {
+    const bool is_help_on = count > 2 && text_equal(arguments[1], "help") && arguments[2][0] != '-';
+    const char *name = count > 1 ? arguments[1 + is_help_on] : NULL;
     if (!name || asks_for_help(name) || text_equal(name, "help")) {
         print_overview(name ? stdout : stderr, subcommands);
         return name ? EXIT_DONE : EXIT_WRONG_CALL;
@@ -181,9 +182,20 @@ int cli_run(const struct subcommand *const *subcommands, int count, char **argum
         complain(error.message);
         return EXIT_WRONG_CALL;
     }
+    if (is_help_on) {
+        print_help(*subcommands);
+        return EXIT_DONE;
+    }
     struct invocation invocation = {.subcommand = *subcommands};
     const int status = parse_and_run(&invocation, arguments + 2);
     array_free(&invocation.operands);
     array_free(&invocation.config.overrides);
     return status;
+}
+
+int cli_run(const struct subcommand *const *subcommands, int count, char **arguments) {
+    const int status = run_named(subcommands, count, arguments);
+    if (status != EXIT_DONE || (fflush(stdout) == 0 && !ferror(stdout))) return status;
+    complain("cannot write to standard output");
+    return EXIT_AT_FAULT;
 }
