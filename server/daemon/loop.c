@@ -1,5 +1,6 @@
 #include "daemon/loop.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "daemon/systemd.h"
@@ -56,12 +57,22 @@ static void on_before_wait(uv_prepare_t *prepare) {
     if (server->hub.is_stopping && has_stopped(server)) uv_stop(&server->loop);
 }
 
+/* The limit on open files was fitted at start-up, and libwebsockets sized its tables by it. */
+static void warn_if_out_of_reach(int64_t connections) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < (rlim_t)connections)
+        log_warning("until a restart this process may open only %llu files, which is fewer than "
+                    "limits.connections",
+                    (unsigned long long)limit.rlim_cur);
+}
+
 static void reload(struct server *server) {
     struct config fresh;
     struct error error;
     if (config_load(&fresh, server->source, &error)) {
         server->config.live = fresh.live;
         log_set_level(fresh.live.log_level);
+        warn_if_out_of_reach(fresh.live.connections);
         log_info("reloaded the settings under [auth], [limits] and [log]; the others, and the "
                  "game, need a restart");
     } else {
@@ -84,6 +95,25 @@ static void on_signal(uv_signal_t *handle, int number) {
     hub_stop(&server->hub);
 }
 
+static void mask_hangup(int how) {
+    sigset_t hangup;
+    sigemptyset(&hangup);
+    sigaddset(&hangup, SIGHUP);
+    pthread_sigmask(how, &hangup, NULL);
+}
+
+/* Nothing is waiting to be saved yet, and the database is made to survive a sudden end. */
+static void on_early_stop(int number) {
+    (void)number;
+    _exit(0);
+}
+
+void loop_catch_early_signals(void) {
+    signal(SIGTERM, on_early_stop);
+    signal(SIGINT, on_early_stop);
+    mask_hangup(SIG_BLOCK);
+}
+
 void loop_init(struct server *server) {
     static const int numbers[] = {SIGTERM, SIGINT, SIGHUP};
     uv_loop_init(&server->loop);
@@ -96,6 +126,7 @@ void loop_init(struct server *server) {
         uv_signal_init(&server->loop, &server->signals[i]);
         uv_signal_start(&server->signals[i], on_signal, numbers[i]);
     }
+    mask_hangup(SIG_UNBLOCK);
 }
 
 void loop_run(struct server *server) {

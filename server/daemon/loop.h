@@ -22,6 +22,8 @@ struct server {
 
 int64_t wall_clock_ms(void);
 
+/* Until loop_init, SIGTERM and SIGINT exit 0 at once, and a SIGHUP waits for the loop. */
+void loop_catch_early_signals(void);
 /* Before the realm is opened, because its store wakes the loop. */
 void loop_init(struct server *server);
 /* For realm_options. */

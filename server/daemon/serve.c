@@ -82,6 +82,7 @@ static bool run(struct server *server, const struct content *content, struct sto
         printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
                server->listeners.admin.address);
         fflush(stdout);
+        clearerr(stdout); /* whether anyone reads that line is no part of the exit status */
         systemd_notify("READY=1");
         loop_run(server);
         log_info("everything is saved");
@@ -93,6 +94,7 @@ static bool run(struct server *server, const struct content *content, struct sto
 int daemon_serve(const struct config_source *source) {
     struct server server = {.source = source};
     struct error error;
+    loop_catch_early_signals();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failing disk like any other */
     const bool configured = config_load(&server.config, source, &error);

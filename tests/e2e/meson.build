@@ -19,6 +19,8 @@ e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 foreach topic : [
   'accounts',
   'admin',
+  'cli',
+  'config',
   'content_changes',
   'crash',
   'database',
@@ -30,6 +32,7 @@ foreach topic : [
   'limits',
   'play',
   'random_play',
+  'service',
   'views',
   'wire',
 ]
