@@ -1,6 +1,7 @@
 /* Start-up: each thing that can be wrong stops it, with its cause. */
 #include "daemon/serve.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -91,9 +92,19 @@ static bool run(struct server *server, const struct content *content, struct sto
     return started;
 }
 
+/* Or the database would get the number of one that is closed, and the log would be written into it.
+ */
+static void fill_standard_descriptors(void) {
+    int spare = 0;
+    do spare = open("/dev/null", O_RDWR);
+    while (spare >= 0 && spare <= STDERR_FILENO);
+    if (spare >= 0) close(spare);
+}
+
 int daemon_serve(const struct config_source *source) {
     struct server server = {.source = source};
     struct error error;
+    fill_standard_descriptors();
     loop_catch_early_signals();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failing disk like any other */

@@ -104,12 +104,20 @@ test('SIGHUP warns of a limit on connections that only a restart can reach', asy
   assert.match(await hangUp(server), /warning: until a restart .*limits\.connections/);
 });
 
+const SERVE = ['serve', ...['server.listen=127.0.0.1:0', 'admin.listen=127.0.0.1:0', `game.dir=${DRILL}`].map((pair) => `--set=${pair}`)];
+
+test('with stderr closed, the database does not take its place', async (t) => {
+  const child = spawn('/bin/sh', ['-c', 'exec "$@" 2>&-', 'sh', QUESTD, ...SERVE], { cwd: scratch() });
+  t.after(() => child.kill('SIGKILL'));
+  await once(child.stdout, 'data');
+  assert.equal(fs.readlinkSync(`/proc/${child.pid}/fd/2`), '/dev/null');
+});
+
 /** A server that is held in start-up, reading its token from a pipe, until `goOn()`. */
 async function heldInStartUp(t) {
   const cwd = scratch();
   execFileSync('mkfifo', ['token'], { cwd });
-  const settings = ['server.listen=127.0.0.1:0', 'admin.listen=127.0.0.1:0', 'admin.token_file=token', `game.dir=${DRILL}`];
-  const child = spawn(QUESTD, ['serve', ...settings.flatMap((setting) => ['--set', setting])], { cwd });
+  const child = spawn(QUESTD, [...SERVE, '--set=admin.token_file=token'], { cwd });
   const held = { child, exited: once(child, 'close'), log: '' };
   child.stderr.on('data', (bytes) => (held.log += bytes));
   const pipe = await fs.promises.open(path.join(cwd, 'token'), 'w');
