@@ -20,6 +20,10 @@ static bool read_address(struct arena *arena, const char *text, struct address *
     *address = (struct address){
         arena_copy_span(arena, text + bracketed, (size_t)(colon - text) - (bracketed ? 2 : 0)),
         (uint16_t)port};
+    /* Such as a no-break space that was pasted with it. */
+    for (const char *at = address->host; *at; at++) {
+        if (*at <= ' ' || *at > '~') return false;
+    }
     return *address->host && (bracketed || !strchr(address->host, ':'));
 }
 

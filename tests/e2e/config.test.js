@@ -75,6 +75,7 @@ test('a mistake in the file stops start-up with its file, line and cause', () =>
     ['\ufeff[limit]\r\n\r\nconnections = 5\r\n', 3, /unknown key 'limit\.connections'.*'limits\.connections'/],
     ['[server]\nclock = fast\n', 2, /server\.clock must be one of real, manual, not 'fast'/],
     ['[server]\nlisten = 7350\n', 2, /server\.listen must be host:port/],
+    ['[server]\nlisten =\u00a0127.0.0.1:0\n', 2, /server\.listen must be host:port/],
     ['[admin]\nlisten = 127.0.0.1:65536\n', 2, /admin\.listen must be host:port/],
     ['[limits]\nconnections = -1\n', 2, /limits\.connections must be a whole number/],
     ['[limits]\nconnections = 1,000\n', 2, /limits\.connections must be a whole number/],
