@@ -81,6 +81,8 @@ static void write_actions(const struct tooltip *tooltip, const char *key,
         EACH_FIELD (field, action->spec->arguments.fields) {
             if (field->type == FIELD_FORMULA)
                 write_scaled(tooltip, field->name, pointer_in(action, field), action, 1);
+            if (field->type == FIELD_TEXT && pointer_in(action, field))
+                write_text(out, field->name, pointer_in(action, field));
             if (field->type == FIELD_REF && pointer_in(action, field))
                 write_text(out, field->name,
                            ((const struct definition *)pointer_in(action, field))->id);

@@ -115,8 +115,8 @@ struct actor {
     int64_t xp, attribute_points;
 
     /* combat/ */
-    ARRAY(struct effect) effects; /* oldest first */
-    ARRAY(struct diminished) diminished;
+    ARRAY(struct effect) effects;        /* oldest first */
+    ARRAY(struct diminished) diminished; /* in the content's order */
     ARRAY(struct cooldown) cooldowns;
     enum phase phase;
     struct alarm phase_end;

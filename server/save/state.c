@@ -235,9 +235,13 @@ static void read_cooldown(struct world *world, struct actor *actor, const void *
 static void read_diminished(struct world *world, struct actor *actor, const void *def,
                             const json_t *saved) {
     (void)world;
-    array_push(&actor->diminished,
-               (struct diminished){def, count_at(saved, "applications"),
-                                   time_after(actor, json_object_get(saved, "left"))});
+    uint32_t at = actor->diminished.count;
+    while (at && actor->diminished.at[at - 1].category->is.index >
+                     ((const struct definition *)def)->index)
+        at--;
+    array_insert(&actor->diminished, at,
+                 (struct diminished){def, count_at(saved, "applications"),
+                                     time_after(actor, json_object_get(saved, "left"))});
 }
 
 static const struct {

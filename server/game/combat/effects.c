@@ -114,10 +114,11 @@ void effects_retime(struct world *world, struct actor *actor, struct retiming re
 static int64_t diminish(struct actor *actor, const struct diminishing_def *category, int64_t now_ms,
                         int64_t duration_ms) {
     uint32_t index = 0;
-    while (index < actor->diminished.count && actor->diminished.at[index].category != category)
+    while (index < actor->diminished.count &&
+           actor->diminished.at[index].category->is.index < category->is.index)
         index++;
-    if (index == actor->diminished.count)
-        array_push(&actor->diminished, (struct diminished){.category = category});
+    if (index == actor->diminished.count || actor->diminished.at[index].category != category)
+        array_insert(&actor->diminished, index, (struct diminished){.category = category});
     struct diminished *state = &actor->diminished.at[index];
     if (now_ms >= state->resets_ms) state->applications = 0;
     const double factor =

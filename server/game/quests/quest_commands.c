@@ -109,6 +109,16 @@ const struct command_spec quest_accept_command = {
 static bool handle_turn_in(const struct command *command, const void *given) {
     const struct quest_def *def = ((const struct quest_arguments *)given)->quest;
     struct quest *quest = quest_find(command->actor, def);
+    for (uint32_t i = 0; quest && quest->status == QUEST_ACTIVE && i < def->objectives.count; i++) {
+        const struct objective_def *objective = &def->objectives.at[i];
+        if (quest->progress[i] < objective->count)
+            return refuse_with(command->error, ERROR_WRONG_STATE,
+                               DETAILS(TEXT_DETAIL("quest", def->is.id),
+                                       TEXT_DETAIL("status", "active"),
+                                       TEXT_DETAIL("objective", objective->id)),
+                               "%s is under way: %s is at %" PRId64 " of %" PRId64, def->is.id,
+                               objective->id, quest->progress[i], objective->count);
+    }
     if (!quest || quest->status != QUEST_READY) return refuse_status(command, def, quest);
     return check_near(command, def->turn_in) &&
            quest_turn_in(command->world, command->actor, quest, command->error);
