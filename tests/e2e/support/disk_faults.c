@@ -26,11 +26,11 @@ struct fault {
 /* Its log and its index count too: their names start with its own. */
 static bool is_database(int descriptor) {
     const char *database = getenv("DISK_FAULTS_DATABASE");
-    char link[64];
-    char path[PATH_MAX] = "";
-    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    return database && readlink(link, path, sizeof path - 1) > 0 &&
-           strncmp(path, database, strlen(database)) == 0;
+    char descriptor_path[64];
+    char target[PATH_MAX] = "";
+    snprintf(descriptor_path, sizeof descriptor_path, "/proc/self/fd/%d", descriptor);
+    return database && readlink(descriptor_path, target, sizeof target - 1) > 0 &&
+           strncmp(target, database, strlen(database)) == 0;
 }
 
 static bool read_fault(const char *call, struct fault *fault) {
