@@ -26,6 +26,7 @@ struct connection {
     struct character *character;
     struct viewer *viewer;
 
+    bool is_in_frame;       /* the rest of a websocket frame is still to come */
     struct buffer incoming; /* the pieces so far of one message */
     struct errand *errand;  /* the request that waits for a hash or the store */
     struct buffer inbox;    /* the messages behind it, each after its length */

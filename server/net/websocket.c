@@ -1,6 +1,6 @@
 #include "net/websocket.h"
 
-enum { RECEIVE_BUFFER_BYTES = 512, CLOSING_SECONDS = 15 };
+enum { RECEIVE_BUFFER_BYTES = 512, CLOSING_SECONDS = 15, SKIPPED_BYTES_MAX = 16 << 20 };
 
 bool websocket_can_write(const struct connection *connection) {
     return !lws_partial_buffered(connection->socket);
@@ -49,6 +49,9 @@ static int on_writeable(struct lws *socket, struct connection *connection) {
         connection_drain(connection);
         return 0;
     }
+    /* Closing with part of a frame unread resets the connection, and the client may lose the code.
+     */
+    if (connection->is_in_frame && connection->close_code == CLOSE_TOO_BIG) return 0;
     lws_close_reason(socket, (enum lws_close_status)connection->close_code,
                      (unsigned char *)connection->close_reason, strlen(connection->close_reason));
     /* This starts the closing handshake. Returning -1 should too, but on libuv Debian's build then
@@ -57,15 +60,20 @@ static int on_writeable(struct lws *socket, struct connection *connection) {
     return 0;
 }
 
+static void on_receive(struct lws *socket, struct connection *connection, struct span piece) {
+    const size_t left = lws_remaining_packet_payload(socket);
+    connection->is_in_frame = left && left <= SKIPPED_BYTES_MAX;
+    connection_received(connection, piece, lws_is_final_fragment(socket),
+                        !lws_frame_is_binary(socket));
+    if (!left && connection_is_spent(connection)) websocket_finish(connection);
+}
+
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
     struct connection *connection = user;
     switch (reason) {
     case LWS_CALLBACK_ESTABLISHED: open_connection(socket, connection); return 0;
-    case LWS_CALLBACK_RECEIVE:
-        connection_received(connection, (struct span){in, length}, lws_is_final_fragment(socket),
-                            !lws_frame_is_binary(socket));
-        return 0;
+    case LWS_CALLBACK_RECEIVE: on_receive(socket, connection, (struct span){in, length}); return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return connection->hub ? on_writeable(socket, connection) : 0;
     case LWS_CALLBACK_CLOSED:
