@@ -29,6 +29,7 @@ add_project_arguments(
 inih = dependency('inih')
 jansson = dependency('jansson', version: '>= 2.14')
 libuv = dependency('libuv')
+lua = dependency('lua5.4', 'lua-5.4')
 maths = cc.find_library('m')
 sodium = dependency('libsodium')
 sqlite = dependency('sqlite3', version: '>= 3.37')

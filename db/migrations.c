@@ -45,5 +45,9 @@ const char *const sqlite_migrations[SCHEMA_VERSION] = {
     "  result TEXT NOT NULL, expires_ms INTEGER NOT NULL, PRIMARY KEY (account, key)\n"
     ") STRICT, WITHOUT ROWID;\n"
     "CREATE INDEX request_keys_by_expiry ON request_keys (expires_ms);\n",
+
+    "CREATE TABLE variables (\n"
+    "  account INTEGER NOT NULL, scope TEXT NOT NULL, owner TEXT NOT NULL, name TEXT NOT NULL,\n"
+    "  value TEXT NOT NULL, PRIMARY KEY (account, scope, owner, name)) STRICT, WITHOUT ROWID;\n",
 };
 /* clang-format on */

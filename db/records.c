@@ -49,6 +49,10 @@ const struct table_spec table_specs[TABLE_COUNT] = {
         "request_keys", request_key_record, WHOLE(request_key_record, account, KEY),
         TEXT(request_key_record, key, KEY), TEXT(request_key_record, body_hash, CHANGES),
         TEXT(request_key_record, result, CHANGES), WHOLE(request_key_record, expires_ms, CHANGES)),
+    [TABLE_VARIABLES] =
+        TABLE("variables", variable_record, WHOLE(variable_record, account, KEY),
+              TEXT(variable_record, scope, KEY), TEXT(variable_record, owner, KEY),
+              TEXT(variable_record, name, KEY), TEXT(variable_record, value, CHANGES)),
 };
 
 const struct lookup_spec lookup_specs[LOOKUP_COUNT] = {

@@ -15,6 +15,7 @@ enum table {
     TABLE_WALLETS,
     TABLE_QUESTS,
     TABLE_REQUEST_KEYS,
+    TABLE_VARIABLES,
     TABLE_COUNT
 };
 
@@ -60,6 +61,12 @@ struct request_key_record {
     int64_t account;
     const char *key, *body_hash, *result;
     int64_t expires_ms;
+};
+
+/* `owner` is a character's id, a zone's, or empty. */
+struct variable_record {
+    int64_t account;
+    const char *scope, *owner, *name, *value;
 };
 
 struct column {

@@ -1,10 +1,12 @@
 /* Tooltips: a definition's numbers as they are for one character. */
 #include "base/number.h"
-#include "game/combat/cast_checks.h"
+#include "game/abilities/cast_checks.h"
+#include "game/abilities/known.h"
 #include "game/items/equipment.h"
 #include "game/quests/quest_commands.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
+#include "game/stats/modifiers.h"
 #include "protocol/queries.h"
 
 enum { SHOWN_DECIMALS = 4 };
@@ -17,23 +19,17 @@ struct tooltip {
 };
 
 static double value_with_luck(const struct tooltip *tooltip, const struct formula *formula,
-                              const struct action *action, enum luck luck) {
+                              const struct action *action, const void *of, enum luck luck) {
     struct scene scene = tooltip->scene;
     scene.luck = luck;
     const double value = formula_value(formula, &scene);
-    return action && action->spec->show ? action->spec->show(&scene, action->arguments, value)
+    return action && action->spec->show ? action->spec->show(&scene, action->arguments, of, value)
                                         : value;
 }
 
-/* A number, or {min, max} for a random one. `action` may be NULL. */
-static void write_scaled(const struct tooltip *tooltip, const char *key,
-                         const struct formula *formula, const struct action *action, double scale) {
-    if (!formula || (formula->uses & tooltip->unknown)) return;
-    const int decimals = scale == 1 ? SHOWN_DECIMALS : 0;
-    const double unlucky =
-        number_round_to(value_with_luck(tooltip, formula, action, LUCK_LOWEST) * scale, decimals);
-    const double lucky =
-        number_round_to(value_with_luck(tooltip, formula, action, LUCK_HIGHEST) * scale, decimals);
+/* A number, or {min, max} for a random one. */
+static void write_range(const struct tooltip *tooltip, const char *key, double unlucky,
+                        double lucky) {
     if (unlucky == lucky) {
         write_number(tooltip->out, key, lucky);
         return;
@@ -44,15 +40,36 @@ static void write_scaled(const struct tooltip *tooltip, const char *key,
     write_object_end(tooltip->out);
 }
 
-static void write_formula(const struct tooltip *tooltip, const char *key,
-                          const struct formula *formula) {
-    write_scaled(tooltip, key, formula, NULL, 1);
+/* `action` and `of` may be NULL. */
+static void write_shown(const struct tooltip *tooltip, const char *key,
+                        const struct formula *formula, const struct action *action,
+                        const void *of) {
+    if (!formula || (formula->uses & tooltip->unknown)) return;
+    write_range(
+        tooltip, key,
+        number_round_to(value_with_luck(tooltip, formula, action, of, LUCK_LOWEST), SHOWN_DECIMALS),
+        number_round_to(value_with_luck(tooltip, formula, action, of, LUCK_HIGHEST),
+                        SHOWN_DECIMALS));
 }
 
-static void write_ms(const struct tooltip *tooltip, const char *key,
-                     const struct formula *seconds) {
-    if (seconds) write_scaled(tooltip, key, seconds, NULL, 1000);
-    else write_integer(tooltip->out, key, 0);
+static void write_formula(const struct tooltip *tooltip, const char *key,
+                          const struct formula *formula) {
+    write_shown(tooltip, key, formula, NULL, NULL);
+}
+
+/* One of the ability's own numbers, with its modifiers. Times are in milliseconds. */
+static void write_own(const struct tooltip *tooltip, const char *key, enum own_param own,
+                      const struct formula *formula) {
+    if (formula && (formula->uses & tooltip->unknown)) return;
+    const bool is_time = own == PARAM_WINDUP || own == PARAM_RECOVERY || own == PARAM_COOLDOWN;
+    struct scene scene = tooltip->scene;
+    double ends[2];
+    for (int i = 0; i < 2; i++) {
+        scene.luck = i ? LUCK_HIGHEST : LUCK_LOWEST;
+        ends[i] = is_time ? (double)ability_ms(&scene, own, formula)
+                          : number_round_to(ability_number(&scene, own, formula), SHOWN_DECIMALS);
+    }
+    write_range(tooltip, key, ends[0], ends[1]);
 }
 
 static const void *pointer_in(const struct action *action, const struct field *field) {
@@ -69,6 +86,33 @@ static bool names_a_secret(const struct action *action) {
 }
 
 static void write_actions(const struct tooltip *tooltip, const char *key,
+                          const struct script *script);
+
+static void write_argument(const struct tooltip *tooltip, const struct action *action,
+                           const struct field *field) {
+    const void *value = (const char *)action->arguments + field->offset;
+    const struct amounts *amounts = value;
+    if (field->type == FIELD_FORMULA)
+        write_shown(tooltip, field->name, pointer_in(action, field), action, NULL);
+    if (field->type == FIELD_TEXT && pointer_in(action, field))
+        write_text(tooltip->out, field->name, pointer_in(action, field));
+    if (field->type == FIELD_REF && pointer_in(action, field))
+        write_text(tooltip->out, field->name,
+                   ((const struct definition *)pointer_in(action, field))->id);
+    if (field->type == FIELD_ACTIONS && ((const struct script *)value)->count) {
+        struct tooltip inner = *tooltip;
+        if (field->adds & LANDS_ON_TARGET) inner.unknown |= USES_TARGET;
+        write_actions(&inner, field->name, value);
+    }
+    if (field->type != FIELD_AMOUNTS || !amounts->count) return;
+    write_object(tooltip->out, field->name);
+    EACH (amount, amounts)
+        write_shown(tooltip, ((const struct definition *)amount->of)->id, amount->formula, action,
+                    amount->of);
+    write_object_end(tooltip->out);
+}
+
+static void write_actions(const struct tooltip *tooltip, const char *key,
                           const struct script *script) {
     struct buffer *out = tooltip->out;
     write_array(out, key);
@@ -78,15 +122,7 @@ static void write_actions(const struct tooltip *tooltip, const char *key,
         write_text(out, "do", action->spec->name);
         write_text(out, "on", role_names[action->on]);
         if (action->when) write_bool(out, "conditional", true);
-        EACH_FIELD (field, action->spec->arguments.fields) {
-            if (field->type == FIELD_FORMULA)
-                write_scaled(tooltip, field->name, pointer_in(action, field), action, 1);
-            if (field->type == FIELD_TEXT && pointer_in(action, field))
-                write_text(out, field->name, pointer_in(action, field));
-            if (field->type == FIELD_REF && pointer_in(action, field))
-                write_text(out, field->name,
-                           ((const struct definition *)pointer_in(action, field))->id);
-        }
+        EACH_FIELD (field, action->spec->arguments.fields) write_argument(tooltip, action, field);
         write_object_end(out);
     }
     write_array_end(out);
@@ -102,9 +138,13 @@ static void write_grants(const struct tooltip *tooltip, const struct grants *gra
     struct buffer *out = tooltip->out;
     write_array(out, "modifiers");
     EACH (modifier, &grants->modifiers) {
-        if (modifier->stat->visible == VISIBLE_SERVER) continue;
+        if (modifier->stat && modifier->stat->visible == VISIBLE_SERVER) continue;
         write_object(out, NULL);
-        write_text(out, "stat", modifier->stat->is.id);
+        if (modifier->stat) write_text(out, "stat", modifier->stat->is.id);
+        else write_text(out, "param", modifier->param);
+        if (modifier->ability) write_text(out, "ability", modifier->ability->is.id);
+        if (modifier->with && modifier->with->visible != VISIBLE_SERVER)
+            write_text(out, "with", modifier->with->is.id);
         for (enum modifier_kind kind = 0; kind < MODIFIER_KIND_COUNT; kind++)
             write_formula(tooltip, modifier_kind_names[kind], modifier->amounts[kind]);
         if (modifier->when) write_bool(out, "conditional", true);
@@ -148,29 +188,48 @@ static void write_unmet_by_cast(const struct command *command, const struct tool
     write_array(out, "unmet");
     if (!cast_check_known(command->world, command->actor, def, &unmet))
         query_write_unmet(out, &unmet);
-    if (def->requirement && !(def->requirement->uses & tooltip->unknown) &&
-        !cast_check_requirement(&tooltip->scene, def, &unmet))
+    if (!cast_check_combo(&tooltip->scene, &unmet)) query_write_unmet(out, &unmet);
+    if (!(def->requirement && (def->requirement->uses & tooltip->unknown)) &&
+        !cast_check_requirement(&tooltip->scene, &unmet))
         query_write_unmet(out, &unmet);
-    if (!cast_check_cooldown(&tooltip->scene, def, &unmet)) query_write_unmet(out, &unmet);
-    if (!(cost_uses & tooltip->unknown) && !cast_check_cost(&tooltip->scene, def, &unmet))
+    if (!cast_check_cooldown(&tooltip->scene, &unmet)) query_write_unmet(out, &unmet);
+    if (!(cost_uses & tooltip->unknown) && !cast_check_cost(&tooltip->scene, &unmet))
         query_write_unmet(out, &unmet);
     write_array_end(out);
+}
+
+static void write_params(const struct tooltip *tooltip, const struct ability_def *def) {
+    write_object(tooltip->out, "params");
+    EACH (param, &def->params) {
+        if (param->formula->uses & tooltip->unknown) continue;
+        write_number(tooltip->out, param->name,
+                     number_round_to(param_modify(&tooltip->scene, param->name,
+                                                  formula_value(param->formula, &tooltip->scene)),
+                                     SHOWN_DECIMALS));
+    }
+    write_object_end(tooltip->out);
 }
 
 static void describe_ability(const struct command *command, struct tooltip *tooltip,
                              const struct ability_def *def) {
     struct buffer *out = tooltip->out;
+    tooltip->scene = ability_scene(command->world, command->actor, def);
     if (def->target != TARGET_SELF) tooltip->unknown = USES_TARGET;
     write_heading(out, &def->is);
     write_text(out, "target", targeting_names[def->target]);
-    write_formula(tooltip, "range", def->range);
-    write_ms(tooltip, "windup_ms", def->windup);
-    write_ms(tooltip, "recovery_ms", def->recovery);
-    write_ms(tooltip, "cooldown_ms", def->cooldown);
+    if (def->range) write_own(tooltip, "range", PARAM_RANGE, def->range);
+    write_own(tooltip, "windup_ms", PARAM_WINDUP, def->windup);
+    write_own(tooltip, "recovery_ms", PARAM_RECOVERY, def->recovery);
+    write_own(tooltip, "cooldown_ms", PARAM_COOLDOWN, def->cooldown);
+    if (def->charges) write_own(tooltip, "charges", PARAM_CHARGES, def->charges);
+    if (def->max_rank > 1) write_number(out, "rank", tooltip->scene.rank);
+    if (def->has_passive) write_grants(tooltip, &def->passive);
+    if (def->params.count) write_params(tooltip, def);
     write_object(out, "cost");
     EACH (cost, &def->cost) {
         if (definition_is_shown(KIND_POOL, cost->of))
-            write_formula(tooltip, ((const struct definition *)cost->of)->id, cost->formula);
+            write_own(tooltip, ((const struct definition *)cost->of)->id, PARAM_COST,
+                      cost->formula);
     }
     write_object_end(out);
     write_actions(tooltip, "actions", &def->actions);
@@ -249,7 +308,8 @@ const struct command_spec describe_command = {
                 .required = true},
                {RESULT("slot"), FIELD_TEXT, "Item: where it is worn."},
                {RESULT("stack"), FIELD_WHOLE, "Item: how many share a cell."},
-               {RESULT("modifiers"), FIELD_JSON, "Item: a list, shaped as in content."},
+               {RESULT("modifiers"), FIELD_JSON,
+                "Item, or passive ability: a list, shaped as in content."},
                {RESULT("abilities"), FIELD_JSON, "Item: the ids of those that it grants."},
                {RESULT("on_use"), FIELD_JSON, "Item: a list of actions, shaped as in content."},
                {RESULT("target"), FIELD_TEXT, "Ability: what it is aimed at."},
@@ -257,6 +317,9 @@ const struct command_spec describe_command = {
                {RESULT("windup_ms"), FIELD_JSON, "Ability."},
                {RESULT("recovery_ms"), FIELD_JSON, "Ability."},
                {RESULT("cooldown_ms"), FIELD_JSON, "Ability."},
+               {RESULT("charges"), FIELD_NUMBER, "Ability: how many it holds."},
+               {RESULT("rank"), FIELD_NUMBER, "Ability: if it has several."},
+               {RESULT("params"), FIELD_JSON, "Ability: a number for each."},
                {RESULT("cost"), FIELD_JSON, "Ability: a number for each pool."},
                {RESULT("actions"), FIELD_JSON,
                 "Ability: a list of actions. Damage is as dealt, before the target's defences."},

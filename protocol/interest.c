@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "game/world/movement.h"
+#include "game/world/zones.h"
 
 struct subject *subject_of(struct views *views, actor_id actor) {
     struct subject *subject = id_map_get(&views->subjects, actor);
@@ -42,7 +43,7 @@ void subject_drop(struct views *views, struct subject *subject) {
 
 bool interest_is_stale(const struct views *views, const struct viewer *viewer,
                        const struct actor *self) {
-    const struct zone *zone = zone_of(views->world, self);
+    const struct zone *zone = self->zone;
     return zone != viewer->looked_zone || zone->layout != viewer->looked_layout ||
            (zone->moving && views->world->now_ms != viewer->looked_ms);
 }
@@ -83,10 +84,12 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
                             const struct actor *self) {
     const struct world *world = views->world;
     const struct point here = actor_position(world, self);
-    const double radius = self->zone->view_radius;
-    const uint32_t limit = (uint32_t)self->zone->view_limit;
+    const double radius = self->zone->def->view_radius;
+    const uint32_t limit = (uint32_t)self->zone->def->view_limit;
     views->candidates.count = 0;
-    EACH_POINTER (other, &zone_of(world, self)->actors) {
+    zone_search(views->world, self->zone, here, here, radius);
+    EACH_POINTER (spot, &world->nearby) {
+        const struct actor *other = actor_of_spot(spot);
         const double distance = point_distance(here, actor_position(world, other));
         const bool in_view =
             distance <= radius || (distance < radius + 1 && number_compare(distance, radius) == 0);
@@ -129,7 +132,7 @@ void interest_update(struct views *views, struct viewer *viewer, const struct ac
     viewer->watching.count = 0;
     array_reserve(&viewer->watching, views->kept.count);
     EACH_POINTER (subject, &views->kept) array_push(&viewer->watching, subject);
-    viewer->looked_zone = zone_of(views->world, self);
+    viewer->looked_zone = self->zone;
     viewer->looked_layout = viewer->looked_zone->layout;
     viewer->looked_ms = views->world->now_ms;
 }

@@ -39,12 +39,34 @@ static bool wrong_type(const struct field *field, const char *wanted, const json
 
 static bool read_whole(const struct field *field, const json_t *value, int64_t *into,
                        struct error *error) {
-    const double max = field->max > 0 ? field->max : (double)WHOLE_MAX;
+    const double max = field->max != 0 ? field->max : (double)WHOLE_MAX;
     if (!json_is_number(value)) return wrong_type(field, "a whole number", value, error);
     return (read_whole_number(value, into) && (double)*into >= field->min &&
             (double)*into <= max) ||
            refuse_field(error, field->name, "'%s' must be a whole number from %.0f to %.0f",
                         field->name, field->min, max);
+}
+
+static bool read_number(const struct field *field, const json_t *value, double *into,
+                        struct error *error) {
+    if (!json_is_number(value)) return wrong_type(field, "a number", value, error);
+    *into = json_number_value(value);
+    return (*into >= field->min && *into <= field->max) ||
+           refuse_field(error, field->name, "'%s' must be a number from %g to %g", field->name,
+                        field->min, number_round_to(field->max, 9));
+}
+
+static bool read_choice(const struct field *field, const json_t *value, unsigned *into,
+                        struct error *error) {
+    if (!json_is_string(value)) return wrong_type(field, "text", value, error);
+    struct nearest nearest = {.wanted = json_string_value(value)};
+    for (*into = 0; field->choices[*into]; ++*into) {
+        if (text_equal(field->choices[*into], nearest.wanted)) return true;
+    }
+    for (const char *const *choice = field->choices; *choice; choice++)
+        nearest_offer(&nearest, *choice);
+    return refuse_field(error, field->name, "'%s' cannot be '%.80s'%s", field->name, nearest.wanted,
+                        nearest_hint(&nearest));
 }
 
 static bool read_text(const struct field *field, const json_t *value, const char **into,
@@ -99,6 +121,11 @@ static bool read_argument(const struct content *content, const struct field *fie
     struct optional_point *point = into;
     switch (field->type) {
     case FIELD_WHOLE: return read_whole(field, value, into, error);
+    case FIELD_BOOL:
+        *(bool *)into = json_is_true(value);
+        return json_is_boolean(value) || wrong_type(field, "true or false", value, error);
+    case FIELD_NUMBER: return read_number(field, value, into, error);
+    case FIELD_CHOICE: return read_choice(field, value, into, error);
     case FIELD_TEXT: return read_text(field, value, into, error);
     case FIELD_ID: return read_id(field, value, into, error);
     case FIELD_REF: return read_ref(content, field, field->kind, value, into, error);
@@ -139,10 +166,18 @@ static bool read_key(struct request *request, const json_t *key, struct error *e
            refuse_field(error, "key", "'key' must be text of 1 to %d bytes", REQUEST_KEY_BYTES_MAX);
 }
 
+const struct op_spec *request_choose_game_op(struct request *request, const struct content *content,
+                                             const char *name) {
+    const struct op_def *def = text_starts_with(name, GAME_OP_PREFIX)
+                                   ? content_find(content, KIND_OP, name + strlen(GAME_OP_PREFIX))
+                                   : NULL;
+    if (def) ((struct op_call *)request->arguments)->def = def;
+    return def ? &def->op : NULL;
+}
+
 bool request_read_arguments(struct request *request, const struct op_spec *op,
                             const struct content *content, struct error *error) {
-    enum { FIELDS_MAX = 8 };
-    const json_t *values[FIELDS_MAX] = {0};
+    const json_t *values[OP_FIELDS_MAX] = {0};
     const json_t *key = op->keyed ? json_object_get(request->body, "key") : NULL;
     size_t known = (request->op ? 2 : 0) + (key != NULL);
     EACH_FIELD (field, op->arguments) {
@@ -159,7 +194,9 @@ bool request_read_arguments(struct request *request, const struct op_spec *op,
         } else if (field->required) {
             return refuse_field(error, field->name, "%s needs '%s'", op->name, field->name);
         } else if (field->fallback) {
-            *(int64_t *)into = strtoll(field->fallback, NULL, 10); /* only whole numbers have one */
+            json_t *fallback = json_loads(field->fallback, JSON_DECODE_ANY, NULL);
+            read_argument(content, field, fallback, into, error);
+            json_decref(fallback);
         }
     }
     return read_key(request, key, error);

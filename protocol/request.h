@@ -28,6 +28,10 @@ bool request_parse(struct request *request, struct arena *arena, struct span tex
                    struct error *error);
 /* Reads `id` and `op`, which a websocket message has and an admin call does not. */
 bool request_read_envelope(struct request *request, struct error *error);
+/* If `name` is one of the game's own ops, readies the request for game_op_command. Otherwise NULL.
+ */
+const struct op_spec *request_choose_game_op(struct request *request, const struct content *content,
+                                             const char *name);
 /* Fills `arguments` and `key`. */
 bool request_read_arguments(struct request *request, const struct op_spec *op,
                             const struct content *content, struct error *error);

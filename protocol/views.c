@@ -4,6 +4,7 @@
 
 #include "protocol/interest.h"
 #include "protocol/patch.h"
+#include "protocol/things.h"
 
 /* An array that one burst made longer than this is freed after the tick. */
 enum { KEPT_ENTRIES_MAX = 64, KEPT_BYTES_MAX = 1024 };
@@ -18,6 +19,8 @@ void views_free(struct views *views) {
     array_free(&views->touched);
     array_free(&views->patch_changes);
     array_free(&views->candidates);
+    array_free(&views->spots);
+    array_free(&views->things);
     array_free(&views->arrivals);
     array_free(&views->kept);
     buffer_free(&views->event_text);
@@ -45,6 +48,7 @@ void viewer_close(struct views *views, struct viewer *viewer) {
     viewer->self->owner = NULL;
     interest_clear(viewer);
     array_free(&viewer->events);
+    array_free(&viewer->things);
     free(viewer);
 }
 
@@ -198,6 +202,7 @@ static void write_state(struct views *views, struct viewer *viewer, const struct
     if (out->length == empty_length) out->length = 0;
     else write_object_end(out);
     patch_write_holdings(out, &patch);
+    things_write(views, viewer, self);
 }
 
 static void flush(struct views *views, struct viewer *viewer, const struct actor *self,
@@ -237,9 +242,9 @@ static void empty_log(struct subject *subject) {
 /* Rises whenever any viewer's interest may have changed. */
 static uint64_t layout_of_world(const struct world *world, bool *moving) {
     uint64_t layout = 0;
-    for (uint32_t i = 0; i < world->content->zones.count; i++) {
-        layout += world->zones[i].layout;
-        *moving |= world->zones[i].moving > 0;
+    EACH_POINTER (zone, &world->zones) {
+        layout += zone->layout + zone->things_layout;
+        *moving |= zone->moving || zone->flying;
     }
     return layout;
 }
@@ -255,7 +260,7 @@ void views_tick(struct views *views) {
         const struct actor *self = actor_find(views->world, viewer->self->id);
         const bool owed = viewer->stirring.count || viewer->self->log.count ||
                           viewer->events.count || viewer->gone.count || viewer->owed_everything;
-        if (owed || interest_is_stale(views, viewer, self))
+        if (owed || interest_is_stale(views, viewer, self) || things_are_stale(views, viewer, self))
             flush(views, viewer, self, (struct span){0});
         viewer->stirring.count = 0;
         if (viewer->events.capacity > KEPT_ENTRIES_MAX) array_free(&viewer->events);

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "game/world.h"
+#include "game/space/things.h"
 #include "protocol/frame.h"
 
 enum { FOLLOWED_MAX = 256 };
@@ -28,6 +28,12 @@ struct event_span {
     uint32_t offset, length;
 };
 
+struct seen_thing {
+    uint64_t id;
+    uint32_t version;
+    enum thing_kind kind;
+};
+
 struct viewer {
     struct outlet *outlet;
     struct subject *self;
@@ -43,6 +49,11 @@ struct viewer {
     const struct zone *looked_zone;
     uint64_t looked_layout;
     int64_t looked_ms;
+    /* The same, for `things`, which are by id. */
+    ARRAY(struct seen_thing) things;
+    const struct zone *things_zone;
+    uint64_t things_layout;
+    int64_t things_ms;
 };
 
 struct candidate {
@@ -61,6 +72,8 @@ struct views {
     /* Scratch. */
     struct changes patch_changes;
     ARRAY(struct candidate) candidates;
+    struct grid_spots spots;
+    ARRAY(struct seen_thing) things;
     ARRAY(struct subject *) arrivals, kept;
     struct buffer state, events, frame;
 };

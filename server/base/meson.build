@@ -6,6 +6,7 @@ base_library = static_library(
     'buffer.c',
     'error.c',
     'files.c',
+    'grid.c',
     'id_map.c',
     'json_reader.c',
     'json_writer.c',

@@ -9,6 +9,14 @@
 /* About 30 years. */
 #define DURATION_MAX_MS INT64_C(1000000000000)
 
+static inline int64_t whole_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t whole_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
 /* -1, 0 or 1. */
 int number_compare(double a, double b);
 double number_floor(double value);

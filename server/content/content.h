@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/name_map.h"
-#include "content/definitions.h"
+#include "content/definitions/world.h"
 #include "content/problems.h"
 
 /* Each actor has one number per value. Values form a graph: a change to one is passed on to those
@@ -26,6 +26,7 @@ struct value_def {
     enum value_kind kind;
     const void *of; /* the stat or pool */
     uint32_t rank, capture_slot;
+    bool is_scoped; /* it may differ from one ability to the next */
     LIST(uint32_t) dependents;
 };
 
@@ -40,17 +41,24 @@ struct content {
             ARRAY(const struct tag_def *) tags;
             ARRAY(const struct stat_def *) stats;
             ARRAY(const struct pool_def *) pools;
+            ARRAY(const struct variable_def *) variables;
             ARRAY(const struct currency_def *) currencies;
             ARRAY(const struct slot_def *) slots;
             ARRAY(const struct damage_type_def *) damage_types;
             ARRAY(const struct diminishing_def *) diminishing;
+            ARRAY(const struct cooldown_def *) cooldowns;
             ARRAY(const struct faction_def *) factions;
             ARRAY(const struct zone_def *) zones;
             ARRAY(const struct item_def *) items;
             ARRAY(const struct effect_def *) effects;
+            ARRAY(const struct projectile_def *) projectiles;
+            ARRAY(const struct volume_def *) volumes;
+            ARRAY(const struct tree_def *) trees;
+            ARRAY(const struct graph_def *) graphs;
             ARRAY(const struct ability_def *) abilities;
             ARRAY(const struct actor_def *) actors;
             ARRAY(const struct quest_def *) quests;
+            ARRAY(const struct op_def *) ops;
         };
     };
     struct name_map by_id[KIND_COUNT], by_old_id[KIND_COUNT];
@@ -59,6 +67,12 @@ struct content {
     LIST(struct value_def) values;
     uint32_t *value_by_rank;
     ARRAY(uint32_t) captured; /* the values that an effect keeps of its caster */
+    struct name_map words, lua_files;
+    const char *own_params[OWN_PARAM_COUNT]; /* as words */
+    bool modifies_params, has_charges, has_ranks;
+    ARRAY(const struct hook *) hooks;
+    struct name_map hooks_by_key;
+    ARRAY(const struct ability_def *) combos, toggles;
     uint64_t hash;
 };
 
@@ -83,7 +97,7 @@ static inline const void *content_find_saved(const struct content *content, enum
     return found ? found : name_map_get(&content->by_old_id[kind], id);
 }
 
-/* False for a stat, pool, effect or tag that no client may know of. */
+/* False for a stat, pool, variable, effect or tag that no client may know of. */
 bool definition_is_shown(enum kind kind, const void *definition);
 
 static inline uint32_t value_of_base(const struct stat_def *stat) {

@@ -15,17 +15,24 @@ enum kind {
     KIND_TAG,
     KIND_STAT,
     KIND_POOL,
+    KIND_VARIABLE,
     KIND_CURRENCY,
     KIND_SLOT,
     KIND_DAMAGE_TYPE,
     KIND_DIMINISHING,
+    KIND_COOLDOWN,
     KIND_FACTION,
     KIND_ZONE,
     KIND_ITEM,
     KIND_EFFECT,
+    KIND_PROJECTILE,
+    KIND_VOLUME,
+    KIND_TREE,
+    KIND_GRAPH,
     KIND_ABILITY,
     KIND_ACTOR,
     KIND_QUEST,
+    KIND_OP,
     KIND_COUNT
 };
 
@@ -38,19 +45,22 @@ enum field_type {
     FIELD_TEXT,    /* const char *; in a request, of min..max characters */
     FIELD_POINT,   /* struct optional_point */
     FIELD_REF,     /* a pointer to a definition of `kind` */
-    /* In content only. */
     FIELD_CHOICE,  /* an enum, whose names are `choices` */
-    FIELD_FORMULA, /* const struct formula * */
-    FIELD_REFS,    /* LIST of pointers to definitions of `kind` */
-    FIELD_NAMES,   /* LIST(const char *) */
-    FIELD_NUMBERS, /* LIST(double) */
-    FIELD_POINTS,  /* LIST(struct optional_point) */
-    FIELD_OBJECT,  /* the struct of `shape`, in place */
-    FIELD_LIST,    /* LIST of the struct of `shape` */
-    FIELD_MAP,     /* the same, from an object; the struct starts with `const char *id` */
-    FIELD_AMOUNTS, /* struct amounts, keyed by ids of `kind` */
-    FIELD_ACTIONS, /* struct script */
-    FIELD_META,    /* const char *, as JSON text */
+    /* In content only. */
+    FIELD_WORD,     /* const char *; equal words are one pointer */
+    FIELD_FORMULAS, /* struct named_formulas */
+    FIELD_ACTION,   /* struct script, of one action */
+    FIELD_FORMULA,  /* const struct formula * */
+    FIELD_REFS,     /* LIST of pointers to definitions of `kind` */
+    FIELD_NAMES,    /* LIST(const char *) */
+    FIELD_NUMBERS,  /* LIST(double) */
+    FIELD_POINTS,   /* LIST(struct optional_point) */
+    FIELD_OBJECT,   /* the struct of `shape`, in place */
+    FIELD_LIST,     /* LIST of the struct of `shape` */
+    FIELD_MAP,      /* the same, from an object; the struct starts with `const char *id` */
+    FIELD_AMOUNTS,  /* struct amounts, keyed by ids of `kind` */
+    FIELD_ACTIONS,  /* struct script */
+    FIELD_META,     /* const char *, as JSON text */
     /* In requests and replies only. */
     FIELD_ID,   /* uint64_t */
     FIELD_ITEM, /* struct item_choice */
@@ -75,6 +85,7 @@ struct field {
     const char *const *choices; /* ends with NULL */
     const struct shape *shape;
     unsigned scope; /* what formulas in and under this field may use; 0 keeps the parent's */
+    unsigned adds;  /* to that scope */
 };
 
 struct reader;
@@ -85,6 +96,7 @@ struct shape {
     /* Optional. Runs once the fields are read: reports what is wrong between them, and fills in
      * what follows from them. A field that failed to read is zero. */
     void (*check)(struct reader *reader, void *value);
+    unsigned scope;    /* for its fields; 0 keeps the parent's */
     const char *title; /* for a shape that the docs describe in a section of its own */
 };
 

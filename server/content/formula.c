@@ -20,6 +20,9 @@ double scene_read(const struct scene *scene, struct value_read read) {
         const uint32_t slot = scene->content->values.at[read.value].capture_slot;
         if (slot != NOT_CAPTURED && !isnan(who->captured[slot])) return who->captured[slot];
     }
+    if (scene->content->values.at[read.value].is_scoped && who->actor &&
+        (scene->traits.ability || scene->traits.effect || scene->traits.tags))
+        return scene->content->vocabulary->read_scoped(scene, who->actor, read.value);
     return who->values ? who->values[read.value] : 0;
 }
 
@@ -81,8 +84,8 @@ static bool is_true(struct evaluation *evaluation, const struct node *node) {
 static double ask(const struct scene *scene, const struct node *node) {
     const struct actor *actor = scene->roles[node->question.role].actor;
     const bool about_nothing = node->question.spec->about != KIND_COUNT && !node->question.about;
-    return actor && !about_nothing ? node->question.spec->answer(scene, actor, node->question.about)
-                                   : 0;
+    if (about_nothing || !(actor || node->question.spec->impersonal)) return 0;
+    return node->question.spec->answer(scene, actor, node->question.about);
 }
 
 static double evaluate_unchecked(struct evaluation *evaluation, const struct node *node) {

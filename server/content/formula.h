@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/random.h"
 #include "content/field.h"
 
@@ -27,14 +28,25 @@ enum {
     /* In the scope of an action list. */
     LANDS_ON_TARGET = 1U << 10U,
     FORBIDS_WAIT = 1U << 11U,
+    LANDS_AS_CALLED = 1U << 12U,
+    USES_RANK = 1U << 13U,
+    USES_PARAMS = 1U << 14U,
+    USES_ARGUMENTS = 1U << 15U,
+    USES_ABILITY = USES_RANK | USES_PARAMS,
+    /* A scope of 0 would mean the parent's. */
+    SCOPE_CONSTANT = 1U << 16U,
 
     SCOPE_STAT = USES_HOLDER,
     SCOPE_CONDITION = USES_ROLES | USES_MOMENT,
     SCOPE_ACTION = SCOPE_CONDITION | USES_RANDOM,
-    SCOPE_EFFECT_STAT = USES_HOLDER | USES_SOURCE | USES_CASTER | USES_STACKS | CAPTURES_SOURCE,
-    SCOPE_EFFECT = SCOPE_ACTION | USES_STACKS | CAPTURES_SOURCE,
-    SCOPE_DAMAGE = SCOPE_ACTION | USES_AMOUNT | CAPTURES_SOURCE,
-    SCOPE_FUNCTION = SCOPE_ACTION | USES_AMOUNT | USES_STACKS,
+    SCOPE_EFFECT_STAT =
+        USES_HOLDER | USES_SOURCE | USES_CASTER | USES_STACKS | USES_AMOUNT | CAPTURES_SOURCE,
+    SCOPE_EFFECT = SCOPE_ACTION | USES_STACKS | USES_AMOUNT | CAPTURES_SOURCE,
+    SCOPE_CAST = SCOPE_ACTION | USES_ABILITY,
+    SCOPE_CARRIED = SCOPE_CAST | USES_AMOUNT,
+    SCOPE_DAMAGE = SCOPE_CARRIED | CAPTURES_SOURCE,
+    SCOPE_CALLED = SCOPE_CARRIED | USES_STACKS | LANDS_AS_CALLED | CAPTURES_SOURCE,
+    SCOPE_FUNCTION = SCOPE_CARRIED | USES_STACKS,
 };
 
 struct value_read {
@@ -71,6 +83,21 @@ struct formula_faults {
 /* A tooltip shows a random formula's range by fixing every draw at one end, then at the other. */
 enum luck { LUCK_DRAWN, LUCK_LOWEST, LUCK_HIGHEST };
 
+/* What kind of deed something is. Each may be NULL. */
+struct traits {
+    const struct ability_def *ability;
+    const struct effect_def *effect;
+    const struct tag_list *tags; /* those of one hit */
+};
+
+/* The hit that is being worked out, or the moment that a hook answers. */
+struct occasion {
+    struct traits traits;
+    const struct damage_type_def *type;
+    double excess;
+    bool crit;
+};
+
 struct scene {
     struct world *world;
     const struct content *content;
@@ -78,7 +105,10 @@ struct scene {
     enum luck luck;
     struct formula_faults *faults;
     struct participant roles[ROLE_COUNT];
-    double amount, stacks;
+    double amount, stacks, rank, index, result;
+    struct traits traits; /* of what is running, which scoped modifiers go by */
+    struct occasion occasion;
+    const struct op_call *call;
 };
 
 /* Always finite. */
@@ -93,7 +123,7 @@ bool formula_holds(const struct formula *formula, const struct scene *scene);
 /* True if the formula is a plain number. */
 bool formula_is_literal(const struct formula *formula, double *value);
 
-/* True if it names a stat, pool, effect or tag that no client may know of. */
+/* True if it names a stat, pool, variable, effect or tag that no client may know of. */
 bool formula_names_a_secret(const struct formula *formula, const struct content *content);
 
 /* For a condition that does not hold: the two sides of the first comparison that is to blame. False
@@ -109,4 +139,8 @@ struct question_spec {
     enum kind about; /* the kind of the id in quotes, or KIND_COUNT if it takes none */
     bool of_the_moment;
     double (*answer)(const struct scene *scene, const struct actor *actor, const void *about);
+    unsigned uses;   /* besides its role */
+    bool impersonal; /* it has an answer even with no actor */
+    /* For a name in quotes that is not a definition's id. NULL, with `error`, if it is unknown. */
+    const void *(*resolve)(struct reader *reader, const char *name, struct error *error);
 };

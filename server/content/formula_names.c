@@ -16,7 +16,13 @@ static const char *why_not(unsigned refused) {
     if (refused & USES_HOLDER) return "it needs an actor, and there is none here";
     if (refused & USES_ROLES)
         return "only the holder's numbers (and, in an effect, the caster's) are known here";
-    if (refused & USES_AMOUNT) return "'amount' is known only in a damage type";
+    if (refused & USES_AMOUNT)
+        return "'amount' is known only in damage, hooks, effects, projectiles, volumes, trees and "
+               "graphs";
+    if (refused & USES_ARGUMENTS) return "only an op has arguments";
+    if (refused & USES_ABILITY)
+        return "no ability's rank and parameters are known here; an effect can be handed one as "
+               "the 'amount' of 'apply'";
     if (refused & USES_STACKS) return "'stacks' is known only in an effect";
     if (refused & USES_RANDOM)
         return "this formula must give the same answer each time, so it cannot be random";
@@ -89,7 +95,7 @@ static bool find_value(const struct content *content, const struct name *name, u
 }
 
 static const struct question_spec *find_question(const struct content *content, const char *word) {
-    for (const struct question_spec *spec = content->vocabulary->questions; spec->name; spec++) {
+    EACH_QUESTION (spec, content->vocabulary) {
         if (text_equal(spec->name, word)) return spec;
     }
     return NULL;
@@ -190,17 +196,27 @@ static const struct node *call_question(struct compiler *compiler, const struct 
                                         const struct call_arguments *arguments,
                                         const struct question_spec *spec) {
     struct node node = {.kind = NODE_QUESTION, .question = {.spec = spec, .role = name->role}};
-    if (spec->about == KIND_COUNT && (arguments->quoted || arguments->count))
+    const bool takes_name = spec->about != KIND_COUNT || spec->resolve;
+    if (!takes_name && (arguments->quoted || arguments->count))
         return compiler_error(compiler, name->start, "'%s' takes no arguments", spec->name);
-    if (spec->about != KIND_COUNT) {
-        if (!arguments->quoted || arguments->count)
-            return compiler_error(compiler, name->start, "'%s' takes one id in quotes: %s('%s')",
-                                  spec->name, spec->name, kind_specs[spec->about].noun);
+    if (takes_name && (!arguments->quoted || arguments->count))
+        return compiler_error(compiler, name->start, "'%s' takes one id in quotes: %s('%s')",
+                              spec->name, spec->name,
+                              spec->resolve ? "name" : kind_specs[spec->about].noun);
+    if (!use(compiler, name, spec->uses)) return NULL;
+    struct error error;
+    if (spec->resolve) {
+        node.question.about = spec->resolve(compiler->reader, arguments->quoted, &error);
+        if (!node.question.about) return unknown(compiler, arguments->quoted_start, error.message);
+    } else if (takes_name) {
         node.question.about = find_quoted(compiler, arguments, spec->about);
         if (compiler->failed) return NULL;
     }
     const bool unnoticed = spec->of_the_moment || name->role != ROLE_HOLDER;
     if (!unnoticed) note_read(compiler, (struct value_read){ROLE_HOLDER, VALUE_FACTS});
+    const bool in_stat = compiler->function || !(compiler->reader->scope & USES_MOMENT);
+    if (spec->about == KIND_VARIABLE && compiler->reader->load && in_stat)
+        ((struct variable_def *)node.question.about)->drives_stats = true;
     return leaf(compiler, name, (1U << name->role) | (unnoticed ? USES_MOMENT : 0), node);
 }
 
@@ -220,8 +236,7 @@ static const struct node *unknown_function(struct compiler *compiler, const stru
     EACH_POINTER (function, &content->functions) nearest_offer(&nearest, function->is.id);
     for (const struct builtin_spec *spec = builtin_specs; spec->name; spec++)
         nearest_offer(&nearest, spec->name);
-    for (const struct question_spec *spec = content->vocabulary->questions; spec->name; spec++)
-        nearest_offer(&nearest, spec->name);
+    EACH_QUESTION (spec, content->vocabulary) nearest_offer(&nearest, spec->name);
     nearest_offer(&nearest, "table");
     nearest_offer(&nearest, "if");
     struct error error;

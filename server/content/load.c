@@ -175,7 +175,7 @@ bool reader_read_definition(struct reader *reader, enum kind kind,
     struct draft *draft = &load->drafts[kind].at[definition->index];
     if (draft->stage != DRAFT_MERGED) return draft->stage == DRAFT_READ;
     if (load->reading_depth == READING_DEPTH_MAX) {
-        reader_error(reader, NULL, "functions call each other over %d deep", READING_DEPTH_MAX);
+        reader_error(reader, NULL, "definitions call each other over %d deep", READING_DEPTH_MAX);
         return true;
     }
     draft->stage = DRAFT_READING;
@@ -183,7 +183,9 @@ bool reader_read_definition(struct reader *reader, enum kind kind,
     struct reader inner = {.content = reader->content,
                            .load = load,
                            .arena = reader->arena,
-                           .problems = reader->problems};
+                           .problems = reader->problems,
+                           .kind = kind,
+                           .definition = definition};
     struct definition *filled = load->content->kinds[kind].at[definition->index];
     go_to(&inner, kind, definition->id);
     reader_read_fields(&inner, draft->merged, definition_fields, filled);
@@ -202,6 +204,8 @@ static void read_all(struct load *load, struct problems *problems) {
     json_t *game = json_object();
     EACH (source, &load->sources) declare_all(&reader, source, game);
     values_lay_out(content);
+    for (enum own_param own = 0; own < OWN_PARAM_COUNT; own++)
+        content->own_params[own] = reader_word(&reader, own_param_names[own]);
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         EACH_POINTER (definition, &content->kinds[kind]) merge(&reader, kind, definition, 0);
     }
@@ -213,7 +217,11 @@ static void read_all(struct load *load, struct problems *problems) {
     path_add_key(&reader.path, "game");
     reader_read_shape(&reader, game, &game_shape, NULL, &content->game);
     values_link(&reader);
-    if (!load->incomplete) tags_warn_of_unused(&reader);
+    if (!load->incomplete) {
+        tags_warn_of_unused(&reader);
+        params_check_uses(&reader);
+        ranks_check_uses(&reader);
+    }
     json_decref(game);
     buffer_free(&reader.path);
 }
@@ -241,6 +249,9 @@ static struct content *finish_load(struct load *load, struct problems *problems)
     EACH (source, &load->sources) source_free(source);
     array_free(&load->sources);
     array_free(&load->tag_uses);
+    array_free(&load->param_uses);
+    array_free(&load->rank_uses);
+    array_free(&load->grants);
     problems_sort(problems);
     if (!problems->errors) return load->content;
     content_free(load->content);
@@ -291,6 +302,12 @@ void content_free(struct content *content) {
         name_map_free(&content->by_old_id[kind]);
     }
     array_free(&content->captured);
+    name_map_free(&content->words);
+    name_map_free(&content->lua_files);
+    array_free(&content->hooks);
+    name_map_free(&content->hooks_by_key);
+    array_free(&content->combos);
+    array_free(&content->toggles);
     arena_free(&content->arena);
     free(content);
 }

@@ -1,4 +1,4 @@
-content_needs = [base]
+content_needs = [base, lua]
 content_library = static_library(
   'content',
   files(
@@ -7,12 +7,20 @@ content_library = static_library(
     'formula_compile.c',
     'formula_names.c',
     'formula_parse.c',
-    'kinds/combat.c',
+    'kinds/abilities.c',
+    'kinds/damage.c',
+    'kinds/effects.c',
+    'kinds/grants.c',
+    'kinds/hooks.c',
     'kinds/items.c',
     'kinds/kinds.c',
+    'kinds/logic.c',
     'kinds/numbers.c',
+    'kinds/ops.c',
+    'kinds/space.c',
     'kinds/world.c',
     'load.c',
+    'lua_files.c',
     'path.c',
     'problems.c',
     'reader.c',

@@ -3,7 +3,7 @@
 
 #include "content/field.h"
 
-enum { OP_ARGUMENT_BYTES_MAX = 96 };
+enum { OP_ARGUMENT_BYTES_MAX = 208, OP_FIELDS_MAX = 8 };
 
 /* One of the two is set: an instance, or the first item of that definition in the bag. */
 struct item_choice {

@@ -121,6 +121,23 @@ static void read_text(struct reader *reader, const json_t *value, const struct f
     else *(const char **)into = arena_copy_text(reader->arena, json_string_value(value));
 }
 
+const char *reader_word(struct reader *reader, const char *text) {
+    char *word = name_map_get(&reader->content->words, text);
+    if (word) return word;
+    word = arena_copy_text(reader->arena, text);
+    if (reader->load) name_map_put(&reader->load->content->words, word, word);
+    return word;
+}
+
+static void read_word(struct reader *reader, const json_t *value, const struct field *field,
+                      void *into) {
+    (void)field;
+    if (!expect(reader, json_is_string(value), "a name", value)) return;
+    const char *fault = id_fault(json_string_value(value), false);
+    if (fault) reader_error(reader, NULL, "%s", fault);
+    else *(const char **)into = reader_word(reader, json_string_value(value));
+}
+
 static void read_position(struct reader *reader, const json_t *value, const struct field *field,
                           void *into) {
     (void)field;
@@ -168,6 +185,12 @@ static void read_actions(struct reader *reader, const json_t *value, const struc
                          void *into) {
     (void)field;
     reader_read_script(reader, value, into);
+}
+
+static void read_action(struct reader *reader, const json_t *value, const struct field *field,
+                        void *into) {
+    (void)field;
+    reader_read_one_action(reader, value, into);
 }
 
 static void read_meta(struct reader *reader, const json_t *value, const struct field *field,
@@ -261,21 +284,43 @@ static void read_amounts(struct reader *reader, const json_t *value, const struc
     }
 }
 
+static void read_formulas(struct reader *reader, const json_t *value, const struct field *field,
+                          void *into) {
+    (void)field;
+    struct any_list *list = into;
+    if (!expect(reader, json_is_object(value), "an object whose keys are names", value) ||
+        !start_list(reader, json_object_size(value), sizeof(struct named_formula), list))
+        return;
+    const char *name = NULL;
+    const json_t *member = NULL;
+    EACH_MEMBER (value, name, member) {
+        const size_t mark = path_add_key(&reader->path, name);
+        if (id_fault(name, false)) reader_error(reader, NULL, "%s", id_fault(name, false));
+        ((struct named_formula *)list->at)[list->count++] = (struct named_formula){
+            reader_word(reader, name), reader_read_formula(reader, member, NULL)};
+        reader->path.length = mark;
+    }
+}
+
 static read_function *const readers[FIELD_TYPE_COUNT] = {
-    [FIELD_BOOL] = read_bool,       [FIELD_WHOLE] = read_whole,     [FIELD_NUMBER] = read_number,
-    [FIELD_SECONDS] = read_seconds, [FIELD_TEXT] = read_text,       [FIELD_POINT] = read_position,
-    [FIELD_REF] = read_ref,         [FIELD_CHOICE] = read_choice,   [FIELD_FORMULA] = read_formula,
-    [FIELD_REFS] = read_refs,       [FIELD_NAMES] = read_names,     [FIELD_NUMBERS] = read_numbers,
-    [FIELD_POINTS] = read_points,   [FIELD_OBJECT] = read_object,   [FIELD_LIST] = read_list,
-    [FIELD_MAP] = read_map,         [FIELD_AMOUNTS] = read_amounts, [FIELD_ACTIONS] = read_actions,
-    [FIELD_META] = read_meta,
+    [FIELD_BOOL] = read_bool,         [FIELD_WHOLE] = read_whole,
+    [FIELD_NUMBER] = read_number,     [FIELD_SECONDS] = read_seconds,
+    [FIELD_TEXT] = read_text,         [FIELD_POINT] = read_position,
+    [FIELD_REF] = read_ref,           [FIELD_CHOICE] = read_choice,
+    [FIELD_FORMULA] = read_formula,   [FIELD_REFS] = read_refs,
+    [FIELD_NAMES] = read_names,       [FIELD_NUMBERS] = read_numbers,
+    [FIELD_POINTS] = read_points,     [FIELD_OBJECT] = read_object,
+    [FIELD_LIST] = read_list,         [FIELD_MAP] = read_map,
+    [FIELD_AMOUNTS] = read_amounts,   [FIELD_ACTIONS] = read_actions,
+    [FIELD_META] = read_meta,         [FIELD_WORD] = read_word,
+    [FIELD_FORMULAS] = read_formulas, [FIELD_ACTION] = read_action,
 };
 
 static void read_field(struct reader *reader, const json_t *value, const struct field *field,
                        void *into) {
     const size_t mark = path_add_key(&reader->path, field->name);
     const unsigned outer_scope = reader->scope;
-    if (field->scope) reader->scope = field->scope;
+    reader->scope = (field->scope ? field->scope : outer_scope) | field->adds;
     readers[field->type](reader, value, field, into);
     reader->scope = outer_scope;
     reader->path.length = mark;
@@ -311,9 +356,12 @@ void reader_read_shape(struct reader *reader, const json_t *object, const struct
         EACH_FIELD (field, shared) nearest_offer(&nearest, field->name);
         reader_error(reader, key, "unknown key '%.80s'%s", key, nearest_hint(&nearest));
     }
+    const unsigned outer_scope = reader->scope;
+    if (shape->scope) reader->scope = shape->scope;
     reader_read_fields(reader, object, shape->fields, value);
     reader->object = object;
     if (shape->check) shape->check(reader, value);
+    reader->scope = outer_scope;
 }
 
 bool reader_has(const struct reader *reader, const char *key) {

@@ -13,8 +13,11 @@ struct reader {
     struct problems *problems;
     struct buffer path;
     const json_t *object; /* what a shape's check is checking */
+    enum kind kind;
+    const struct definition *definition; /* being read, or NULL */
     unsigned scope;
-    unsigned uses; /* by the formulas of the definition being read */
+    uint32_t waits, nesting; /* the actions so far that may wait; the lists that are open */
+    unsigned uses;           /* by the formulas of the definition being read */
 };
 
 /* A definition as it was written. */
@@ -31,6 +34,18 @@ struct tag_use {
     bool granted;
 };
 
+struct param_use {
+    const char *word, *path;
+    const struct ability_def *ability; /* NULL if any ability's will do */
+    bool by_modifier;
+};
+
+struct rank_use {
+    const struct ability_def *ability;
+    double rank;
+    const char *path;
+};
+
 /* A game folder on its way in. */
 struct load {
     struct content *content;
@@ -39,6 +54,9 @@ struct load {
     bool incomplete; /* a file could not be parsed, so an unknown id may well be in it */
     ARRAY(struct draft) drafts[KIND_COUNT];
     ARRAY(struct tag_use) tag_uses;
+    ARRAY(struct param_use) param_uses;
+    ARRAY(struct rank_use) rank_uses;
+    ARRAY(const struct grants *) grants;
     uint32_t formula_count, reading_depth;
 };
 
@@ -59,6 +77,11 @@ void reader_read_fields(struct reader *reader, const json_t *object, const struc
 /* For a check: whether the key was written, even if its value was refused. */
 bool reader_has(const struct reader *reader, const char *key);
 void reader_read_script(struct reader *reader, const json_t *list, struct script *script);
+void reader_read_one_action(struct reader *reader, const json_t *object, struct script *script);
+/* For an action that may wait, which not every list allows. */
+void reader_note_wait(struct reader *reader, const char *what);
+/* Equal words give one pointer. */
+const char *reader_word(struct reader *reader, const char *text);
 /* `function` is the one whose body this is, or NULL. NULL after an error. */
 const struct formula *reader_read_formula(struct reader *reader, const json_t *value,
                                           const struct function_def *function);
@@ -79,8 +102,22 @@ const char *id_fault(const char *id, bool word);
 
 void tags_link(struct reader *reader, struct tag_def *tag);
 const struct tag_def *tags_intern(struct reader *reader, const char *id);
-void tags_note_granted(struct reader *reader, const struct grants *grants);
+void tags_note_granted(struct reader *reader, const struct tag_list *tags);
 void tags_warn_of_unused(struct reader *reader);
+
+/* Call it from the check of whatever has grants. */
+void grants_check(struct reader *reader, struct grants *grants);
+void area_check(struct reader *reader, const struct area_def *area);
+void trigger_check(struct reader *reader, const struct trigger *trigger);
+
+/* A question's `resolve`. What it names is looked for once every ability has been read. */
+const void *params_resolve(struct reader *reader, const char *name, struct error *error);
+void params_check_uses(struct reader *reader);
+void ranks_check_uses(struct reader *reader);
+const void *arguments_resolve(struct reader *reader, const char *name, struct error *error);
+
+/* Reads and compiles scripts/NAME, once. NULL after an error. */
+const struct lua_file *reader_read_lua(struct reader *reader, const char *name);
 
 void values_lay_out(struct content *content);
 /* Links and ranks the values, and reports each cycle. */

@@ -3,14 +3,19 @@
 #include "content/path.h"
 #include "content/reader.h"
 
-static struct snippet *compile(const struct content *content, const json_t *value, bool is_formula,
-                               unsigned scope, struct error *error) {
+enum form { FORM_FORMULA, FORM_LIST, FORM_ACTION };
+
+/* The caller sets the reader's content and scope. */
+static struct snippet *compile(struct reader reader, const json_t *value, enum form form,
+                               struct error *error) {
     struct snippet *snippet = snippet_hold(memory_new(1, sizeof *snippet));
     struct problems problems = {0};
-    struct reader reader = {
-        .content = content, .arena = &snippet->arena, .problems = &problems, .scope = scope};
-    if (is_formula) {
+    reader.arena = &snippet->arena;
+    reader.problems = &problems;
+    if (form == FORM_FORMULA) {
         snippet->formula = reader_read_formula(&reader, value, NULL);
+    } else if (form == FORM_ACTION) {
+        reader_read_one_action(&reader, value, &snippet->script);
     } else {
         path_add_key(&reader.path, "actions");
         reader_read_script(&reader, value, &snippet->script);
@@ -33,12 +38,23 @@ static struct snippet *compile(const struct content *content, const json_t *valu
 
 struct snippet *snippet_of_formula(const struct content *content, const json_t *formula,
                                    unsigned scope, struct error *error) {
-    return compile(content, formula, true, scope, error);
+    return compile((struct reader){.content = content, .scope = scope}, formula, FORM_FORMULA,
+                   error);
 }
 
 struct snippet *snippet_of_actions(const struct content *content, const json_t *actions,
                                    struct error *error) {
-    return compile(content, actions, false, SCOPE_ACTION, error);
+    return compile((struct reader){.content = content, .scope = SCOPE_ACTION}, actions, FORM_LIST,
+                   error);
+}
+
+struct snippet *snippet_of_call(const struct content *content, const json_t *value, bool is_formula,
+                                const struct op_def *op, struct error *error) {
+    const struct reader reader = {.content = content,
+                                  .scope = SCOPE_CALLED | (op ? USES_ARGUMENTS : 0),
+                                  .kind = KIND_OP,
+                                  .definition = op ? &op->is : NULL};
+    return compile(reader, value, is_formula ? FORM_FORMULA : FORM_ACTION, error);
 }
 
 struct snippet *snippet_hold(struct snippet *snippet) {

@@ -18,6 +18,11 @@ struct snippet *snippet_of_formula(const struct content *content, const json_t *
 struct snippet *snippet_of_actions(const struct content *content, const json_t *actions,
                                    struct error *error);
 
+/* For a script: a formula, or one action, that may use whatever the script's caller knows. `op` is
+ * the one that is running, or NULL. */
+struct snippet *snippet_of_call(const struct content *content, const json_t *value, bool is_formula,
+                                const struct op_def *op, struct error *error);
+
 /* Both accept NULL. */
 struct snippet *snippet_hold(struct snippet *snippet);
 void snippet_release(struct snippet *snippet);

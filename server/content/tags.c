@@ -44,8 +44,9 @@ const struct tag_def *tags_intern(struct reader *reader, const char *id) {
     return tag;
 }
 
-void tags_note_granted(struct reader *reader, const struct grants *grants) {
-    EACH_POINTER (granted, &grants->tags) {
+void tags_note_granted(struct reader *reader, const struct tag_list *tags) {
+    if (!reader->load) return;
+    EACH_POINTER (granted, tags) {
         for (const struct tag_def *tag = granted; tag; tag = tag->parent)
             use_of(reader->load, tag)->granted = true;
     }

@@ -73,6 +73,8 @@ static void depend(struct graph *graph, uint32_t value, const struct formula *fo
 static void link_grants(struct graph *graph, const struct grants *grants) {
     EACH (modifier, &grants->modifiers) {
         if (!modifier->stat) continue;
+        if (modifier->with || modifier->ability)
+            graph->content->values.at[value_of_stat(modifier->stat)].is_scoped = true;
         depend(graph, value_of_stat(modifier->stat), modifier->when);
         for (enum modifier_kind kind = 0; kind < MODIFIER_KIND_COUNT; kind++)
             depend(graph, value_of_stat(modifier->stat), modifier->amounts[kind]);
@@ -85,7 +87,6 @@ static void link_actor(struct graph *graph, const struct actor_def *actor) {
         depend(graph, value_of_base(growth->of), growth->formula);
         add_edge(graph, value_of_base(growth->of), (struct edge){.input = VALUE_LEVEL});
     }
-    link_grants(graph, &actor->grants);
 }
 
 static void link_all(struct graph *graph) {
@@ -107,8 +108,7 @@ static void link_all(struct graph *graph) {
                  (struct edge){.input = value_of_pool_max(content, pool)});
     }
     EACH_POINTER (actor, &content->actors) link_actor(graph, actor);
-    EACH_POINTER (item, &content->items) link_grants(graph, &item->grants);
-    EACH_POINTER (effect, &content->effects) link_grants(graph, &effect->grants);
+    EACH_POINTER (grants, &graph->reader->load->grants) link_grants(graph, grants);
 }
 
 /* The cycle runs from `first` up the stack, and back to `first`. */
@@ -159,6 +159,18 @@ static void rank_from(struct graph *graph, uint32_t start) {
     }
 }
 
+/* A stat that follows a scoped one is scoped too. Pools hold what they hold, whatever is cast. */
+static void spread_scopes(struct content *content) {
+    for (uint32_t rank = 0; rank < content->values.count; rank++) {
+        const struct value_def *value = &content->values.at[content->value_by_rank[rank]];
+        EACH (index, &value->dependents) {
+            struct value_def *dependent = &content->values.at[*index];
+            if (dependent->kind == VALUE_STAT_BASE || dependent->kind == VALUE_STAT)
+                dependent->is_scoped |= value->is_scoped;
+        }
+    }
+}
+
 void values_link(struct reader *reader) {
     struct content *content = reader->load->content;
     const uint32_t count = content->values.count;
@@ -177,6 +189,7 @@ void values_link(struct reader *reader) {
         array_free(&vertex->inputs);
         array_free(&vertex->dependents);
     }
+    spread_scopes(content);
     array_free(&graph.open);
     free(graph.vertices);
 }

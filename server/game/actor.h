@@ -1,6 +1,7 @@
 /* One character, monster or bystander. Each part is changed only by the system named beside it. */
 #pragma once
 
+#include "base/grid.h"
 #include "base/timers.h"
 #include "content/content.h"
 
@@ -37,6 +38,14 @@ struct capture {
     double values[];
 };
 
+/* The hooks that led to something, newest first. Shared like a capture. */
+struct chain {
+    uint32_t holders, length;
+    const struct hook *hook;
+    actor_id holder;
+    struct chain *earlier;
+};
+
 #define FOREVER INT64_MAX
 
 struct effect {
@@ -45,6 +54,9 @@ struct effect {
     const struct effect_def *def;
     actor_id caster;
     struct capture *capture;
+    struct chain *chain;
+    uint64_t lender; /* the group or volume that it is borne for; 0 if it is the actor's own */
+    double amount, absorb;
     int64_t stacks, ends_ms;
     /* Tick k falls at rhythm_ms + k x period_ms, rounded; a period of 0 means no ticks. */
     int64_t rhythm_ms, ticks;
@@ -59,16 +71,72 @@ struct diminished {
 
 struct cooldown {
     const struct ability_def *ability;
+    int64_t spent, recharge_ms; /* the charges that have yet to come back, and the time for each */
     struct alarm alarm;
+};
+
+struct shared_cooldown {
+    const struct cooldown_def *def;
+    struct alarm alarm;
+};
+
+/* A hook's inner cooldown, or its schedule. */
+struct hook_timer {
+    const struct hook *hook;
+    struct alarm alarm;
+};
+
+struct known_ability {
+    const struct ability_def *ability;
+    int64_t rank;
+};
+
+struct past_cast {
+    const struct ability_def *ability;
+    int64_t started_ms, executed_ms;
+};
+
+/* Where a running graph is. */
+struct graph_state {
+    uint64_t serial;
+    const struct graph_def *graph;
+    const struct state_def *state;
+};
+
+/* One part of a hit, after one stage. */
+struct hit_step {
+    const char *stage;
+    uint32_t number; /* the steps of one stage share it */
+    const struct damage_type_def *type;
+    double amount;
+};
+
+struct hit_record {
+    actor_id source, target;
+    const char *ability;
+    bool missed, crit;
+    ARRAY(struct hit_step) steps;
+};
+
+/* What the characters of one account share. */
+struct estate {
+    uint64_t account;
+    double *variables;
 };
 
 struct cast {
     const struct ability_def *ability; /* NULL for none */
     actor_id target;
     struct optional_point aim;
+    int64_t started_ms;
 };
 
-enum phase { PHASE_IDLE, PHASE_WINDUP, PHASE_RECOVERY };
+enum phase { PHASE_IDLE, PHASE_WINDUP, PHASE_CHANNEL, PHASE_RECOVERY };
+
+struct channel {
+    int64_t start_ms, ticks;
+    double period_ms; /* 0 for no ticks */
+};
 
 enum quest_status { QUEST_ACTIVE, QUEST_READY, QUEST_DONE };
 extern const char *const quest_status_names[];
@@ -83,7 +151,9 @@ struct motion {
     struct point to;
     double speed;
     int64_t start_ms;
+    bool is_forced;       /* a dash or a knockback */
     struct alarm arrival; /* set while it moves */
+    struct alarm reindex;
 };
 
 struct actor {
@@ -91,21 +161,27 @@ struct actor {
     const struct actor_def *def;
     uint64_t account;              /* 0 unless it is a player's character */
     char *name;                    /* a character's own; NULL for others */
-    const struct spawn_def *spawn; /* NULL for a character */
-    const struct zone_def *home;   /* the zone of that spawn */
-    uint64_t last_serial;          /* orders its effects and worn items */
-    bool is_trial;                 /* a copy to try a change on, which tells nobody */
+    const struct spawn_def *spawn; /* NULL for a character or a summon */
+    struct zone *home;             /* the zone of that spawn */
+    struct estate *estate;         /* a character's */
+    const struct faction_def *faction;
+    uint64_t last_serial; /* orders its effects and worn items */
+    bool is_trial;        /* a copy to try a change on, which tells nobody */
 
     /* world/presence.c. A character that is away keeps its own clock, which stands still. */
     bool present;
+    bool is_formed; /* it has been made or loaded, so what changes now is news */
+    uint32_t life;  /* rises when it dies or leaves */
     int64_t paused_ms, paused_wall_ms;
-    const struct zone_def *zone;
+    struct zone *zone;
     uint32_t zone_position; /* its index among the zone's actors */
 
     /* world/movement.c */
     struct point pos; /* where its motion started */
     double facing;
     struct motion motion;
+    uint32_t course; /* rises when it starts, stops or jumps */
+    struct grid_spot spot;
 
     /* stats/ */
     double *values;             /* indexed like content.values */
@@ -113,17 +189,41 @@ struct actor {
     struct alarm *regeneration; /* per pool */
     int64_t *allocated;         /* per stat */
     int64_t xp, attribute_points;
+    unsigned reviews; /* enum review */
+    struct alarm review;
+    ARRAY(const struct tag_def *) tags; /* as last noticed; kept only while something listens */
+    bool has_noticed_tags;
 
     /* combat/ */
     ARRAY(struct effect) effects;        /* oldest first */
     ARRAY(struct diminished) diminished; /* in the content's order */
-    ARRAY(struct cooldown) cooldowns;
-    enum phase phase;
-    struct alarm phase_end;
-    struct cast cast, queued;
-    bool dead;
-    struct alarm respawn;
+    bool dead;                           /* also while it is downed */
+    bool downed;
+    actor_id downed_by;
+    struct alarm respawn; /* or the end of being downed */
     ARRAY(actor_id) attackers;
+    struct hit_record *last_hits; /* a character's: dealt, then taken */
+
+    /* abilities/ */
+    ARRAY(struct known_ability) learned, passives;
+    ARRAY(struct cooldown) cooldowns;
+    ARRAY(struct shared_cooldown) shared_cooldowns;
+    enum phase phase;
+    struct alarm phase_end, channel_tick, auto_attack;
+    struct channel channel;
+    struct cast cast, queued, attacking;
+    ARRAY(struct past_cast) past_casts; /* oldest first */
+
+    /* space/ */
+    uint32_t projectiles;
+    ARRAY(uint64_t) volumes;
+    actor_id master; /* a summon's */
+    ARRAY(actor_id) summons;
+    struct alarm dismissal;
+
+    /* party/ */
+    struct party *party;
+    ARRAY(actor_id) invitations;
 
     /* items/ */
     ARRAY(struct item) items; /* by id */
@@ -134,8 +234,12 @@ struct actor {
     ARRAY(struct quest) quests;
     struct alarm quest_review;
 
-    /* actions/ */
-    ARRAY(struct timeline *) timelines;
+    /* logic/ */
+    ARRAY(struct fiber *) fibers;
+    ARRAY(struct graph_state) states;
+    ARRAY(struct hook_timer) hook_timers;
+    uint32_t moments;  /* a bit for each that something of it may be listening for */
+    double *variables; /* NULL until one is set */
 };
 
 static inline bool actor_is_character(const struct actor *actor) {

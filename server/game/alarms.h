@@ -11,11 +11,25 @@ enum alarm_kind {
     ALARM_PHASE,
     ALARM_RESPAWN,
     ALARM_QUEST_REVIEW,
-    ALARM_TIMELINE,
+    ALARM_FIBER,
+    ALARM_REINDEX,
+    ALARM_SHARED_COOLDOWN,
+    ALARM_CHANNEL_TICK,
+    ALARM_AUTO_ATTACK,
+    ALARM_HOOK,
+    ALARM_REVIEW,
+    ALARM_DISMISSAL,
+    /* These are no actor's. */
+    ALARM_FLIGHT,
+    ALARM_IMPACT,
+    ALARM_VOLUME,
+    ALARM_ZONE_REVIEW,
+    ALARM_GAME_SCHEDULE,
     ALARM_KIND_COUNT
 };
 
-/* Replaces what the alarm was set to. Its handler gets `key`, and clears or sets the alarm. */
+/* Replaces what the alarm was set to. Its handler gets `key`, and clears or sets the alarm. `actor`
+ * is NULL for a kind that has none. */
 void alarm_set(struct world *world, const struct actor *actor, struct alarm *alarm, int64_t at_ms,
                enum alarm_kind kind, uint64_t key);
 void alarm_clear(struct world *world, struct alarm *alarm);

@@ -11,8 +11,12 @@ enum change_kind {
     CHANGE_FACING,
     CHANGE_MOTION,
     CHANGE_DEAD,
+    CHANGE_DOWNED,
     CHANGE_CASTING,
+    CHANGE_CHANNELLING,
     CHANGE_RECOVERY,
+    CHANGE_ATTACKING,
+    CHANGE_MASTER,
     CHANGE_XP,
     CHANGE_XP_TO_NEXT,
     CHANGE_ATTRIBUTE_POINTS,
@@ -22,12 +26,24 @@ enum change_kind {
     CHANGE_EFFECT, /* its serial */
     CHANGE_TAG,
     CHANGE_EQUIPMENT,
+    CHANGE_STATE,
+    CHANGE_VARIABLE,
     CHANGE_ABILITY,
+    CHANGE_RANK,
     CHANGE_COOLDOWN,
+    CHANGE_CHARGES,
+    CHANGE_SHARED_COOLDOWN,
     CHANGE_ITEM, /* its id */
     CHANGE_CURRENCY,
     CHANGE_QUEST,
-    CHANGE_LEFT, /* the actor is no longer in the world */
+    CHANGE_SHARED_VARIABLE,
+    /* These have no key. */
+    CHANGE_PARTY,
+    CHANGE_INVITATIONS,
+    /* These are not in a client's copy. */
+    CHANGE_LEFT,    /* the actor is no longer in the world */
+    CHANGE_DURABLE, /* its account must wait for the next commit */
+    CHANGE_UNSEEN,  /* something that is saved in time */
     CHANGE_KIND_COUNT
 };
 
@@ -39,6 +55,7 @@ enum {
     PARTS_ITEM_SLOT = 1U << 4U,
     PARTS_EFFECT_STACKS = 1U << 1U,
     PARTS_EFFECT_ENDS = 1U << 2U,
+    PARTS_EFFECT_ABSORB = 1U << 3U,
     PARTS_QUEST_STATUS = 1U << 1U,
     PARTS_NEW = 1U, /* it did not exist before, so every member counts as touched */
 };

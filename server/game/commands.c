@@ -1,26 +1,19 @@
 #include "game/commands.h"
 
-#include "game/combat/casting.h"
+#include "game/abilities/cast_commands.h"
 #include "game/items/equipment.h"
 #include "game/items/item_commands.h"
+#include "game/party/party_commands.h"
 #include "game/quests/quest_commands.h"
 #include "game/stats/levels.h"
 #include "game/world/movement.h"
 
 const struct command_spec *const game_commands[] = {
-    &equip_command,
-    &unequip_command,
-    &item_use_command,
-    &item_destroy_command,
-    &item_claim_command,
-    &allocate_command,
-    &cast_command,
-    &move_command,
-    &talk_command,
-    &quest_accept_command,
-    &quest_turn_in_command,
-    &quest_abandon_command,
-    NULL,
+    &equip_command,         &unequip_command,      &item_use_command,      &item_destroy_command,
+    &item_claim_command,    &allocate_command,     &cast_command,          &cast_stop_command,
+    &move_command,          &talk_command,         &quest_accept_command,  &quest_turn_in_command,
+    &quest_abandon_command, &party_invite_command, &party_accept_command,  &party_decline_command,
+    &party_leave_command,   &party_kick_command,   &party_promote_command, NULL,
 };
 
 bool command_run(const struct command_spec *spec, const struct command *command,
@@ -32,6 +25,7 @@ bool command_run(const struct command_spec *spec, const struct command *command,
     const struct random before = world->random;
     world_begin_step(world);
     const bool done = spec->handle(command, arguments);
+    world_end_step(world);
     if (!done || spec->is_query) world->random = before;
     return done;
 }

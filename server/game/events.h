@@ -5,12 +5,15 @@
 
 enum event_kind {
     EVENT_DAMAGE,
+    EVENT_MISS,
     EVENT_HEAL,
+    EVENT_DOWNED,
     EVENT_DEATH,
     EVENT_RESPAWN,
     EVENT_CUE,
     EVENT_LEVEL_UP,
     EVENT_CAST_FAILED,
+    EVENT_INTERRUPTED,
     EVENT_QUEST_DONE,
     EVENT_OVERFLOW,
     EVENT_KIND_COUNT
@@ -21,8 +24,10 @@ struct event {
     enum event_kind kind;
     enum visibility visible; /* told to those who see this much of the source or the target */
     actor_id source, target;
-    double amount;
+    double amount, excess, absorbed;
+    bool crit;
     const char *name, *ability, *effect, *message;
+    const char *parts; /* JSON */
     struct optional_point pos;
 };
 

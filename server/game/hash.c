@@ -1,7 +1,9 @@
 /* Fingerprints of the state, to tell whether two runs agree. */
 #include "base/hash.h"
 
-#include "game/world.h"
+#include "game/logic/variables.h"
+#include "game/party/party.h"
+#include "game/space/things.h"
 #include "game/world/movement.h"
 
 struct hasher {
@@ -51,6 +53,9 @@ static void add_effect(struct hasher *hasher, const struct content *content,
     add_time(hasher, effect->ends_ms);
     add_alarm(hasher, &effect->alarm);
     add_number(hasher, effect->period_ms);
+    add_number(hasher, effect->amount);
+    add_number(hasher, effect->absorb);
+    add(hasher, effect->lender);
     for (uint32_t i = 0; effect->capture && i < content->captured.count; i++)
         add_number(hasher, effect->capture->values[i]);
 }
@@ -66,6 +71,7 @@ static void add_combat(struct hasher *hasher, const struct content *content,
     }
     EACH (cooldown, &actor->cooldowns) {
         add_def(hasher, cooldown->ability);
+        add(hasher, (uint64_t)cooldown->spent);
         add_alarm(hasher, &cooldown->alarm);
     }
     for (uint32_t i = 0; i < content->pools.count; i++) add_alarm(hasher, &actor->regeneration[i]);
@@ -76,7 +82,35 @@ static void add_combat(struct hasher *hasher, const struct content *content,
     add(hasher, actor->dead);
     add_alarm(hasher, &actor->respawn);
     EACH (attacker, &actor->attackers) add(hasher, *attacker);
-    add(hasher, actor->timelines.count);
+    add(hasher, actor->downed);
+    add_cast(hasher, &actor->attacking);
+    add(hasher, (uint64_t)actor->channel.ticks);
+    add(hasher, actor->past_casts.count);
+    EACH (cooldown, &actor->shared_cooldowns) {
+        add_def(hasher, cooldown->def);
+        add_alarm(hasher, &cooldown->alarm);
+    }
+    EACH (learned, &actor->learned) {
+        add_def(hasher, learned->ability);
+        add(hasher, (uint64_t)learned->rank);
+    }
+}
+
+static void add_logic(struct hasher *hasher, const struct world *world, const struct actor *actor) {
+    EACH_POINTER (fiber, &actor->fibers) {
+        add(hasher, fiber->depth);
+        add_alarm(hasher, &fiber->alarm);
+    }
+    EACH (state, &actor->states) add(hasher, (uint64_t)(state->state - state->graph->states.at));
+    EACH (timer, &actor->hook_timers) {
+        add(hasher, timer->hook->index);
+        add_alarm(hasher, &timer->alarm);
+    }
+    EACH_POINTER (variable, &world->content->variables)
+        add_number(hasher, variable_get(world, actor, variable));
+    add(hasher, actor->party ? actor->party->leader->id : 0);
+    EACH (host, &actor->invitations) add(hasher, *host);
+    add(hasher, actor->master);
 }
 
 static void add_holdings(struct hasher *hasher, const struct content *content,
@@ -107,7 +141,8 @@ uint64_t actor_hash(const struct world *world, const struct actor *actor) {
     struct hasher hasher = {.hash = actor->id, .now_ms = actor_now_ms(world, actor)};
     add(&hasher, hash_bytes(HASH_START, actor_name(actor), strlen(actor_name(actor))));
     add_def(&hasher, actor->def);
-    add_def(&hasher, actor->zone);
+    add_def(&hasher, actor->zone->def);
+    add_logic(&hasher, world, actor);
     add(&hasher, actor->present);
     add(&hasher, actor->last_serial);
     add_point(&hasher, actor_position(world, actor));
@@ -128,6 +163,13 @@ uint64_t world_hash(const struct world *world) {
     uint32_t cursor = 0;
     for (const struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));)
         actors += actor_hash(world, actor);
+    cursor = 0;
+    for (const struct thing *thing = NULL; (thing = id_map_next(&world->things, &cursor));) {
+        struct hasher of_thing = {.hash = thing->id};
+        add(&of_thing, thing->version);
+        add_point(&of_thing, thing->at);
+        actors += hash_scramble(of_thing.hash);
+    }
     struct hasher hasher = {.hash = actors};
     add_time(&hasher, world->now_ms);
     add(&hasher, world->random.state);

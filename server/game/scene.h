@@ -17,13 +17,15 @@ static inline struct scene scene_of(struct world *world, struct actor *actor) {
                           .random = &world->random,
                           .faults = &world->faults,
                           .roles = {who, who, who, who},
-                          .stacks = 1};
+                          .stacks = 1,
+                          .rank = 1};
 }
 
 /* Whoever has that id, as seen from `holder`, who may be away. */
 static inline struct participant participant_by_id(struct world *world, struct actor *holder,
                                                    actor_id id) {
-    struct participant who = participant_of(id == holder->id ? holder : actor_find(world, id));
+    struct participant who =
+        participant_of(holder && id == holder->id ? holder : actor_find(world, id));
     who.id = id;
     return who;
 }
@@ -36,6 +38,7 @@ static inline struct scene scene_of_effect(struct world *world, struct actor *be
     if (effect->capture) caster.captured = effect->capture->values;
     scene.roles[ROLE_SOURCE] = scene.roles[ROLE_CASTER] = caster;
     scene.stacks = (double)effect->stacks;
+    scene.amount = effect->amount;
     return scene;
 }
 
@@ -55,4 +58,18 @@ static inline struct capture *capture_hold(struct capture *capture) {
 
 static inline void capture_release(struct capture *capture) {
     if (capture && --capture->holders == 0) free(capture);
+}
+
+/* Both accept NULL. */
+static inline struct chain *chain_hold(struct chain *chain) {
+    if (chain) chain->holders++;
+    return chain;
+}
+
+static inline void chain_release(struct chain *chain) {
+    while (chain && --chain->holders == 0) {
+        struct chain *earlier = chain->earlier;
+        free(chain);
+        chain = earlier;
+    }
 }

@@ -8,11 +8,48 @@
 
 /* A step is one command or one timer. These bound what content can make a step do. */
 enum { STEP_WORK_MAX = 100000, STEP_DEPTH_MAX = 16, STEP_IDS_MAX = 2 * STEP_WORK_MAX };
+/* Steps that each make the next one due at once. The one after this many waits a millisecond. */
+enum { GENERATION_MAX = 256 };
+/* Projectiles look ahead this far, and volumes look around this often. */
+enum { SWEEP_MS = 50 };
 
 struct zone {
+    const struct zone_def *def;
+    uint32_t index;               /* among the world's */
     ARRAY(struct actor *) actors; /* those present, in no useful order */
+    struct grid actor_grid;
+    double widest_body;
     uint32_t moving;
     uint64_t layout; /* rises when an actor comes, goes, starts or stops */
+    double *variables;
+
+    struct grid thing_grid;
+    uint32_t flying;
+    uint64_t things_layout; /* rises when a thing comes, goes or changes */
+    ARRAY(struct volume *) volumes;
+    struct alarm review;
+    int64_t reviewed_ms;
+};
+
+/* The world, a faction or a party, as the bearer of effects that it lends to its members. */
+struct group {
+    uint64_t id;
+    ARRAY(struct effect) effects;
+};
+
+/* The projectiles that were launched at one millisecond of SWEEP_MS share one timer. */
+struct flight {
+    ARRAY(struct projectile *) projectiles;
+    struct alarm alarm;
+};
+
+/* A saved variable that was set. Of `actor` and `zone`, its scope says which counts. */
+struct variable_write {
+    const struct variable_def *def;
+    uint64_t account;
+    actor_id actor;
+    const struct zone_def *zone;
+    double value;
 };
 
 /* Ids from `next` up to but not including `end`, which the store has set aside. */
@@ -27,17 +64,31 @@ struct world {
     struct random random;
     struct timers timers;
     struct id_block ids, spare_ids;
-    struct id_map actors; /* also the characters that are away */
-    struct zone *zones;   /* indexed like content.zones */
-    uint64_t last_timeline;
+    struct id_map actors;       /* also the characters that are away */
+    ARRAY(struct zone *) zones; /* indexed like content.zones */
+    struct id_map estates, things;
+    struct group everyone, *factions;
+    struct flight flights[SWEEP_MS];
+    double *variables;
+    uint64_t last_fiber;
+    bool is_closing;
+
+    /* The step in hand. */
     int64_t work_left;
-    uint32_t depth;
-    uint32_t limits_reported;                 /* a bit per enum world_limit */
-    ARRAY(struct contribution) contributions; /* scratch for stats/ */
+    uint32_t depth, generation;
+    struct chain *chain; /* of the list that is running */
+    ARRAY(struct firing) firings;
+    struct id_map warned; /* by the hash of each text */
+                          /* Scratch. */
+    ARRAY(struct contribution) contributions;
+    struct scoped_values *scoped;
+    struct grid_spots nearby;
+    struct hit_record hit;
 
     /* The reports: read them after each step, then call world_clear_reports. */
     struct changes changes;
     ARRAY(struct event) events;
+    ARRAY(struct variable_write) variable_writes;
     struct arena event_texts;
     struct formula_faults faults; /* its messages are warnings for the log */
 };
@@ -83,15 +134,23 @@ static inline int64_t actor_now_ms(const struct world *world, const struct actor
     return actor->present ? world->now_ms : actor->paused_ms;
 }
 
-static inline struct zone *zone_of(const struct world *world, const struct actor *actor) {
-    return &world->zones[actor->zone->is.index];
+static inline struct zone *world_zone(const struct world *world, const struct zone_def *def) {
+    return world->zones.at[def->is.index];
 }
 
-void world_begin_step(struct world *world);
+/* Makes it if need be. It lasts until it is dropped, after the account's characters. */
+struct estate *world_estate(struct world *world, uint64_t account);
+void world_drop_estate(struct world *world, uint64_t account);
 
-enum world_limit { LIMIT_WORK, LIMIT_EFFECTS, LIMIT_TIMELINES };
-/* Warns, once for each limit, that content ran into it. */
+void world_begin_step(struct world *world);
+/* Fires the hooks that the step has set off. */
+void world_end_step(struct world *world);
+
+enum world_limit { LIMIT_WORK, LIMIT_EFFECTS, LIMIT_FIBERS, LIMIT_THINGS, LIMIT_SUMMONS };
+/* Warns, once for each limit and culprit, that content ran into it. */
 void world_report_limit(struct world *world, enum world_limit limit, const char *culprit);
+/* Warns, once for each text, up to a limit. */
+void world_warn(struct world *world, const char *text);
 
 /* Equal for equal states. An actor's hash takes its times from its own clock, so a save and a load
  * leave it as it was. */

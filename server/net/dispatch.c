@@ -1,6 +1,7 @@
 #include "net/dispatch.h"
 
 #include "base/text.h"
+#include "game/logic/game_ops.h"
 #include "protocol/queries.h"
 
 /* One of the two is set. */
@@ -30,10 +31,18 @@ void dispatch_free_routes(struct hub *hub) {
     name_map_free(&hub->routes);
 }
 
-static const struct route *find_route(const struct hub *hub, const char *op, struct error *error) {
+/* The route to one of the game's own ops is made in `spare`. */
+static const struct route *find_route(const struct hub *hub, struct request *request,
+                                      struct route *spare, struct error *error) {
+    const char *op = request->op;
+    const struct content *content = hub->realm.world->content;
     const struct route *route = name_map_get(&hub->routes, op);
     if (route) return route;
+    *spare =
+        (struct route){request_choose_game_op(request, content, op), .command = &game_op_command};
+    if (spare->op) return spare;
     struct nearest nearest = {.wanted = op};
+    EACH_POINTER (own, &content->ops) nearest_offer(&nearest, own->op.name);
     for (uint32_t i = 0; i < hub->routes.capacity; i++) {
         if (hub->routes.entries[i].value) nearest_offer(&nearest, hub->routes.entries[i].name);
     }
@@ -65,7 +74,8 @@ static bool handle(struct call *call, struct request *request, struct span text,
     if (!allowed)
         return refuse_with(error, ERROR_RATE_LIMITED, DETAILS(NUMBER_DETAIL("per_second", limit)),
                            "over %lld requests a second", (long long)limit);
-    const struct route *route = find_route(hub, request->op, error);
+    struct route spare;
+    const struct route *route = find_route(hub, request, &spare, error);
     if (!route || !check_turn(call, route) ||
         !request_read_arguments(request, route->op, hub->realm.world->content, error))
         return false;

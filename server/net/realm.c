@@ -1,7 +1,7 @@
 #include "net/realm.h"
 
 #include "base/log.h"
-#include "game/actions/actions.h"
+#include "game/logic/plans.h"
 #include "game/scene.h"
 #include "game/world/presence.h"
 

@@ -3,7 +3,9 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "game/logic/variables.h"
 #include "game/world/presence.h"
+#include "save/variables.h"
 
 void account_register(struct vault *vault, struct account *account, const char *name,
                       const char *folded_name, const char *password_hash) {
@@ -104,10 +106,13 @@ bool account_read(struct vault *vault, struct account *account, const struct rec
                   struct error *error) {
     struct records corrections = {0}; /* held back, so that a load that fails writes nothing */
     bool ok = true;
+    variables_read_rows(vault->world, NULL, rows, &corrections);
+    if (!account->id) variables_restored(vault->world);
     EACH (row, &rows->list) ok = ok && read_row(vault, account, row, rows, &corrections, error);
     request_keys_sort(&account->keys);
     EACH (row, &corrections.list) {
-        if (ok) records_erase(&vault->pending, row->table, row->fields);
+        if (ok)
+            (row->erase ? records_erase : records_put)(&vault->pending, row->table, row->fields);
     }
     records_free(&corrections);
     return ok;
@@ -119,6 +124,7 @@ void account_free(struct vault *vault, struct account *account) {
         actor_destroy(vault->world, character->actor);
         character_free(character);
     }
+    world_drop_estate(vault->world, account->id);
     array_free(&account->characters);
     array_free(&account->sessions);
     array_free(&account->waiters);

@@ -8,7 +8,7 @@
 #include "game/world.h"
 
 /* Of a character's row and its `state`. */
-enum { SAVE_FORMAT = 1 };
+enum { SAVE_FORMAT = 2 };
 
 struct character {
     struct actor *actor;

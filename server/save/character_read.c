@@ -9,6 +9,7 @@
 #include "game/quests/quests.h"
 #include "game/world/presence.h"
 #include "save/character.h"
+#include "save/variables.h"
 
 struct reading {
     struct world *world;
@@ -189,6 +190,7 @@ struct character *character_read(struct world *world, const struct character_rec
         actor->paused_wall_ms = number_to_count((double)record->saved_ms);
         state_read(world, character, state);
         read_holdings(&reading, rows);
+        variables_read_rows(world, actor, rows, corrections);
         character_restored(world, actor);
     }
     arena_free(&reading.arena);

@@ -7,6 +7,7 @@ save_library = static_library(
     'character_write.c',
     'request_keys.c',
     'state.c',
+    'variables.c',
     'vault.c',
   ),
   include_directories: includes,

@@ -4,8 +4,10 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "game/combat/cooldowns.h"
+#include "game/abilities/cooldowns.h"
+#include "game/abilities/known.h"
 #include "game/combat/effects.h"
+#include "game/logic/hooks.h"
 #include "game/scene.h"
 #include "game/stats/pools.h"
 #include "game/world/movement.h"
@@ -67,6 +69,8 @@ static void write_effect(struct buffer *out, const struct content *content,
         write_integer(out, "age", now_ms - effect->rhythm_ms);
         write_integer(out, "ticks", effect->ticks);
     }
+    if (effect->amount != 0) write_number(out, "amount", effect->amount);
+    if (effect->absorb > 0) write_number(out, "absorb", effect->absorb);
     if (effect->capture) write_capture(out, content, effect->capture);
     write_object_end(out);
 }
@@ -80,6 +84,9 @@ static void write_numbers(struct buffer *out, const struct world *world,
             write_integer(out, stat->is.id, actor->allocated[stat->is.index]);
     }
     close_section(out, section);
+    section = open_section(out, character, "learned");
+    EACH (learned, &actor->learned) write_integer(out, learned->ability->is.id, learned->rank);
+    close_section(out, section);
     section = open_section(out, character, "pools");
     EACH_POINTER (pool, &world->content->pools)
         write_number(out, pool->is.id, pool_held(world, actor, pool));
@@ -92,16 +99,39 @@ static void write_numbers(struct buffer *out, const struct world *world,
     close_section(out, section);
 }
 
+/* Only the time left, unless more than one charge is spent. */
+static void write_cooldown(struct buffer *out, const struct cooldown *cooldown, int64_t now_ms) {
+    const char *id = cooldown->ability->is.id;
+    if (cooldown->spent == 1) {
+        write_integer(out, id, cooldown->alarm.at_ms - now_ms);
+        return;
+    }
+    write_object(out, id);
+    write_integer(out, "left", cooldown->alarm.at_ms - now_ms);
+    write_integer(out, "spent", cooldown->spent);
+    write_integer(out, "each", cooldown->recharge_ms);
+    write_object_end(out);
+}
+
 static void write_timed(struct buffer *out, const struct world *world,
                         const struct character *character) {
     const struct actor *actor = character->actor;
     const int64_t now_ms = actor_now_ms(world, actor);
     struct section section = open_section(out, character, "effects");
-    EACH (effect, &actor->effects) write_effect(out, world->content, effect, now_ms);
+    EACH (effect, &actor->effects) {
+        if (!effect->lender) write_effect(out, world->content, effect, now_ms);
+    }
     close_section(out, section);
     section = open_section(out, character, "cooldowns");
-    EACH (cooldown, &actor->cooldowns)
-        write_integer(out, cooldown->ability->is.id, cooldown->alarm.at_ms - now_ms);
+    EACH (cooldown, &actor->cooldowns) write_cooldown(out, cooldown, now_ms);
+    close_section(out, section);
+    section = open_section(out, character, "shared_cooldowns");
+    EACH (cooldown, &actor->shared_cooldowns)
+        write_integer(out, cooldown->def->is.id, cooldown->alarm.at_ms - now_ms);
+    close_section(out, section);
+    section = open_section(out, character, "hooks");
+    EACH (timer, &actor->hook_timers)
+        write_integer(out, timer->hook->key, timer->alarm.at_ms - now_ms);
     close_section(out, section);
     section = open_section(out, character, "diminished");
     EACH (diminished, &actor->diminished) {
@@ -117,13 +147,14 @@ static void write_timed(struct buffer *out, const struct world *world,
 void state_write(struct buffer *out, const struct world *world, const struct character *character) {
     const struct actor *actor = character->actor;
     write_object(out, NULL);
-    write_text(out, "zone", actor->zone->is.id);
+    write_text(out, "zone", actor->zone->def->is.id);
     write_point(out, "pos", actor_position(world, actor));
     write_number(out, "facing", actor->facing);
     write_integer(out, "points", actor->attribute_points);
     write_integer(out, "serial", (int64_t)actor->last_serial);
     if (actor->dead)
         write_integer(out, "respawn", actor->respawn.at_ms - actor_now_ms(world, actor));
+    if (actor->downed) write_bool(out, "downed", true);
     write_numbers(out, world, character);
     write_timed(out, world, character);
     write_object_end(out);
@@ -168,6 +199,9 @@ static void read_effect(const struct content *content, struct actor *actor,
         .serial = serial,
         .renewed = (uint64_t)count_at(saved, "renewed"),
         .def = def,
+        .amount = json_number_value(json_object_get(saved, "amount")),
+        .absorb =
+            def->absorb.amount ? fmax(0, json_number_value(json_object_get(saved, "absorb"))) : 0,
         .caster = (actor_id)count_at(saved, "caster"),
         .stacks = whole_within(json_object_get(saved, "stacks"), 1,
                                def->stacking == STACKING_INTENSITY ? def->max_stacks : 1),
@@ -229,7 +263,25 @@ static void read_regeneration(struct world *world, struct actor *actor, const vo
 
 static void read_cooldown(struct world *world, struct actor *actor, const void *def,
                           const json_t *saved) {
-    cooldown_start(world, actor, def, whole_within(saved, 0, DURATION_MAX_MS));
+    const int64_t left_ms = whole_within(
+        json_is_object(saved) ? json_object_get(saved, "left") : saved, 0, DURATION_MAX_MS);
+    cooldown_set(
+        world, actor,
+        (struct cooldown){def, whole_within(json_object_get(saved, "spent"), 1, CHARGES_MAX),
+                          whole_within(json_object_get(saved, "each"), 1, DURATION_MAX_MS)},
+        left_ms);
+}
+
+static void read_shared_cooldown(struct world *world, struct actor *actor, const void *def,
+                                 const json_t *saved) {
+    shared_cooldown_set(world, actor, def, whole_within(saved, 0, DURATION_MAX_MS));
+}
+
+static void read_learned(struct world *world, struct actor *actor, const void *def,
+                         const json_t *saved) {
+    (void)world;
+    if (!known_learned_rank(actor, def))
+        array_push(&actor->learned, (struct known_ability){def, whole_within(saved, 1, RANK_MAX)});
 }
 
 static void read_diminished(struct world *world, struct actor *actor, const void *def,
@@ -249,15 +301,31 @@ static const struct {
     enum kind kind;
     read_entry *read;
 } keyed_sections[] = {
-    {"allocated", KIND_STAT, read_allocated},          {"pools", KIND_POOL, read_pool},
-    {"regeneration", KIND_POOL, read_regeneration},    {"cooldowns", KIND_ABILITY, read_cooldown},
+    {"allocated", KIND_STAT, read_allocated},
+    {"pools", KIND_POOL, read_pool},
+    {"regeneration", KIND_POOL, read_regeneration},
+    {"cooldowns", KIND_ABILITY, read_cooldown},
     {"diminished", KIND_DIMINISHING, read_diminished},
+    {"shared_cooldowns", KIND_COOLDOWN, read_shared_cooldown},
+    {"learned", KIND_ABILITY, read_learned},
 };
 
-static void read_place(const struct content *content, struct actor *actor, const json_t *state) {
+/* A hook has no id, so the timer of one that has moved or gone is dropped. */
+static void read_hook_timers(struct world *world, struct actor *actor, const json_t *state) {
+    const char *key = NULL;
+    const json_t *left = NULL;
+    EACH_MEMBER (json_object_get(state, "hooks"), key, left) {
+        const struct hook *hook = name_map_get(&world->content->hooks_by_key, key);
+        if (hook) hooks_set_timer(world, actor, hook, time_after(actor, left));
+    }
+}
+
+static void read_place(const struct world *world, struct actor *actor, const json_t *state) {
+    const struct content *content = world->content;
     const char *id = json_string_value(json_object_get(state, "zone"));
     const struct zone_def *zone = id ? content_find_saved(content, KIND_ZONE, id) : NULL;
-    if (zone && read_point(json_object_get(state, "pos"), &actor->pos)) actor->zone = zone;
+    if (zone && read_point(json_object_get(state, "pos"), &actor->pos))
+        actor->zone = world_zone(world, zone);
     else
         log_warning("character %" PRIu64
                     " was in the zone '%s', which the game no longer defines; it goes to the start",
@@ -267,11 +335,13 @@ static void read_place(const struct content *content, struct actor *actor, const
 
 void state_read(struct world *world, struct character *character, const json_t *state) {
     struct actor *actor = character->actor;
-    read_place(world->content, actor, state);
+    read_place(world, actor, state);
+    read_hook_timers(world, actor, state);
     actor->attribute_points = count_at(state, "points");
     actor->last_serial = (uint64_t)count_at(state, "serial");
     const json_t *respawn = json_object_get(state, "respawn");
     actor->dead = respawn != NULL;
+    actor->downed = actor->dead && json_is_true(json_object_get(state, "downed"));
     if (respawn)
         alarm_set(world, actor, &actor->respawn, time_after(actor, respawn), ALARM_RESPAWN, 0);
     read_effects(world->content, character, state);

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "save/account.h"
+#include "save/variables.h"
 
 enum { OPEN_WAIT_MS = 60000, DRAIN_STEP_MS = 50 };
 
@@ -37,6 +38,7 @@ void vault_put(struct vault *vault, struct account *account, enum table table, c
 }
 
 void vault_collect(struct vault *vault) {
+    EACH (write, &vault->world->variable_writes) variable_write_row(&vault->pending, write);
     struct character *character = NULL;
     EACH (change, &vault->world->changes) {
         if (!character || character->actor->id != change->actor)
@@ -52,6 +54,7 @@ void vault_collect(struct vault *vault) {
         case CHANGE_LEVEL:
         case CHANGE_XP:
         case CHANGE_ATTRIBUTE_POINTS:
+        case CHANGE_DURABLE:
         case CHANGE_LEFT: vault_save(vault, character); break;
         default: character->has_drifted = true;
         }
@@ -59,7 +62,8 @@ void vault_collect(struct vault *vault) {
 }
 
 static bool has_running_clocks(const struct actor *actor) {
-    bool running = actor->cooldowns.count || actor->motion.arrival.set || actor->respawn.set;
+    bool running = actor->cooldowns.count || actor->shared_cooldowns.count ||
+                   actor->hook_timers.count || actor->motion.arrival.set || actor->respawn.set;
     EACH (effect, &actor->effects) running |= effect->alarm.set;
     return running;
 }

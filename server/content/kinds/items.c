@@ -38,11 +38,13 @@ static void find_slots(struct reader *reader, struct item_def *item) {
 
 static void check_item(struct reader *reader, void *value) {
     struct item_def *item = value;
-    const struct grants *grants = &item->grants;
+    struct grants *grants = &item->grants;
     if (item->slot) find_slots(reader, item);
-    tags_note_granted(reader, grants);
-    if (!reader_has(reader, "slot") && (grants->modifiers.count || grants->tags.count ||
-                                        grants->abilities.count || grants->immune.count))
+    grants_check(reader, grants);
+    if (!reader_has(reader, "slot") &&
+        (grants->modifiers.count || grants->tags.count || grants->abilities.count ||
+         grants->immune.count || grants->immune_damage.count || grants->auras.count ||
+         grants->hooks.count))
         reader_warning(
             reader, NULL,
             "this item has no 'slot', and what an item grants counts only while it is worn");
@@ -59,7 +61,7 @@ const struct shape item_shape = {
         {NAMED("requires", item_def, requirement), FIELD_FORMULA,
          "Must hold to equip or use it. It is judged with the slot emptied.",
          .scope = SCOPE_CONDITION},
-        GRANT_FIELDS(item_def, SCOPE_STAT),
+        GRANT_FIELDS(item_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(item_def, on_use), FIELD_ACTIONS, "What `item.use` does.", .scope = SCOPE_ACTION},
         {AT(item_def, consumed), FIELD_BOOL, "Using it uses one up.", .fallback = "true"}),
 };

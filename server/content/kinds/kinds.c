@@ -20,13 +20,35 @@ const struct kind_spec kind_specs[KIND_COUNT] = {
                    .shape = &stat_shape, .is_word = true},
     [KIND_POOL] = {"pools", "pool", "A number that is spent and refilled, between 0 and a maximum.",
                    .shape = &pool_shape, .is_word = true},
+    [KIND_VARIABLE] = {"variables", "variable",
+                       "A number that `set` changes and `var('id')` reads.",
+                       .shape = &variable_shape},
+    [KIND_COOLDOWN] = {"cooldowns", "shared cooldown",
+                       "A cooldown that several abilities start and wait for.",
+                       .shape = &cooldown_shape},
+    [KIND_PROJECTILE] = {"projectiles", "projectile",
+                         "Something that `launch` sends flying. In its formulas the holder and the "
+                         "source are its owner.",
+                         .shape = &projectile_shape},
+    [KIND_VOLUME] = {"volumes", "volume",
+                     "An area that lasts: `place` puts one down, and an aura is one that follows. "
+                     "In its formulas the holder and the source are its owner.",
+                     .shape = &volume_shape},
+    [KIND_TREE] = {"trees", "tree",
+                   "A behaviour tree, or any action with a name, for `tree` to run.",
+                   .shape = &tree_shape},
+    [KIND_GRAPH] = {"graphs", "graph",
+                    "States and the transitions between them, for `graph` or an actor to run.",
+                    .shape = &graph_shape},
+    [KIND_OP] = {"ops", "op", "A request of the game's own. Clients send it as `game.ID`.",
+                 .shape = &op_shape},
     [KIND_CURRENCY] = {"currencies", "currency", "A whole number in each character's wallet.",
                        .shape = &currency_shape},
     [KIND_SLOT] = {"slots", "slot", "A place to wear one item.", .shape = &slot_shape},
-    [KIND_DAMAGE_TYPE] =
-        {"damage_types", "damage type",
-         "How a hit is worked out: `dealt`, then `taken`, then one rounding to a whole number.",
-         .shape = &damage_type_shape},
+    [KIND_DAMAGE_TYPE] = {"damage_types", "damage type",
+                          "A kind of part that a hit can have. `game.damage.stages` says when each "
+                          "of its formulas counts.",
+                          .shape = &damage_type_shape},
     [KIND_DIMINISHING] = {"diminishing", "diminishing category",
                           "A category of effects that get shorter when they follow each other.",
                           .shape = &diminishing_shape},
@@ -70,6 +92,9 @@ bool definition_is_shown(enum kind kind, const void *definition) {
     case KIND_STAT: return ((const struct stat_def *)definition)->visible != VISIBLE_SERVER;
     case KIND_POOL: return ((const struct pool_def *)definition)->visible != VISIBLE_SERVER;
     case KIND_EFFECT: return ((const struct effect_def *)definition)->visible != VISIBLE_SERVER;
+    case KIND_VARIABLE: return ((const struct variable_def *)definition)->visible != VISIBLE_SERVER;
+    case KIND_VOLUME: return ((const struct volume_def *)definition)->visible != VISIBLE_SERVER;
+    case KIND_GRAPH: return ((const struct graph_def *)definition)->visible != VISIBLE_SERVER;
     case KIND_TAG: return ((const struct tag_def *)definition)->visible != VISIBLE_SERVER;
     default: return true;
     }

@@ -1,11 +1,11 @@
-/* Functions, tables, tags, stats, pools and modifiers. */
+/* Functions, tables, tags, stats, pools and variables. */
 #include "content/formula_compile.h"
 #include "content/kinds/shapes.h"
 #include "content/path.h"
 
 enum { DECIMALS_MAX = 9 };
 
-const char *const modifier_kind_names[] = {"flat", "increased", "more", "override", NULL};
+const char *const variable_scope_names[] = {"actor", "character", "account", "zone", "world", NULL};
 
 static void check_function(struct reader *reader, void *value) {
     struct function_def *function = value;
@@ -139,30 +139,23 @@ const struct shape pool_shape = {
         VISIBLE_FIELD(pool_def, "owner")),
 };
 
-static void check_modifier(struct reader *reader, void *value) {
-    (void)value;
-    for (enum modifier_kind kind = 0; kind < MODIFIER_KIND_COUNT; kind++) {
-        if (reader_has(reader, modifier_kind_names[kind])) return;
-    }
-    reader_error(reader, NULL, "a modifier needs 'flat', 'increased', 'more' or 'override'");
+static void check_variable(struct reader *reader, void *value) {
+    const struct variable_def *variable = value;
+    if (variable->scope == VARIABLE_OF_ACCOUNT && variable->visible < VISIBLE_OWNER)
+        reader_error(reader, "visible", "an account's variable is for its owner or the server");
 }
 
-const struct shape modifier_shape = {
-    .title = "modifier",
-    .size = sizeof(struct modifier),
-    .check = check_modifier,
-    .fields = FIELDS(
-        {AT(modifier, stat), FIELD_REF, "The stat that it changes.", .required = true,
-         .kind = KIND_STAT},
-        {NAMED("flat", modifier, amounts[MODIFIER_FLAT]), FIELD_FORMULA, "Added to the base."},
-        {NAMED("increased", modifier, amounts[MODIFIER_INCREASED]), FIELD_FORMULA,
-         "A fraction (0.1 is 10%). All of these are summed into one factor."},
-        {NAMED("more", modifier, amounts[MODIFIER_MORE]), FIELD_FORMULA,
-         "A fraction. Each of these is a factor of its own."},
-        {NAMED("override", modifier, amounts[MODIFIER_OVERRIDE]), FIELD_FORMULA,
-         "Replaces the value, before `min` and `max`."},
-        {AT(modifier, priority), FIELD_WHOLE,
-         "Of several overrides the highest priority wins, then the latest.", .fallback = "0",
-         .min = -1e9, .max = 1e9},
-        {AT(modifier, when), FIELD_FORMULA, "It counts only while this holds."}),
+const struct shape variable_shape = {
+    .size = sizeof(struct variable_def),
+    .check = check_variable,
+    .fields = FIELDS({AT(variable_def, scope), FIELD_CHOICE,
+                      "What has one. `actor` is any actor's blackboard, and is cleared when it "
+                      "leaves the world. The others are saved before any reply.",
+                      .choices = variable_scope_names, .fallback = "\"actor\""},
+                     {AT(variable_def, start), FIELD_NUMBER, "Its value until it is set.",
+                      .fallback = "0", .min = -INFINITY},
+                     {AT(variable_def, visible), FIELD_CHOICE,
+                      "Who is told of it. A zone's or the world's goes to all who are there, "
+                      "unless it is `server`.",
+                      .choices = visibility_names, .fallback = "\"server\""}),
 };

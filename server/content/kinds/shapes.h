@@ -1,11 +1,15 @@
-/* What the files that declare the kinds share. */
+/* What the files that declare kinds and actions share. */
 #pragma once
 
 #include "content/reader.h"
 
 extern const struct shape function_shape, table_shape, tag_shape, stat_shape, pool_shape,
     modifier_shape, currency_shape, slot_shape, item_shape, damage_type_shape, diminishing_shape,
-    effect_shape, ability_shape, faction_shape, zone_shape, actor_shape, quest_shape;
+    effect_shape, ability_shape, faction_shape, zone_shape, actor_shape, quest_shape,
+    variable_shape, cooldown_shape, projectile_shape, volume_shape, tree_shape, graph_shape,
+    op_shape, hook_shape, damage_shape;
+
+#define SHORTEST_SECONDS 0.001
 
 #define VISIBLE_FIELD(type, default_name) \
     { \
@@ -13,14 +17,59 @@ extern const struct shape function_shape, table_shape, tag_shape, stat_shape, po
                                                                .fallback = "\"" default_name "\"" \
     }
 
-#define GRANT_FIELDS(type, modifier_scope) \
-    {NAMED("modifiers", type, grants.modifiers), FIELD_LIST, "Changes to the holder's stats.", \
+/* clang-format off */
+
+/* `member` is the struct grants. Its hooks may use `hook_scope`, and `amount`. */
+#define PASSIVE_FIELDS(type, member, modifier_scope, hook_scope) \
+    {NAMED("modifiers", type, member.modifiers), FIELD_LIST, "Changes to the holder's stats and abilities.", \
      .shape = &modifier_shape, .scope = (modifier_scope)}, \
-        {NAMED("tags", type, grants.tags), FIELD_REFS, "Tags that the holder has meanwhile.", \
-         .kind = KIND_TAG}, \
-        {NAMED("abilities", type, grants.abilities), FIELD_REFS, \
-         "Abilities that the holder has meanwhile.", .kind = KIND_ABILITY}, \
-    { \
-        NAMED("immune", type, grants.immune), FIELD_REFS, \
-            "Effects with one of these tags cannot be applied to the holder.", .kind = KIND_TAG \
-    }
+    {NAMED("tags", type, member.tags), FIELD_REFS, "Tags that the holder has meanwhile.", .kind = KIND_TAG}, \
+    {NAMED("immune", type, member.immune), FIELD_REFS, \
+     "Effects with one of these tags cannot be applied to the holder.", .kind = KIND_TAG}, \
+    {NAMED("immune_damage", type, member.immune_damage), FIELD_REFS, \
+     "Damage of these types does nothing to the holder.", .kind = KIND_DAMAGE_TYPE}, \
+    {NAMED("auras", type, member.auras), FIELD_REFS, \
+     "Volumes that follow the holder while it lives.", .kind = KIND_VOLUME}, \
+    {NAMED("hooks", type, member.hooks), FIELD_LIST, "What the holder does when something happens.", \
+     .shape = &hook_shape, .scope = (hook_scope) | USES_AMOUNT}
+
+#define GRANT_FIELDS(type, modifier_scope, hook_scope) \
+    PASSIVE_FIELDS(type, grants, modifier_scope, hook_scope), \
+    {NAMED("abilities", type, grants.abilities), FIELD_REFS, \
+     "Abilities that the holder has meanwhile.", .kind = KIND_ABILITY}, \
+    {NAMED("ranks", type, grants.ranks), FIELD_AMOUNTS, \
+     "The same, each at a rank. Of several sources, the highest rank counts.", .kind = KIND_ABILITY, \
+     .scope = SCOPE_CONSTANT}
+
+/* `member` is the struct trigger. */
+#define TRIGGER_FIELDS(type_name, member) \
+    {NAMED("event", type_name, member.moment), FIELD_CHOICE, "The [moment](#moments).", .choices = moment_names}, \
+    {NAMED("ability", type_name, member.ability), FIELD_REF, "Only by this ability.", .kind = KIND_ABILITY}, \
+    {NAMED("effect", type_name, member.effect), FIELD_REF, "Only of or by this effect.", .kind = KIND_EFFECT}, \
+    {NAMED("tag", type_name, member.tag), FIELD_REF, \
+     "Only of this tag, or by a hit, an ability or an effect that has it.", .kind = KIND_TAG}, \
+    {NAMED("type", type_name, member.type), FIELD_REF, \
+     "Only a hit with a part of this type, which is then the `amount`.", .kind = KIND_DAMAGE_TYPE}, \
+    {NAMED("stat", type_name, member.stat), FIELD_REF, "Only of this stat.", .kind = KIND_STAT}, \
+    {NAMED("item", type_name, member.item), FIELD_REF, "Only of this item.", .kind = KIND_ITEM}, \
+    {NAMED("zone", type_name, member.zone), FIELD_REF, "Only of this zone.", .kind = KIND_ZONE}, \
+    {NAMED("signal", type_name, member.signal), FIELD_WORD, "Only of this signal."}
+
+/* `member` is the struct sieve. */
+#define SIEVE_FIELDS(type, member) \
+    {NAMED("side", type, member.side), FIELD_CHOICE, "Whom it affects.", .choices = side_names, \
+     .fallback = "\"enemy\""}, \
+    {NAMED("self", type, member.self), FIELD_BOOL, "Its owner counts as an ally.", .fallback = "true"}, \
+    {NAMED("dead", type, member.dead), FIELD_BOOL, "It affects the dead, and not the living."}, \
+    {NAMED("filter", type, member.filter), FIELD_FORMULA, "Must hold for each, as the `target`."}
+
+#define AREA_FIELDS(type, shape_names) \
+    {NAMED("shape", type, area.shape), FIELD_CHOICE, "An actor is in it when its position is.", \
+     .choices = (shape_names), .fallback = "\"circle\""}, \
+    {NAMED("radius", type, area.radius), FIELD_FORMULA, "Of a circle or a cone, or of each jump of a chain."}, \
+    {NAMED("angle", type, area.angle), FIELD_FORMULA, "A cone's whole width, in degrees."}, \
+    {NAMED("length", type, area.length), FIELD_FORMULA, "Of a line."}, \
+    {NAMED("width", type, area.width), FIELD_FORMULA, "Of a line."}, \
+    SIEVE_FIELDS(type, area.sieve)
+
+/* clang-format on */

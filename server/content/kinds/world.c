@@ -6,10 +6,16 @@
 enum { CONTENT_FORMAT = 1, VIEW_LIMIT_MAX = 2000 };
 #define ZONE_SIZE_MAX 1e9
 
+static void check_faction(struct reader *reader, void *value) {
+    grants_check(reader, &((struct faction_def *)value)->grants);
+}
+
 const struct shape faction_shape = {
     .size = sizeof(struct faction_def),
+    .check = check_faction,
     .fields = FIELDS({AT(faction_def, enemies), FIELD_REFS,
-                      "The factions that its members may attack.", .kind = KIND_FACTION}),
+                      "The factions that its members may attack.", .kind = KIND_FACTION},
+                     GRANT_FIELDS(faction_def, SCOPE_STAT, SCOPE_ACTION)),
 };
 
 static const struct shape spawn_shape = {
@@ -53,13 +59,17 @@ const struct shape zone_shape = {
         {AT(zone_def, view_limit), FIELD_WHOLE,
          "The most others that a player sees: those that are not players first, then the nearest.",
          .fallback = "200", .max = VIEW_LIMIT_MAX},
+        {AT(zone_def, cell_size), FIELD_NUMBER,
+         "The grid by which actors are found. It changes only speed: make it about the size of "
+         "your usual area.",
+         .fallback = "4", .min = 0.5, .max = ZONE_SIZE_MAX},
         {AT(zone_def, spawns), FIELD_MAP, "The actors that it starts with.",
          .shape = &spawn_shape}),
 };
 
 static void check_actor(struct reader *reader, void *value) {
-    const struct actor_def *actor = value;
-    tags_note_granted(reader, &actor->grants);
+    struct actor_def *actor = value;
+    grants_check(reader, &actor->grants);
 }
 
 const struct shape actor_shape = {
@@ -74,7 +84,21 @@ const struct shape actor_shape = {
          .kind = KIND_STAT, .scope = SCOPE_STAT},
         {AT(actor_def, growth), FIELD_AMOUNTS, "Added to a stat's base for each level above 1.",
          .kind = KIND_STAT, .scope = SCOPE_STAT},
-        GRANT_FIELDS(actor_def, SCOPE_STAT),
+        GRANT_FIELDS(actor_def, SCOPE_STAT, SCOPE_ACTION),
+        {AT(actor_def, radius), FIELD_NUMBER, "The size of its body, for projectiles.",
+         .fallback = "0.4", .max = 1000},
+        {AT(actor_def, graphs), FIELD_REFS,
+         "Graphs that start whenever it enters the world or comes back to life.",
+         .kind = KIND_GRAPH},
+        {AT(actor_def, behavior), FIELD_ACTION,
+         "The top of a behaviour tree, which it runs again and again while it lives.",
+         .scope = SCOPE_ACTION},
+        {NAMED("think", actor_def, think_ms), FIELD_SECONDS,
+         "The pause before each run of its `behavior`.", .fallback = "0.25", .min = 0.01},
+        {AT(actor_def, downed), FIELD_FORMULA,
+         "Seconds that it lies downed, to be revived, before it dies. At 0 it dies outright. "
+         "`excess()` is the overkill.",
+         .scope = SCOPE_ACTION},
         {AT(actor_def, items), FIELD_AMOUNTS, "What a new character has in its bag.",
          .kind = KIND_ITEM, .scope = SCOPE_ACTION},
         {AT(actor_def, wallet), FIELD_AMOUNTS, "What a new character has in its wallet.",
@@ -203,8 +227,15 @@ static const struct shape levels_shape = {
                 .scope = SCOPE_ACTION}),
 };
 
+static const struct shape party_shape = {
+    .size = sizeof(struct party_def),
+    .fields = FIELDS({AT(party_def, max), FIELD_WHOLE, "The most players in a party.",
+                      .fallback = "5", .min = 1, .max = 100}),
+};
+
 static void check_game(struct reader *reader, void *value) {
-    const struct game_def *game = value;
+    struct game_def *game = value;
+    grants_check(reader, &game->grants);
     if (game->format > CONTENT_FORMAT)
         reader_error(reader, "format",
                      "this game is in format %lld, and this questd reads up to %d; upgrade questd",
@@ -227,6 +258,9 @@ const struct shape game_shape = {
         {AT(game_def, bag), FIELD_OBJECT, "The bag.", .shape = &bag_shape, .fallback = "{}"},
         {AT(game_def, levels), FIELD_OBJECT, "Experience.", .shape = &levels_shape,
          .fallback = "{}"},
+        {AT(game_def, damage), FIELD_OBJECT, "Hits.", .shape = &damage_shape, .fallback = "{}"},
+        {AT(game_def, party), FIELD_OBJECT, "Parties.", .shape = &party_shape, .fallback = "{}"},
+        GRANT_FIELDS(game_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(game_def, speed), FIELD_FORMULA, "How far an actor moves in a second; usually a stat.",
          .fallback = "5", .scope = SCOPE_STAT},
         {NAMED("respawn", game_def, respawn_ms), FIELD_SECONDS,

@@ -113,14 +113,14 @@ static bool check_take(struct act *act, const void *arguments, struct error *err
 
 static void run_take(struct act *act, const void *arguments) {
     struct error shortfall;
-    act->stopped = !try_to_take(act->scene.world, act->subject, arguments, count_of(act, arguments),
-                                &shortfall);
+    act->failed = !try_to_take(act->scene.world, act->subject, arguments, count_of(act, arguments),
+                               &shortfall);
 }
 
 const struct action_spec take_action = {
     "take",
     "Takes items from the bag, or currency. With too few, a request is refused; any other list "
-    "takes nothing and stops here.",
+    "takes nothing and fails.",
     {.size = sizeof(struct exchange), .fields = exchange_fields, .check = check_exchange},
     .run = run_take,
     .check = check_take};

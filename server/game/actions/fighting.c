@@ -3,36 +3,61 @@
 #include "game/actions/catalog.h"
 #include "game/combat/damage.h"
 #include "game/combat/death.h"
-#include "game/combat/effects.h"
+#include "game/combat/groups.h"
+#include "game/stats/pools.h"
 
 struct damage {
     const struct damage_type_def *type;
     const struct formula *amount;
+    struct amounts parts;
+    struct tag_list tags;
 };
 
 static void check_damage(struct reader *reader, void *value) {
-    check_at_least(reader, "amount", ((const struct damage *)value)->amount, 0);
+    const struct damage *damage = value;
+    check_at_least(reader, "amount", damage->amount, 0);
+    EACH (part, &damage->parts) check_at_least(reader, "parts", part->formula, 0);
+    tags_note_granted(reader, &damage->tags);
+    const bool has_parts = json_object_size(json_object_get(reader->object, "parts"));
+    if (has_parts && (reader_has(reader, "type") || reader_has(reader, "amount")))
+        reader_error(reader, "parts", "give 'type' and 'amount', or 'parts', not both");
+    if (!has_parts && !reader_has(reader, "type")) reader_error(reader, NULL, "'type' is missing");
+    if (!has_parts && !reader_has(reader, "amount"))
+        reader_error(reader, NULL, "'amount' is missing");
 }
 
 static void run_damage(struct act *act, const void *arguments) {
     const struct damage *damage = arguments;
-    if (!act->subject->dead)
-        damage_deal(act, damage->type, formula_value(damage->amount, &act->scene));
+    struct scene scene = act->scene;
+    act->scene.result = 0;
+    if (act->subject->dead) return;
+    scene.traits.tags = damage->tags.count ? &damage->tags : NULL;
+    struct hit hit;
+    hit_begin(&hit, scene.content);
+    if (damage->type) hit_add(&hit, damage->type, formula_value(damage->amount, &scene));
+    EACH (part, &damage->parts) hit_add(&hit, part->of, formula_value(part->formula, &scene));
+    damage_deal(act, &hit, &damage->tags);
 }
 
-static double show_damage(const struct scene *scene, const void *arguments, double value) {
-    return number_round(damage_as_dealt(scene, ((const struct damage *)arguments)->type, value));
+static double show_damage(const struct scene *scene, const void *arguments, const void *of,
+                          double value) {
+    return number_round(
+        stages_as_dealt(scene, of ? of : ((const struct damage *)arguments)->type, value));
 }
 
 const struct action_spec damage_action = {
     "damage",
-    "Hits a living actor.",
+    "Hits a living actor. `result()` is then what it took.",
     {.size = sizeof(struct damage),
      .check = check_damage,
-     .fields = FIELDS({AT(damage, type), FIELD_REF, "How the hit is worked out.", .required = true,
-                       .kind = KIND_DAMAGE_TYPE},
-                      {AT(damage, amount), FIELD_FORMULA, "The hit before `dealt` and `taken`.",
-                       .required = true})},
+     .fields =
+         FIELDS({AT(damage, type), FIELD_REF, "The type of a hit with one part.",
+                 .kind = KIND_DAMAGE_TYPE},
+                {AT(damage, amount), FIELD_FORMULA, "That part, before the first stage."},
+                {AT(damage, parts), FIELD_AMOUNTS, "In place of those two: several parts.",
+                 .kind = KIND_DAMAGE_TYPE},
+                {AT(damage, tags), FIELD_REFS,
+                 "The hit's own, besides those of its ability or effect.", .kind = KIND_TAG})},
     .run = run_damage,
     .show = show_damage};
 
@@ -80,20 +105,49 @@ const struct action_spec drain_action = {
     {.size = sizeof(struct refill), .check = check_refill, .fields = refill_fields},
     .run = run_drain};
 
-static void run_revive(struct act *act, const void *arguments) {
+static void run_kill(struct act *act, const void *arguments) {
     (void)arguments;
-    if (act->subject->dead) actor_revive(act->scene.world, act->subject);
+    if (act->subject->dead && !act->subject->downed) return;
+    struct world *world = act->scene.world;
+    death_note_attacker(world, act->subject, act_doer(act)->id);
+    if (world->content->vital_pool)
+        pool_add(world, act->subject, world->content->vital_pool, -INFINITY);
+    actor_die(
+        world, act->subject,
+        &(struct happening){.source = act_doer(act)->id, .occasion.traits = act->scene.traits});
+}
+
+const struct action_spec kill_action = {
+    "kill",
+    "Kills an actor outright, or finishes off one that is downed.",
+    {.size = 0},
+    .run = run_kill};
+
+static void run_revive(struct act *act, const void *arguments) {
+    if (act->subject->dead)
+        actor_revive(act->scene.world, act->subject,
+                     formula_or(((const struct refill *)arguments)->amount, &act->scene, 0));
 }
 
 const struct action_spec revive_action = {
     "revive",
-    "Brings a dead actor back where it lies, with its pools as at the start.",
-    {.size = 0},
+    "Brings a dead or downed actor back where it lies.",
+    {.size = sizeof(struct refill),
+     .fields = FIELDS(
+         {AT(refill, amount), FIELD_FORMULA,
+          "What its first vital pool gets. By default, all its pools are as at the start."})},
     .run = run_revive};
+
+#define GROUP_FIELD(type, text) \
+    { \
+        AT(type, group), FIELD_CHOICE, (text), \
+            .choices = CHOICES("actor", "party", "faction", "world"), .fallback = "\"actor\"" \
+    }
 
 struct apply {
     const struct effect_def *effect;
-    const struct formula *stacks, *duration;
+    const struct formula *stacks, *duration, *amount;
+    enum group_level group;
 };
 
 static void check_apply(struct reader *reader, void *value) {
@@ -108,7 +162,8 @@ static void run_apply(struct act *act, const void *arguments) {
         .def = apply->effect, .stacks = number_to_count(formula_value(apply->stacks, &act->scene))};
     application.has_seconds = apply->duration != NULL;
     application.seconds = formula_or(apply->duration, &act->scene, 0);
-    effects_apply(act, application);
+    application.amount = formula_or(apply->amount, &act->scene, 0);
+    groups_apply(act, apply->group, application);
 }
 
 const struct action_spec apply_action = {
@@ -120,19 +175,25 @@ const struct action_spec apply_action = {
          FIELDS({AT(apply, effect), FIELD_REF, "Which.", .required = true, .kind = KIND_EFFECT},
                 {AT(apply, stacks), FIELD_FORMULA,
                  "How many stacks it adds, if it stacks by `intensity`.", .fallback = "1"},
-                {AT(apply, duration), FIELD_FORMULA, "Seconds, in place of the effect's own."})},
-    .run = run_apply};
+                {AT(apply, duration), FIELD_FORMULA, "Seconds, in place of the effect's own."},
+                {AT(apply, amount), FIELD_FORMULA,
+                 "A number for the effect to keep, which its formulas read as `amount`."},
+                GROUP_FIELD(apply, "What bears it: the actor, or its party, its faction or the "
+                                   "world, for whoever is a member."))},
+    .run = run_apply,
+    .anywhere = true,
+    .lands = true};
 
 struct removal {
     const struct effect_def *effect;
     const struct tag_def *tag;
     const struct formula *count;
+    enum group_level group;
 };
 
 static void run_remove(struct act *act, const void *arguments) {
-    effects_remove(act->scene.world, act->subject,
-                   (struct effect_filter){.def = ((const struct removal *)arguments)->effect},
-                   INT64_MAX);
+    const struct removal *removal = arguments;
+    groups_remove(act, removal->group, removal->effect);
 }
 
 const struct action_spec remove_action = {
@@ -140,8 +201,11 @@ const struct action_spec remove_action = {
     "Removes every instance of an effect.",
     {.size = sizeof(struct removal),
      .fields =
-         FIELDS({AT(removal, effect), FIELD_REF, "Which.", .required = true, .kind = KIND_EFFECT})},
-    .run = run_remove};
+         FIELDS({AT(removal, effect), FIELD_REF, "Which.", .required = true, .kind = KIND_EFFECT},
+                GROUP_FIELD(removal, "What bears it, as for `apply`."))},
+    .run = run_remove,
+    .anywhere = true,
+    .lands = true};
 
 static void run_dispel(struct act *act, const void *arguments) {
     const struct removal *removal = arguments;

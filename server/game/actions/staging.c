@@ -11,13 +11,10 @@ static void run_cue(struct act *act, const void *arguments) {
     struct world *world = act->scene.world;
     /* A snippet may be gone before the event is read. */
     const char *name = arena_copy_text(&world->event_texts, ((const struct cue *)arguments)->name);
-    report_event(world, (struct event){.kind = EVENT_CUE,
-                                       .name = name,
-                                       .source = act->scene.roles[ROLE_SOURCE].id,
-                                       .target = act->subject ? act->subject->id : 0,
-                                       .pos = act->aim,
-                                       .ability = act->ability,
-                                       .effect = act->effect});
+    struct event event = act_event(act, EVENT_CUE);
+    event.name = name;
+    event.pos = act->aim;
+    report_event(world, event);
 }
 
 const struct action_spec cue_action = {
@@ -60,7 +57,8 @@ struct teleport {
 
 static void check_teleport_written(struct reader *reader, void *value) {
     const struct teleport *teleport = value;
-    const bool can_be_aimed = (reader->scope & LANDS_ON_TARGET) && !reader_has(reader, "zone");
+    const bool can_be_aimed = (reader->scope & (USES_PARAMS | USES_ARGUMENTS | LANDS_ON_TARGET)) &&
+                              !reader_has(reader, "zone");
     if (!reader_has(reader, "pos") && !can_be_aimed) reader_error(reader, NULL, "'pos' is missing");
     check_in_zone(reader, "pos", teleport->zone, teleport->pos);
 }
@@ -68,16 +66,17 @@ static void check_teleport_written(struct reader *reader, void *value) {
 static bool check_teleport(struct act *act, const void *arguments, struct error *error) {
     const struct teleport *teleport = arguments;
     if (teleport->zone)
-        act->subject->zone = teleport->zone; /* on the trial, for a teleport after this one */
+        act->subject->zone = world_zone(
+            act->scene.world, teleport->zone); /* on the trial, for a teleport after this one */
     return !teleport->pos.given ||
-           movement_check_inside(act->subject->zone, teleport->pos.at, error);
+           movement_check_inside(act->subject->zone->def, teleport->pos.at, error);
 }
 
 static void run_teleport(struct act *act, const void *arguments) {
     const struct teleport *teleport = arguments;
     struct world *world = act->scene.world;
     const struct actor *target = act->scene.roles[ROLE_TARGET].actor;
-    const struct zone_def *zone = teleport->zone ? teleport->zone : act->subject->zone;
+    struct zone *zone = teleport->zone ? world_zone(world, teleport->zone) : act->subject->zone;
     if (teleport->pos.given) movement_teleport(world, act->subject, zone, teleport->pos.at);
     else if (act->aim.given) movement_teleport(world, act->subject, zone, act->aim.at);
     else if (target)

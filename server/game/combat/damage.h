@@ -1,11 +1,11 @@
-/* Hits and heals. Each lands on the act's subject, who is alive. */
+/* Hits and heals. Each lands on the act's subject, who is alive, and leaves its amount as the act's
+ * result. */
 #pragma once
 
-#include "game/actions/actions.h"
+#include "game/combat/stages.h"
+#include "game/logic/runtime.h"
 
-/* What leaves the scene's source, before the target has any say. */
-double damage_as_dealt(const struct scene *scene, const struct damage_type_def *type,
-                       double amount);
-void damage_deal(const struct act *act, const struct damage_type_def *type, double amount);
-void damage_heal(const struct act *act, const struct pool_def *pool, double amount);
-void damage_drain(const struct act *act, const struct pool_def *pool, double amount);
+/* A miss fails nothing: its result is 0. `tags` are the hit's own. */
+void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags);
+void damage_heal(struct act *act, const struct pool_def *pool, double amount);
+void damage_drain(struct act *act, const struct pool_def *pool, double amount);

@@ -1,25 +1,28 @@
 #include "game/combat/death.h"
 
 #include "base/number.h"
-#include "game/actions/actions.h"
-#include "game/combat/casting.h"
+#include "game/abilities/casting.h"
 #include "game/combat/effects.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
+#include "game/space/summons.h"
 #include "game/stats/levels.h"
 #include "game/stats/pools.h"
+#include "game/stats/reviews.h"
 #include "game/stats/values.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
+#include "game/world/zones.h"
 
 void death_note_attacker(const struct world *world, struct actor *victim, actor_id attacker) {
     const struct actor *player = actor_find(world, attacker);
+    if (player && player->master) player = actor_find(world, player->master);
     if (!player || player == victim || !actor_is_character(player)) return;
     EACH (known, &victim->attackers) {
-        if (*known == attacker) return;
+        if (*known == player->id) return;
     }
     if (victim->attackers.count == ATTACKERS_MAX) array_remove(&victim->attackers, 0);
-    array_push(&victim->attackers, attacker);
+    array_push(&victim->attackers, player->id);
 }
 
 static void credit(struct world *world, struct actor *player, struct actor *victim) {
@@ -30,56 +33,109 @@ static void credit(struct world *world, struct actor *player, struct actor *vict
     quests_note_kill(world, player, victim->def);
     struct act act = {.scene = scene_of(world, player), .origin = &victim->def->is};
     act.scene.roles[ROLE_TARGET] = participant_of(victim);
-    actions_run(&act, &victim->def->rewards);
+    moments_defer(&act, &victim->def->rewards);
 }
 
 static void credit_attackers(struct world *world, struct actor *victim) {
-    /* Taken over, because a reward may revive the victim and hurt it anew. */
-    __typeof__(victim->attackers) attackers = victim->attackers;
-    memset(&victim->attackers, 0, sizeof victim->attackers);
-    EACH (id, &attackers) {
+    EACH (id, &victim->attackers) {
         struct actor *player = actor_find(world, *id);
         if (player) credit(world, player, victim);
     }
-    array_free(&attackers);
+    array_free(&victim->attackers);
 }
 
-void actor_die(struct world *world, struct actor *victim, actor_id killer) {
+static void raise_about(struct world *world, struct actor *holder, enum moment moment,
+                        const struct actor *victim, const struct happening *blow) {
+    if (holder)
+        moment_raise(
+            world, holder,
+            &(struct happening){moment, blow->source, victim->id, blow->amount, blow->occasion});
+}
+
+static void collapse(struct world *world, struct actor *victim) {
     victim->dead = true;
+    casting_cancel(world, victim);
+    fibers_cancel(world, victim);
+    movement_stop(world, victim);
+    zone_stir(world, victim->zone);
+    if (victim->volumes.count) victim->reviews |= REVIEW_AURAS;
+    values_pass_on(world, victim, VALUE_FACTS);
+}
+
+static void set_downed(struct world *world, struct actor *actor, bool downed) {
+    if (downed != actor->downed) touch(world, actor, CHANGE_DOWNED, VISIBLE_PUBLIC);
+    actor->downed = downed;
+    alarm_clear(world, &actor->respawn);
+}
+
+void actor_fall(struct world *world, struct actor *victim, const struct happening *blow) {
+    struct scene scene = scene_of(world, victim);
+    scene.occasion = blow->occasion;
+    const int64_t downed_ms = number_seconds_to_ms(formula_or(victim->def->downed, &scene, 0));
+    if (!downed_ms) {
+        actor_die(world, victim, blow);
+        return;
+    }
+    set_downed(world, victim, true);
+    victim->downed_by = blow->source;
+    alarm_set(world, victim, &victim->respawn, actor_now_ms(world, victim) + downed_ms,
+              ALARM_RESPAWN, 0);
+    report_event(
+        world, (struct event){.kind = EVENT_DOWNED, .source = blow->source, .target = victim->id});
+    raise_about(world, victim, MOMENT_DOWNED, victim, blow);
+    collapse(world, victim);
+    values_settle(world, victim);
+}
+
+void actor_die(struct world *world, struct actor *victim, const struct happening *blow) {
+    set_downed(world, victim, false);
     touch(world, victim, CHANGE_DEAD, VISIBLE_PUBLIC);
     report_event(world,
-                 (struct event){.kind = EVENT_DEATH, .source = killer, .target = victim->id});
-    casting_cancel(world, victim);
-    actions_cancel_waiting(world, victim);
-    movement_stop(world, victim);
-    values_pass_on(world, victim, VALUE_FACTS);
+                 (struct event){.kind = EVENT_DEATH, .source = blow->source, .target = victim->id});
+    if (blow->source != victim->id)
+        raise_about(world, actor_find(world, blow->source), MOMENT_KILL, victim, blow);
+    raise_about(world, victim, MOMENT_DEATH, victim, blow);
+    collapse(world, victim);
+    summons_dismiss(world, victim, NULL);
     effects_remove(world, victim, (struct effect_filter){.ended_by_death = true}, INT64_MAX);
-    const int64_t delay_ms =
-        victim->spawn ? victim->spawn->respawn_ms : world->content->game.respawn_ms;
+    int64_t delay_ms = victim->spawn ? victim->spawn->respawn_ms : world->content->game.respawn_ms;
+    if (victim->master) delay_ms = SUMMON_CORPSE_MS;
     if (delay_ms)
         alarm_set(world, victim, &victim->respawn, actor_now_ms(world, victim) + delay_ms,
                   ALARM_RESPAWN, 0);
     credit_attackers(world, victim);
 }
 
-void actor_revive(struct world *world, struct actor *actor) {
+void actor_revive(struct world *world, struct actor *actor, double health) {
+    if (!actor->downed) touch(world, actor, CHANGE_DEAD, VISIBLE_PUBLIC);
     actor->dead = false;
-    alarm_clear(world, &actor->respawn);
-    touch(world, actor, CHANGE_DEAD, VISIBLE_PUBLIC);
+    set_downed(world, actor, false);
     report_event(world, (struct event){.kind = EVENT_RESPAWN, .target = actor->id});
-    pools_refill(world, actor);
+    const struct pool_def *vital = world->content->vital_pool;
+    if (health > 0 && vital) pool_add(world, actor, vital, health);
+    if (health <= 0 || pools_vital_is_empty(world, actor)) pools_refill(world, actor);
+    zone_stir(world, actor->zone);
+    reviews_note_life(world, actor);
     values_pass_on(world, actor, VALUE_FACTS);
     values_settle(world, actor);
 }
 
 void death_on_respawn(struct world *world, struct actor *actor, uint64_t key) {
     (void)key;
+    if (actor->downed) {
+        actor_die(world, actor, &(struct happening){.source = actor->downed_by});
+        return;
+    }
+    if (actor->master) {
+        summons_on_dismissal(world, actor, 0);
+        return;
+    }
     if (actor->spawn) {
         actor_spawn(world, actor->home, actor->spawn);
         actor_destroy(world, actor);
         return;
     }
     const struct start_def *start = &world->content->game.start;
-    movement_teleport(world, actor, start->zone, start->pos.at);
-    actor_revive(world, actor);
+    movement_teleport(world, actor, world_zone(world, start->zone), start->pos.at);
+    actor_revive(world, actor, 0);
 }

@@ -1,8 +1,8 @@
 /* What actors bear for a time. */
 #pragma once
 
-#include "game/actions/actions.h"
 #include "game/alarms.h"
+#include "game/logic/runtime.h"
 
 enum { EFFECTS_PER_ACTOR_MAX = 256 };
 
@@ -10,11 +10,25 @@ struct application {
     const struct effect_def *def;
     int64_t stacks;
     bool has_seconds; /* in place of the effect's own duration */
-    double seconds;
+    double seconds, amount;
 };
 
 /* Onto the act's subject, from its source. */
 void effects_apply(const struct act *act, struct application application);
+
+/* For groups too: the instance that an application makes, given the one that it renews, or NULL.
+ * With no `bearer` nothing diminishes. False if it would end at once; otherwise release it. */
+bool effect_prepare(const struct act *act, struct actor *bearer, struct application application,
+                    const struct effect *renewed, struct effect *fresh);
+void effect_release(const struct effect *effect);
+
+/* A lent effect is an instance apart. It is not saved, and nothing removes it but its lender or its
+ * end. Lending it again renews it. */
+void effects_lend(struct world *world, struct actor *actor, const struct effect *model);
+#define ANY_LENDER UINT64_MAX
+/* `def` may be NULL, for all. */
+void effects_recall(struct world *world, struct actor *actor, uint64_t lender,
+                    const struct effect_def *def);
 
 /* One of the three is set. */
 struct effect_filter {
@@ -26,6 +40,12 @@ struct effect_filter {
 /* Removes up to `count`, the newest first, and settles the actor's values. */
 void effects_remove(struct world *world, struct actor *actor, struct effect_filter filter,
                     int64_t count);
+
+/* Shields take what they can of one part of a hit, the oldest first. Returns how much that was.
+ * Call effects_end_spent afterwards. */
+double effects_absorb(struct world *world, struct actor *actor, const struct damage_type_def *type,
+                      double amount);
+void effects_end_spent(struct world *world, struct actor *actor);
 
 /* NULL once it is gone. */
 struct effect *effect_find(const struct actor *actor, uint64_t serial);

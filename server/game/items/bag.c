@@ -9,10 +9,6 @@
 
 const char *const place_names[] = {"bag", "equipped", "overflow", NULL};
 
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static uint32_t index_of(const struct actor *actor, uint64_t id) {
     uint32_t low = 0;
     for (uint32_t high = actor->items.count; low < high;) {
@@ -160,7 +156,7 @@ static int64_t top_up(struct world *world, struct actor *actor, const struct ite
                       enum place place, int64_t count) {
     EACH (item, &actor->items) {
         if (item->def != def || item->place != place || item->count >= def->stack) continue;
-        const int64_t added = least(count, def->stack - item->count);
+        const int64_t added = whole_min(count, def->stack - item->count);
         item_set_count(world, actor, item, item->count + added);
         count -= added;
     }
@@ -171,7 +167,7 @@ static int64_t fill_cells(struct world *world, struct actor *actor, const struct
                           int64_t count) {
     struct cells cells = cells_of(world, actor);
     for (uint32_t cell = 0; count && (cell = cells_claim_next(&cells)) != NO_CELL;) {
-        struct item *item = item_create(world, actor, def, least(count, def->stack));
+        struct item *item = item_create(world, actor, def, whole_min(count, def->stack));
         item->place = PLACE_BAG;
         item->position = cell;
         count -= item->count;
@@ -183,7 +179,7 @@ static int64_t fill_overflow(struct world *world, struct actor *actor, const str
                              int64_t count) {
     count = top_up(world, actor, def, PLACE_OVERFLOW, count);
     while (count && actor->items.count < ITEM_STACKS_MAX)
-        count -= item_create(world, actor, def, least(count, def->stack))->count;
+        count -= item_create(world, actor, def, whole_min(count, def->stack))->count;
     return count;
 }
 
@@ -191,7 +187,7 @@ static void pile(struct world *world, struct actor *actor, const struct item_def
                  int64_t count) {
     struct error none;
     struct item *heap = item_choose(actor, (struct item_choice){.def = def}, PLACE_OVERFLOW, &none);
-    if (heap) item_set_count(world, actor, heap, least(heap->count + count, WHOLE_MAX));
+    if (heap) item_set_count(world, actor, heap, whole_min(heap->count + count, WHOLE_MAX));
     else item_create(world, actor, def, count);
 }
 
@@ -225,7 +221,7 @@ void bag_take(struct world *world, struct actor *actor, const struct item_def *d
     while (count) {
         struct item *item = next_to_take(actor, def);
         assert(item);
-        const int64_t taken = least(count, item->count);
+        const int64_t taken = whole_min(count, item->count);
         item_set_count(world, actor, item, item->count - taken);
         count -= taken;
     }

@@ -1,6 +1,7 @@
 #include "game/items/equipment.h"
 
 #include "game/items/bag.h"
+#include "game/logic/hooks.h"
 #include "game/requirements.h"
 #include "game/scene.h"
 #include "game/stats/sources.h"
@@ -36,10 +37,16 @@ const struct slot_def *equipment_choose_slot(const struct actor *actor, const st
 void equipment_set(struct world *world, struct actor *actor, const struct slot_def *slot,
                    const struct item_def *def, uint64_t item) {
     struct worn *worn = &actor->equipment[slot->is.index];
-    if (worn->def) sources_changed(world, actor, &worn->def->grants);
+    if (worn->def) {
+        moment_raise(world, actor, &(struct happening){MOMENT_UNEQUIP, .about = worn->def});
+        sources_changed(world, actor, &worn->def->grants);
+    }
     *worn = def ? (struct worn){.item = item, .def = def, .serial = ++actor->last_serial}
                 : (struct worn){0};
-    if (def) sources_changed(world, actor, &def->grants);
+    if (def) {
+        sources_changed(world, actor, &def->grants);
+        moment_raise(world, actor, &(struct happening){MOMENT_EQUIP, .about = def});
+    }
     touch_key(world, actor, CHANGE_EQUIPMENT, VISIBLE_PUBLIC, slot->is.index);
 }
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "game/actions/actions.h"
 #include "game/items/bag.h"
 #include "game/items/equipment.h"
+#include "game/logic/plans.h"
 #include "game/scene.h"
 
 enum { USES_AT_ONCE_MAX = 1000 };

@@ -22,7 +22,7 @@ static bool refuse_too_far(const struct command *command, const struct actor_def
 
 static bool check_near(const struct command *command, const struct actor_def *def) {
     if (!def) return true;
-    EACH_POINTER (other, &zone_of(command->world, command->actor)->actors) {
+    EACH_POINTER (other, &command->actor->zone->actors) {
         if (other->def == def && other != command->actor && !other->dead &&
             is_within_talk(command, other))
             return true;

@@ -1,7 +1,7 @@
 /* A character's progress in its quests. */
 #pragma once
 
-#include "game/actions/actions.h"
+#include "game/logic/plans.h"
 
 /* NULL if it was never accepted, or was abandoned. */
 struct quest *quest_find(const struct actor *actor, const struct quest_def *def);

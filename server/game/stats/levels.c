@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "game/logic/hooks.h"
 #include "game/scene.h"
 #include "game/stats/values.h"
 
@@ -23,6 +24,8 @@ static void gain_level(struct world *world, struct actor *actor) {
     report_event(world, (struct event){.kind = EVENT_LEVEL_UP,
                                        .target = actor->id,
                                        .amount = actor->values[VALUE_LEVEL]});
+    moment_raise(world, actor,
+                 &(struct happening){MOMENT_LEVEL_UP, .amount = actor->values[VALUE_LEVEL]});
 }
 
 void levels_add_xp(struct world *world, struct actor *actor, int64_t amount) {

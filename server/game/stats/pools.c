@@ -21,6 +21,48 @@ double pool_add(struct world *world, struct actor *actor, const struct pool_def 
     return number_round_to(actor->values[value] - before, (int)pool->decimals);
 }
 
+double pool_plain_price(const struct scene *scene, const struct amount *cost) {
+    return formula_value(cost->formula, scene);
+}
+
+static double rounded_price(const struct scene *scene, const struct amount *cost,
+                            pool_price *price) {
+    return number_round_to(fmax(0, price(scene, cost)),
+                           (int)((const struct pool_def *)cost->of)->decimals);
+}
+
+bool pools_check_costs(const struct scene *scene, const struct amounts *costs, pool_price *price,
+                       const char *what, struct error *error) {
+    EACH (cost, costs) {
+        const struct pool_def *pool = cost->of;
+        const double need = rounded_price(scene, cost, price);
+        const double have = pool_held(scene->world, scene->roles[ROLE_HOLDER].actor, pool);
+        if (number_compare(have, need) >= (pool->vital ? 1 : 0)) continue;
+        if (pool->visible == VISIBLE_SERVER)
+            return refuse(error, ERROR_NOT_ENOUGH, "you cannot pay for %s now", what);
+        char texts[2][NUMBER_TEXT_BYTES];
+        return refuse_with(error, ERROR_NOT_ENOUGH,
+                           DETAILS(TEXT_DETAIL("pool", pool->is.id), NUMBER_DETAIL("need", need),
+                                   NUMBER_DETAIL("have", have)),
+                           "%s needs %s%s %s; you have %s", what, pool->vital ? "more than " : "",
+                           format_number(texts[0], need), pool->is.id,
+                           format_number(texts[1], have));
+    }
+    return true;
+}
+
+void pools_pay(const struct scene *scene, const struct amounts *costs, pool_price *price) {
+    if (!costs->count) return;
+    struct actor *payer = scene->roles[ROLE_HOLDER].actor;
+    /* All are worked out before any is paid, as they were checked. */
+    ARRAY(double) prices = {0};
+    EACH (cost, costs) array_push(&prices, rounded_price(scene, cost, price));
+    for (uint32_t i = 0; i < prices.count; i++)
+        pool_add(scene->world, payer, costs->at[i].of, -prices.at[i]);
+    array_free(&prices);
+    values_settle(scene->world, payer);
+}
+
 void pools_refill(const struct world *world, struct actor *actor) {
     EACH_POINTER (pool, &world->content->pools) {
         actor->values[value_of_pool(world->content, pool)] = POOL_UNFILLED;

@@ -12,6 +12,15 @@ static inline double pool_held(const struct world *world, const struct actor *ac
  * the actor's values afterwards. */
 double pool_add(struct world *world, struct actor *actor, const struct pool_def *pool,
                 double amount);
+/* What each of `costs` comes to is worked out for the scene's holder, by `price`. A vital pool is
+ * never emptied. `what` names the thing paid for. */
+typedef double pool_price(const struct scene *scene, const struct amount *cost);
+double pool_plain_price(const struct scene *scene, const struct amount *cost);
+bool pools_check_costs(const struct scene *scene, const struct amounts *costs, pool_price *price,
+                       const char *what, struct error *error);
+/* Also settles the holder's values. */
+void pools_pay(const struct scene *scene, const struct amounts *costs, pool_price *price);
+
 /* Each takes its starting amount when the values are next settled. */
 void pools_refill(const struct world *world, struct actor *actor);
 bool pools_vital_is_empty(const struct world *world, const struct actor *actor);

@@ -1,45 +1,84 @@
 #include "game/stats/sources.h"
 
+#include "game/scene.h"
+#include "game/stats/reviews.h"
 #include "game/stats/values.h"
+
+/* Fills in source number `at` of the source's kind, or a later one. False if there is none. */
+static bool find_source(const struct world *world, const struct actor *actor, uint32_t at,
+                        struct grant_source *source) {
+    switch (source->kind) {
+    case SOURCE_GAME: source->grants = &world->content->game.grants; return at == 0;
+    case SOURCE_FACTION:
+        if (at || !actor->faction) return false;
+        source->def = &actor->faction->is;
+        source->grants = &actor->faction->grants;
+        return true;
+    case SOURCE_ACTOR:
+        source->def = &actor->def->is;
+        source->grants = &actor->def->grants;
+        return at == 0;
+    case SOURCE_STATE:
+        if (at >= actor->states.count) return false;
+        source->def = &actor->states.at[at].graph->is;
+        source->grants = &actor->states.at[at].state->grants;
+        source->serial = actor->states.at[at].serial;
+        return true;
+    case SOURCE_ITEM:
+        while (at < world->content->slots.count && !actor->equipment[at].def) at++;
+        if (at >= world->content->slots.count) return false;
+        source->def = &actor->equipment[at].def->is;
+        source->grants = &actor->equipment[at].def->grants;
+        source->instance = actor->equipment[at].item;
+        source->serial = actor->equipment[at].serial;
+        source->next = at + 1;
+        return true;
+    case SOURCE_EFFECT:
+        if (at >= actor->effects.count) return false;
+        source->effect = &actor->effects.at[at];
+        source->def = &source->effect->def->is;
+        source->grants = &source->effect->def->grants;
+        source->instance = source->effect->serial;
+        source->serial = source->effect->renewed ? source->effect->renewed : source->instance;
+        return true;
+    default:
+        if (at >= actor->passives.count) return false;
+        source->def = &actor->passives.at[at].ability->is;
+        source->grants = &actor->passives.at[at].ability->passive;
+        source->rank = actor->passives.at[at].rank;
+        return true;
+    }
+}
 
 bool sources_next(const struct world *world, const struct actor *actor,
                   struct grant_source *source) {
-    const uint32_t slots = world->content->slots.count;
-    uint32_t at = source->cursor;
-    while (at >= 1 && at <= slots && !actor->equipment[at - 1].def) at++;
-    if (at == 0) {
-        *source = (struct grant_source){
-            .kind = SOURCE_ACTOR, .def = &actor->def->is, .grants = &actor->def->grants};
-    } else if (at <= slots) {
-        const struct worn *worn = &actor->equipment[at - 1];
-        *source = (struct grant_source){.kind = SOURCE_ITEM,
-                                        .def = &worn->def->is,
-                                        .grants = &worn->def->grants,
-                                        .instance = worn->item,
-                                        .serial = worn->serial};
-    } else if (at - slots - 1 < actor->effects.count) {
-        const struct effect *effect = &actor->effects.at[at - slots - 1];
-        *source =
-            (struct grant_source){.kind = SOURCE_EFFECT,
-                                  .def = &effect->def->is,
-                                  .grants = &effect->def->grants,
-                                  .instance = effect->serial,
-                                  .serial = effect->renewed ? effect->renewed : effect->serial,
-                                  .effect = effect};
-    } else {
-        return false;
+    uint32_t at = source->next;
+    for (enum source_kind kind = source->kind; kind <= SOURCE_PASSIVE; kind++, at = 0) {
+        *source = (struct grant_source){.kind = kind, .next = at + 1};
+        if (find_source(world, actor, at, source)) return true;
     }
-    source->cursor = at + 1;
-    return true;
+    return false;
+}
+
+struct scene source_scene(struct world *world, struct actor *actor,
+                          const struct grant_source *source) {
+    struct scene scene =
+        source->effect ? scene_of_effect(world, actor, source->effect) : scene_of(world, actor);
+    if (source->rank) scene.rank = (double)source->rank;
+    return scene;
 }
 
 void sources_changed(struct world *world, struct actor *actor, const struct grants *grants) {
-    EACH (modifier, &grants->modifiers)
-        values_mark_stale(world, actor, value_of_stat(modifier->stat));
+    EACH (modifier, &grants->modifiers) {
+        if (modifier->stat) values_mark_stale(world, actor, value_of_stat(modifier->stat));
+    }
     EACH_POINTER (tag, &grants->tags)
         touch_key(world, actor, CHANGE_TAG, tag->visible, tag->is.index);
-    EACH_POINTER (ability, &grants->abilities)
-        touch_key(world, actor, CHANGE_ABILITY, VISIBLE_OWNER, ability->is.index);
+    EACH_POINTER (ability, &grants->abilities) reviews_note_ability(world, actor, ability);
+    actor->moments |= grants->moments;
+    if (grants->tags.count || grants->moments) actor->reviews |= REVIEW_TAGS;
+    if (grants->auras.count) actor->reviews |= REVIEW_AURAS;
+    if (grants->moments & MOMENT_BIT(MOMENT_SCHEDULE)) actor->reviews |= REVIEW_SCHEDULES;
     values_pass_on(world, actor, VALUE_FACTS);
 }
 
@@ -63,21 +102,12 @@ uint32_t actor_count_exact_tag(const struct world *world, const struct actor *ac
     return count_tags(world, actor, tag, true);
 }
 
-bool actor_has_ability(const struct world *world, const struct actor *actor,
-                       const struct ability_def *ability) {
+uint64_t actor_damage_immunities(const struct world *world, const struct actor *actor) {
+    uint64_t types = 0;
     for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
-        EACH_POINTER (granted, &source.grants->abilities) {
-            if (granted == ability) return true;
-        }
+        EACH_POINTER (type, &source.grants->immune_damage) types |= UINT64_C(1) << type->is.index;
     }
-    return false;
-}
-
-bool grants_answer_to(const struct grants *grants, const struct tag_def *asked) {
-    EACH_POINTER (granted, &grants->tags) {
-        if (tag_answers_to(granted, asked)) return true;
-    }
-    return false;
+    return types;
 }
 
 bool actor_is_immune(const struct world *world, const struct actor *actor,
@@ -85,7 +115,7 @@ bool actor_is_immune(const struct world *world, const struct actor *actor,
     for (struct grant_source source = {0};
          effect->grants.tags.count && sources_next(world, actor, &source);) {
         EACH_POINTER (immunity, &source.grants->immune) {
-            if (grants_answer_to(&effect->grants, immunity)) return true;
+            if (tags_answer_to(&effect->grants.tags, immunity)) return true;
         }
     }
     return false;

@@ -1,10 +1,13 @@
 #include "game/stats/values.h"
 
 #include "base/number.h"
+#include "game/abilities/known.h"
 #include "game/combat/death.h"
+#include "game/logic/hooks.h"
 #include "game/scene.h"
 #include "game/stats/modifiers.h"
 #include "game/stats/pools.h"
+#include "game/stats/reviews.h"
 #include "game/world/movement.h"
 
 void values_mark_stale(const struct world *world, struct actor *actor, uint32_t value) {
@@ -23,7 +26,7 @@ void values_pass_on(const struct world *world, struct actor *actor, uint32_t val
 }
 
 static double work_out_base(struct world *world, struct actor *actor, const struct stat_def *stat) {
-    const struct stat_base base = stat_work_out_base(world, actor, stat);
+    const struct stat_base base = stat_work_out_base(world, actor, stat, NULL);
     const double sum = base.own + base.allocated + base.growth;
     return isfinite(sum) ? sum : 0;
 }
@@ -51,7 +54,7 @@ static double work_out(const struct scene *scene, struct actor *actor, uint32_t 
     case VALUE_SPEED: return fmax(0, formula_value(scene->content->game.speed, scene));
     case VALUE_XP_TO_NEXT: return work_out_xp_to_next(scene, actor);
     case VALUE_STAT_BASE: return work_out_base(scene->world, actor, value->of);
-    case VALUE_STAT: return stat_work_out(scene->world, actor, value->of).value;
+    case VALUE_STAT: return stat_work_out(scene->world, actor, value->of, NULL).value;
     case VALUE_POOL_MAX:
         return number_round_to(fmax(0, formula_value(pool->max, scene)), (int)pool->decimals);
     case VALUE_POOL_REGEN: return formula_or(pool->regen, scene, 0);
@@ -60,9 +63,13 @@ static double work_out(const struct scene *scene, struct actor *actor, uint32_t 
     }
 }
 
-static void announce(struct world *world, struct actor *actor, const struct value_def *value) {
+static void announce(struct world *world, struct actor *actor, const struct value_def *value,
+                     double change) {
     const struct stat_def *stat = value->of;
     const struct pool_def *pool = value->of;
+    if (value->kind == VALUE_STAT && moment_is_heard(actor, MOMENT_STAT_CHANGED))
+        moment_raise(world, actor,
+                     &(struct happening){MOMENT_STAT_CHANGED, .about = stat, .amount = change});
     if (value->kind == VALUE_STAT)
         touch_key(world, actor, CHANGE_STAT, stat->visible, stat->is.index);
     else if (value->kind == VALUE_POOL)
@@ -74,6 +81,7 @@ static void announce(struct world *world, struct actor *actor, const struct valu
 void values_settle(struct world *world, struct actor *actor) {
     const struct content *content = world->content;
     const struct scene scene = scene_of(world, actor);
+    if (actor->reviews & REVIEW_PASSIVES) known_review_passives(world, actor);
     for (uint32_t word = 0; word < values_stale_words(content); word++) {
         while (actor->stale[word]) {
             const uint32_t index =
@@ -81,14 +89,20 @@ void values_settle(struct world *world, struct actor *actor) {
             actor->stale[word] &= actor->stale[word] - 1;
             const double value = work_out(&scene, actor, index);
             if (value == actor->values[index]) continue;
+            const double change = value - actor->values[index];
             actor->values[index] = value;
             values_pass_on(world, actor, index);
-            announce(world, actor, &content->values.at[index]);
+            announce(world, actor, &content->values.at[index], change);
         }
     }
     if (actor->is_trial) return;
-    if (!actor->dead && pools_vital_is_empty(world, actor)) actor_die(world, actor, 0);
-    else pools_review_regeneration(world, actor);
+    if (!actor->dead && pools_vital_is_empty(world, actor)) {
+        actor_fall(world, actor, &(struct happening){0});
+        return;
+    }
+    pools_review_regeneration(world, actor);
+    if (actor->reviews) reviews_run(world, actor);
+    if (moment_is_heard(actor, MOMENT_NONE)) fibers_stir(world, actor);
 }
 
 struct actor trial_begin(const struct world *world, const struct actor *actor) {
@@ -102,6 +116,9 @@ struct actor trial_begin(const struct world *world, const struct actor *actor) {
     trial.wallet = memory_copy(actor->wallet, content->currencies.count * sizeof *actor->wallet);
     trial.items.at = memory_copy(actor->items.at, actor->items.count * sizeof *actor->items.at);
     trial.items.capacity = actor->items.count;
+    trial.passives.at =
+        memory_copy(actor->passives.at, actor->passives.count * sizeof *actor->passives.at);
+    trial.passives.capacity = actor->passives.count;
     return trial;
 }
 
@@ -111,4 +128,5 @@ void trial_end(struct actor *trial) {
     free(trial->equipment);
     free(trial->wallet);
     free(trial->items.at);
+    free(trial->passives.at);
 }

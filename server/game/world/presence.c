@@ -1,18 +1,26 @@
 #include "game/world/presence.h"
 
 #include "base/number.h"
-#include "game/actions/actions.h"
-#include "game/combat/casting.h"
-#include "game/combat/cooldowns.h"
+#include "game/abilities/casting.h"
+#include "game/abilities/cooldowns.h"
 #include "game/combat/effects.h"
+#include "game/combat/groups.h"
 #include "game/items/bag.h"
 #include "game/items/wallet.h"
+#include "game/logic/hooks.h"
+#include "game/logic/variables.h"
+#include "game/party/party.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
+#include "game/space/summons.h"
+#include "game/space/volumes.h"
 #include "game/stats/levels.h"
 #include "game/stats/pools.h"
+#include "game/stats/reviews.h"
+#include "game/stats/sources.h"
 #include "game/stats/values.h"
 #include "game/world/movement.h"
+#include "game/world/zones.h"
 
 static struct actor *actor_new(struct world *world, actor_id id, const struct actor_def *def) {
     const struct content *content = world->content;
@@ -20,6 +28,7 @@ static struct actor *actor_new(struct world *world, actor_id id, const struct ac
     *actor = (struct actor){
         .id = id,
         .def = def,
+        .faction = def->faction,
         .paused_ms = world->now_ms,
         .paused_wall_ms = world_wall_ms(world),
         .values = memory_new(content->values.count, sizeof *actor->values),
@@ -37,16 +46,28 @@ static struct actor *actor_new(struct world *world, actor_id id, const struct ac
 }
 
 void actor_free(struct actor *actor) {
-    EACH (effect, &actor->effects) capture_release(effect->capture);
+    EACH (effect, &actor->effects) effect_release(effect);
     EACH (quest, &actor->quests) free(quest->progress);
-    EACH_POINTER (timeline, &actor->timelines) timeline_free(timeline);
+    for (int i = 0; actor->last_hits && i < 2; i++) array_free(&actor->last_hits[i].steps);
+    free(actor->last_hits);
     array_free(&actor->effects);
     array_free(&actor->diminished);
     array_free(&actor->cooldowns);
     array_free(&actor->attackers);
     array_free(&actor->items);
     array_free(&actor->quests);
-    array_free(&actor->timelines);
+    array_free(&actor->tags);
+    array_free(&actor->learned);
+    array_free(&actor->passives);
+    array_free(&actor->shared_cooldowns);
+    array_free(&actor->past_casts);
+    array_free(&actor->volumes);
+    array_free(&actor->summons);
+    array_free(&actor->invitations);
+    array_free(&actor->fibers);
+    array_free(&actor->states);
+    array_free(&actor->hook_timers);
+    free(actor->variables);
     free(actor->values);
     free(actor->stale);
     free(actor->regeneration);
@@ -57,27 +78,46 @@ void actor_free(struct actor *actor) {
     free(actor);
 }
 
-static void join_zone(struct world *world, struct actor *actor) {
-    struct zone *zone = zone_of(world, actor);
-    actor->zone_position = zone->actors.count;
-    array_push(&zone->actors, actor);
-    zone->layout++;
+/* Derives its values from the sources that it was made or loaded with. */
+static void form(struct world *world, struct actor *actor) {
+    for (struct grant_source source = {0}; sources_next(world, actor, &source);)
+        actor->moments |= source.grants->moments;
+    actor->reviews |= REVIEW_PASSIVES | REVIEW_TAGS;
+    values_settle(world, actor);
+    actor->is_formed = true;
 }
 
-static void quit_zone(struct world *world, const struct actor *actor) {
-    struct zone *zone = zone_of(world, actor);
-    struct actor *last = zone->actors.at[--zone->actors.count];
-    zone->actors.at[actor->zone_position] = last;
-    last->zone_position = actor->zone_position;
-    zone->layout++;
+static void raise_zone_entered(struct world *world, struct actor *actor) {
+    moment_raise(world, actor, &(struct happening){MOMENT_ZONE_ENTERED, .about = actor->zone->def});
 }
 
-void actor_change_zone(struct world *world, struct actor *actor, const struct zone_def *zone) {
+static void leave_zone(struct world *world, struct actor *actor) {
+    volumes_end(world, actor, NULL);
+    summons_dismiss(world, actor, NULL);
+    zone_quit(world, actor);
+}
+
+void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone) {
     if (zone == actor->zone) return;
-    if (actor->present) quit_zone(world, actor);
+    if (actor->present) leave_zone(world, actor);
     actor->zone = zone;
-    if (actor->present) join_zone(world, actor);
     touch(world, actor, CHANGE_ZONE, VISIBLE_PUBLIC);
+    variables_follow_zone(world, actor);
+    if (actor->present) {
+        zone_join(world, actor);
+        actor->reviews |= world->content->volumes.count ? REVIEW_AURAS : 0;
+        raise_zone_entered(world, actor);
+    }
+    values_settle(world, actor);
+}
+
+/* The actor is present, and has joined its zone. */
+static void arrive(struct world *world, struct actor *actor) {
+    groups_admit(world, actor);
+    reviews_note_life(world, actor);
+    values_settle(world, actor);
+    moment_raise(world, actor, &(struct happening){MOMENT_ENTERED});
+    raise_zone_entered(world, actor);
 }
 
 /* Sets each alarm anew, which also puts it in the timer queue or takes it out. */
@@ -85,6 +125,7 @@ static void retime(struct world *world, struct actor *actor, struct retiming ret
     effects_retime(world, actor, retiming);
     cooldowns_retime(world, actor, retiming);
     pools_retime(world, actor, retiming);
+    hooks_retime(world, actor, retiming);
     alarm_shift(world, actor, &actor->respawn, retiming.shift_ms, ALARM_RESPAWN, 0);
     alarm_shift(world, actor, &actor->quest_review, retiming.shift_ms, ALARM_QUEST_REVIEW, 0);
 }
@@ -100,17 +141,29 @@ void character_enter(struct world *world, struct actor *actor) {
     world_begin_step(world);
     character_catch_up(world, actor);
     actor->present = true;
-    join_zone(world, actor);
+    zone_join(world, actor);
     retime(world, actor, (struct retiming){.shift_ms = world->now_ms - actor->paused_ms});
+    values_pass_on(world, actor, VALUE_FACTS); /* a shared variable may have changed meanwhile */
+    arrive(world, actor);
     levels_add_xp(world, actor, 0);
+    world_end_step(world);
 }
 
 void character_leave(struct world *world, struct actor *actor) {
+    actor->is_formed = false; /* no hook answers what leaving takes away */
     casting_cancel(world, actor);
-    actions_cancel_waiting(world, actor);
+    fibers_cancel(world, actor);
     movement_stop(world, actor);
+    party_leave(world, actor);
+    array_free(&actor->invitations);
+    effects_recall(world, actor, ANY_LENDER, NULL);
+    variables_clear_blackboard(world, actor);
     array_free(&actor->attackers);
-    quit_zone(world, actor);
+    array_free(&actor->past_casts);
+    leave_zone(world, actor);
+    alarm_clear(world, &actor->review);
+    alarm_clear(world, &actor->dismissal);
+    actor->is_formed = true;
     actor->present = false;
     actor->paused_ms = world->now_ms;
     actor->paused_wall_ms = world_wall_ms(world);
@@ -124,23 +177,41 @@ void actor_destroy(struct world *world, struct actor *actor) {
     actor_free(actor);
 }
 
-void actor_spawn(struct world *world, const struct zone_def *zone, const struct spawn_def *spawn) {
+static void appear(struct world *world, struct actor *actor) {
+    actor->present = true;
+    zone_join(world, actor);
+    form(world, actor);
+    arrive(world, actor);
+}
+
+void actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn) {
     struct actor *actor = actor_new(world, world_new_id(world), spawn->actor);
     actor->spawn = spawn;
     actor->home = actor->zone = zone;
     actor->pos = spawn->pos.at;
     if (spawn->level) actor->values[VALUE_LEVEL] = (double)spawn->level;
-    actor->present = true;
-    join_zone(world, actor);
-    values_settle(world, actor);
+    appear(world, actor);
+}
+
+struct actor *actor_summon(struct world *world, const struct actor_def *def,
+                           const struct actor *master, struct point pos, int64_t level) {
+    struct actor *actor = actor_new(world, world_new_id(world), def);
+    actor->master = master->id;
+    actor->faction = master->faction;
+    actor->zone = master->zone;
+    actor->pos = pos;
+    actor->values[VALUE_LEVEL] = (double)level;
+    appear(world, actor);
+    return actor;
 }
 
 struct actor *character_blank(struct world *world, actor_id id, uint64_t account, const char *name,
                               const struct actor_def *class) {
     struct actor *actor = actor_new(world, id, class);
     actor->account = account;
+    actor->estate = world_estate(world, account);
     actor->name = memory_copy_text(name);
-    actor->zone = world->content->game.start.zone;
+    actor->zone = world_zone(world, world->content->game.start.zone);
     actor->pos = world->content->game.start.pos.at;
     return actor;
 }
@@ -149,7 +220,7 @@ struct actor *character_create(struct world *world, uint64_t account, const char
                                const struct actor_def *class) {
     world_begin_step(world);
     struct actor *actor = character_blank(world, world_new_id(world), account, name, class);
-    values_settle(world, actor);
+    form(world, actor);
     const struct scene scene = scene_of(world, actor);
     EACH (item, &class->items) {
         if (world->work_left > 0)
@@ -158,17 +229,19 @@ struct actor *character_create(struct world *world, uint64_t account, const char
     EACH (money, &class->wallet)
         wallet_add(world, actor, money->of, number_to_count(formula_value(money->formula, &scene)));
     touch(world, actor, CHANGE_IDENTITY, VISIBLE_PUBLIC);
+    moment_raise(world, actor, &(struct happening){MOMENT_CHARACTER_CREATED});
+    world_end_step(world);
     return actor;
 }
 
 void character_restored(struct world *world, struct actor *actor) {
     world_begin_step(world);
-    if (!zone_contains(actor->zone, actor->pos)) {
-        actor->zone = world->content->game.start.zone;
+    if (!zone_contains(actor->zone->def, actor->pos)) {
+        actor->zone = world_zone(world, world->content->game.start.zone);
         actor->pos = world->content->game.start.pos.at;
     }
     bag_refit(world, actor);
     quests_restored(world, actor);
     retime(world, actor, (struct retiming){0});
-    values_settle(world, actor);
+    form(world, actor);
 }

@@ -3,7 +3,10 @@
 
 #include "game/world.h"
 
-void actor_spawn(struct world *world, const struct zone_def *zone, const struct spawn_def *spawn);
+void actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn);
+/* It is of its master's faction, and in its zone. */
+struct actor *actor_summon(struct world *world, const struct actor_def *def,
+                           const struct actor *master, struct point pos, int64_t level);
 /* Takes it out of the world, if it is in it, and frees it. */
 void actor_destroy(struct world *world, struct actor *actor);
 /* Frees its memory and nothing else. */
@@ -25,4 +28,4 @@ void character_leave(struct world *world, struct actor *actor);
 /* For a character that is away: lets what runs by the wall clock catch up. */
 void character_catch_up(struct world *world, struct actor *actor);
 
-void actor_change_zone(struct world *world, struct actor *actor, const struct zone_def *zone);
+void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone);

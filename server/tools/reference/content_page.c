@@ -3,15 +3,36 @@
 #include "game/world.h"
 #include "tools/reference/reference.h"
 
-static void add_parts(struct buffer *out) {
-    ARRAY(const struct shape *) listed = {0};
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
-        EACH_FIELD (field, kind_specs[kind].shape->fields) {
-            if (!field->shape || !field->shape->title) continue;
-            array_remove_value(&listed, field->shape);
-            array_push(&listed, field->shape);
-        }
+typedef ARRAY(const struct shape *) shape_list;
+
+static void list_parts(shape_list *listed, const struct field *fields) {
+    EACH_FIELD (field, fields) {
+        if (!field->shape) continue;
+        array_remove_value(listed, field->shape);
+        if (field->shape->title) array_push(listed, field->shape);
+        list_parts(listed, field->shape->fields);
     }
+}
+
+static void add_moments(struct buffer *out) {
+
+    buffer_add_text(out, "\n## Moments\n\nWhat a hook, a transition or an `await` can wait "
+                         "for.\n\n| event | when | narrowed by |\n| --- | --- | --- |\n");
+    for (enum moment moment = MOMENT_NONE + 1; moment < MOMENT_COUNT; moment++) {
+        buffer_format(out, "| `%s` | %s |", moment_names[moment], moment_specs[moment].doc);
+        for (unsigned i = 0; narrowing_keys[i]; i++) {
+            if (moment_specs[moment].narrowed_by & 1U << i)
+                buffer_format(out, " `%s`", narrowing_keys[i]);
+        }
+        buffer_add_text(out, " |\n");
+    }
+}
+
+static void add_parts(struct buffer *out) {
+    shape_list listed = {0};
+    list_parts(&listed, game_shape.fields);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        list_parts(&listed, kind_specs[kind].shape->fields);
     buffer_add_text(out, "\n## Parts of definitions\n");
     EACH_POINTER (shape, &listed) {
         buffer_format(out, "\n### %s\n", shape->title);
@@ -52,8 +73,9 @@ static void add_formulas(struct buffer *out) {
     for (const struct builtin_spec *spec = builtin_specs; spec->name; spec++)
         buffer_format(out, "| `%s` | %s |\n", spec->usage, spec->doc);
     buffer_add_text(out, "\n| question | answer | in a stat or modifier |\n| --- | --- | --- |\n");
-    for (const struct question_spec *spec = game_vocabulary.questions; spec->name; spec++) {
-        if (spec->about == KIND_COUNT) buffer_format(out, "| `%s()`", spec->name);
+    EACH_QUESTION (spec, &game_vocabulary) {
+        if (spec->resolve) buffer_format(out, "| `%s('name')`", spec->name);
+        else if (spec->about == KIND_COUNT) buffer_format(out, "| `%s()`", spec->name);
         else buffer_format(out, "| `%s('%s')`", spec->name, kind_specs[spec->about].noun);
         buffer_format(out, " | %s | %s |\n", spec->doc, spec->of_the_moment ? "no" : "yes");
     }
@@ -76,6 +98,7 @@ void reference_of_content(struct buffer *out) {
         add_fields(out, "key", kind_specs[kind].shape->fields);
     }
     add_parts(out);
+    add_moments(out);
     add_actions(out);
     add_formulas(out);
 }

@@ -1,6 +1,7 @@
 /* Tables of fields, in Markdown. */
 #include "base/array.h"
 #include "base/text.h"
+#include "content/content.h"
 #include "content/kinds.h"
 #include "tools/reference/reference.h"
 
@@ -30,6 +31,9 @@ static void add_type(struct buffer *out, const struct field *field) {
                                                         [FIELD_OBJECT] = "object",
                                                         [FIELD_ACTIONS] =
                                                             "list of [actions](#actions)",
+                                                        [FIELD_WORD] = "name",
+                                                        [FIELD_FORMULAS] = "formulas by name",
+                                                        [FIELD_ACTION] = "one [action](#actions)",
                                                         [FIELD_META] = "any JSON",
                                                         [FIELD_ID] = "id",
                                                         [FIELD_ITEM] = "instance id, or item id",
@@ -50,7 +54,8 @@ static void add_type(struct buffer *out, const struct field *field) {
         buffer_format(out, "[%ss](#%s) by id", field->shape->title, field->shape->title);
         break;
     case FIELD_CHOICE:
-        for (size_t i = 0; field->choices[i]; i++)
+        if (field->choices == moment_names) buffer_add_text(out, "name");
+        for (size_t i = 0; field->choices != moment_names && field->choices[i]; i++)
             buffer_format(out, "%s`%s`", i ? ", " : "", field->choices[i]);
         break;
     default: break;

@@ -2,6 +2,7 @@
 #include "net/dispatch.h"
 #include "protocol/patch.h"
 #include "protocol/queries.h"
+#include "protocol/things.h"
 #include "tools/reference/reference.h"
 
 static void add_op(struct buffer *out, const struct op_spec *op, const char *remark) {
@@ -24,6 +25,9 @@ static void add_state(struct buffer *out) {
                       spec->name, spec->key ? "." : "", spec->key ? spec->key : "",
                       spec->widest == VISIBLE_PUBLIC ? "subscribers" : "the owner", spec->doc);
     }
+    for (enum thing_kind kind = 0; kind < THING_KIND_COUNT; kind++)
+        buffer_format(out, "| `%s.ID` | those near it | %s |\n", thing_specs[kind].name,
+                      thing_specs[kind].doc);
 }
 
 static void add_events(struct buffer *out) {

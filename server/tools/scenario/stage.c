@@ -79,13 +79,13 @@ struct player *stage_add_player(struct stage *stage, const char *name,
 }
 
 bool stage_add_spawn(struct stage *stage, struct spawn_def spawn, struct error *error) {
-    const struct zone_def *zone = stage->players.count
-                                      ? stage->players.at[0]->character->actor->zone
-                                      : stage->content->game.start.zone;
-    if (!zone) return refuse(error, ERROR_WRONG_STATE, "this game has no zone");
+    const struct zone_def *start = stage->content->game.start.zone;
+    if (!start) return refuse(error, ERROR_WRONG_STATE, "this game has no zone");
+    struct zone *zone = stage->players.count ? stage->players.at[0]->character->actor->zone
+                                             : world_zone(stage->realm.world, start);
     if (stage_find_actor(stage, spawn.id, error))
         return refuse(error, ERROR_BAD_REQUEST, "the name '%s' is in use", spawn.id);
-    if (!movement_check_inside(zone, spawn.pos.at, error)) return false;
+    if (!movement_check_inside(zone->def, spawn.pos.at, error)) return false;
     spawn.id = arena_copy_text(&stage->arena, spawn.id);
     world_begin_step(stage->realm.world);
     actor_spawn(stage->realm.world, zone, arena_copy(&stage->arena, &spawn, sizeof spawn));
@@ -94,8 +94,9 @@ bool stage_add_spawn(struct stage *stage, struct spawn_def spawn, struct error *
 }
 
 static bool answers_to(const struct actor *actor, const char *name) {
-    const size_t zone_length = strlen(actor->home->is.id);
-    const bool has_zone = text_starts_with(name, actor->home->is.id) && name[zone_length] == '.';
+    const size_t zone_length = strlen(actor->home->def->is.id);
+    const bool has_zone =
+        text_starts_with(name, actor->home->def->is.id) && name[zone_length] == '.';
     return text_equal(actor->spawn->id, name) ||
            (has_zone && text_equal(actor->spawn->id, name + zone_length + 1));
 }
@@ -105,18 +106,23 @@ struct actor *stage_find_actor(const struct stage *stage, const char *name, stru
     if (named) return named->character->actor;
     struct nearest nearest = {.wanted = name};
     struct actor *found = NULL;
+    struct actor *summon = NULL;
     uint32_t cursor = 0;
     for (struct actor *actor = NULL; (actor = id_map_next(&stage->realm.world->actors, &cursor));) {
-        nearest_offer(&nearest, actor->spawn ? actor->spawn->id : actor->name);
+        if (actor->master && text_equal(actor->def->is.id, name) &&
+            (!summon || actor->id > summon->id))
+            summon = actor;
+        if (!actor->master) nearest_offer(&nearest, actor->spawn ? actor->spawn->id : actor->name);
         if (!actor->spawn || !answers_to(actor, name)) continue;
         if (found) {
             error_set(error, ERROR_BAD_REQUEST, NULL,
-                      "several zones have a spawn '%s'; write %s.%s", name, actor->home->is.id,
+                      "several zones have a spawn '%s'; write %s.%s", name, actor->home->def->is.id,
                       name);
             return NULL;
         }
         found = actor;
     }
+    if (!found) found = summon;
     if (!found)
         error_set(error, ERROR_NOT_FOUND, NULL, "no player or spawn is called '%.80s'%s", name,
                   nearest_hint(&nearest));

@@ -39,7 +39,8 @@ struct player *stage_add_player(struct stage *stage, const char *name,
 bool stage_add_spawn(struct stage *stage, struct spawn_def spawn, struct error *error);
 /* NULL if that is not a player's name. */
 struct player *stage_find_player(const struct stage *stage, const char *name);
-/* A player, or the actor that now stands for a spawn: SPAWN, or ZONE.SPAWN. */
+/* A player, or the actor that now stands for a spawn: SPAWN, or ZONE.SPAWN. Failing those, the
+ * newest summon of that definition. */
 struct actor *stage_find_actor(const struct stage *stage, const char *name, struct error *error);
 
 /* Leaving saves the character, drops it from memory and loads it again. */

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "game/logic/game_ops.h"
 #include "protocol/queries.h"
 
 /* Reads the rest of the line as the arguments of `op`. Decref the request's body afterwards. */
@@ -68,8 +69,10 @@ static bool step_given(struct step *step) {
     return ok;
 }
 
-static const struct command_spec *find_command(const char *name, struct error *error) {
+static const struct command_spec *find_command(const struct content *content, const char *name,
+                                               struct error *error) {
     struct nearest nearest = {.wanted = name};
+    EACH_POINTER (own, &content->ops) nearest_offer(&nearest, own->op.name);
     uint32_t cursor = 0;
     for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));) {
         if (text_equal(spec->op.name, name)) return spec;
@@ -87,16 +90,21 @@ static bool step_do(struct step *step) {
     if (!player->viewer)
         return refuse(&run->error, ERROR_WRONG_STATE, "%s has left; use 'enter' first",
                       player->name);
-    const struct command_spec *spec = find_command(step_take_word(step), &run->error);
-    struct request request = {.body = spec ? step_take_pairs(step) : NULL};
+    const char *name = step_take_word(step);
+    struct request request = {0};
+    const struct op_spec *op = request_choose_game_op(&request, run->stage.content, name);
+    const struct command_spec *spec =
+        op ? &game_op_command : find_command(run->stage.content, name, &run->error);
+    request.body = spec ? step_take_pairs(step) : NULL;
     if (!request.body) return false;
+    if (!op) op = &spec->op;
 
     struct buffer result = {0};
     struct buffer reply = {0};
     struct error error;
-    struct work work = {.request = &request, .op = &spec->op, .result = &result, .error = &error};
+    struct work work = {.request = &request, .op = op, .result = &result, .error = &error};
     buffer_add_char(&reply, '{');
-    if (request_read_arguments(&request, &spec->op, run->stage.content, &error) &&
+    if (request_read_arguments(&request, op, run->stage.content, &error) &&
         realm_command(&run->stage.realm, player->character, spec, &work))
         reply_write_result(&reply, NULL, buffer_span(&result));
     else reply_write_error(&reply, NULL, &error);

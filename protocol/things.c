@@ -1,0 +1,146 @@
+#include "protocol/things.h"
+
+#include "base/number.h"
+#include "game/space/projectiles.h"
+#include "game/space/volumes.h"
+#include "game/world/movement.h"
+
+enum { PLACE_DECIMALS = 4, ANGLE_DECIMALS = 6 };
+
+static void write_place(struct buffer *out, struct point place) {
+    write_point(out, "pos",
+                (struct point){number_round_to(place.x, PLACE_DECIMALS),
+                               number_round_to(place.y, PLACE_DECIMALS)});
+}
+
+static void write_projectile(struct buffer *out, const struct thing *thing) {
+    const struct projectile *projectile = (const struct projectile *)thing;
+    write_text(out, "def", projectile->def->is.id);
+    write_id(out, "source", thing->owner);
+    write_place(out, projectile->from);
+    write_integer(out, "start", projectile->start_ms);
+    write_number(out, "heading", number_round_to(projectile->heading, ANGLE_DECIMALS));
+    write_number(out, "speed", projectile->speed);
+    if (projectile->curve != 0)
+        write_number(out, "curve", number_round_to(projectile->curve, ANGLE_DECIMALS));
+    write_integer(out, "ends", (int64_t)number_ceil(projectile->ends_ms));
+}
+
+static void write_volume(struct buffer *out, const struct thing *thing) {
+    const struct volume *volume = (const struct volume *)thing;
+    const struct region *region = &volume->region;
+    write_text(out, "def", volume->def->is.id);
+    write_id(out, "source", thing->owner);
+    write_text(out, "shape", area_shape_names[region->shape]);
+    if (volume->follows) write_id(out, "follows", volume->follows);
+    else write_place(out, region->origin);
+    if (!volume->follows && region->shape != AREA_CIRCLE)
+        write_number(out, "heading", number_round_to(region->bearing, ANGLE_DECIMALS));
+    write_number(out, region->shape == AREA_LINE ? "length" : "radius", region->reach);
+    if (region->shape == AREA_LINE) write_number(out, "width", region->width);
+    if (region->shape == AREA_CONE)
+        write_number(out, "angle", number_round_to(region->angle, ANGLE_DECIMALS));
+    if (volume->ends_ms != FOREVER) write_integer(out, "ends", volume->ends_ms);
+}
+
+const struct thing_spec thing_specs[THING_KIND_COUNT] = {
+    [THING_PROJECTILE] = {"projectiles",
+                          "`def`, `source`, `speed` and `ends`. It was at `pos` at the time "
+                          "`start`, flying at `heading` (radians), which turns by `curve` each "
+                          "second. One that homes is sent again when it turns.",
+                          write_projectile},
+    [THING_VOLUME] = {"volumes",
+                      "`def`, `source`, `shape`, its sizes (`angle` in radians) and perhaps "
+                      "`ends`. It has `pos` and `heading`, or else takes those of the actor that "
+                      "it `follows`. By the volume's `visible`.",
+                      write_volume},
+};
+
+static bool is_in_use(const struct content *content, enum thing_kind kind) {
+    return kind == THING_PROJECTILE ? content->projectiles.count : content->volumes.count;
+}
+
+bool things_are_stale(const struct views *views, const struct viewer *viewer,
+                      const struct actor *self) {
+    const struct zone *zone = self->zone;
+    if (!viewer->things.count && !zone->thing_grid.cells.count) return false;
+    return zone != viewer->things_zone ||
+           zone->things_layout + zone->layout != viewer->things_layout ||
+           ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);
+}
+
+static bool may_see(const struct world *world, const struct actor *self,
+                    const struct thing *thing) {
+    if (thing->visible == VISIBLE_PUBLIC || thing->visible == VISIBLE_SERVER)
+        return thing->visible == VISIBLE_PUBLIC;
+    const struct actor *owner = actor_find(world, thing->owner);
+    return owner == self ||
+           (thing->visible == VISIBLE_PARTY && owner && self->party && owner->party == self->party);
+}
+
+static int compare_ids(const void *left, const void *right) {
+    const uint64_t a = ((const struct seen_thing *)left)->id;
+    const uint64_t b = ((const struct seen_thing *)right)->id;
+    return a < b ? -1 : a > b;
+}
+
+/* By id. Past the limit, the oldest are left out. */
+static void find_things(struct views *views, const struct actor *self) {
+    const struct point here = actor_position(views->world, self);
+    const double radius = self->zone->def->view_radius;
+    grid_search(&self->zone->thing_grid, (struct point){here.x - radius, here.y - radius},
+                (struct point){here.x + radius, here.y + radius}, &views->spots);
+    views->things.count = 0;
+    EACH_POINTER (spot, &views->spots) {
+        const struct thing *thing = OWNER_OF_SPOT(struct thing, spot);
+        if (point_distance(here, thing->at) <= radius && may_see(views->world, self, thing))
+            array_push(&views->things, (struct seen_thing){thing->id, thing->version, thing->kind});
+    }
+    array_sort(&views->things, compare_ids);
+    if (views->things.count <= THINGS_IN_VIEW_MAX) return;
+    memmove(views->things.at, views->things.at + views->things.count - THINGS_IN_VIEW_MAX,
+            THINGS_IN_VIEW_MAX * sizeof *views->things.at);
+    views->things.count = THINGS_IN_VIEW_MAX;
+}
+
+static void write_kind(struct views *views, const struct viewer *viewer, enum thing_kind kind) {
+    struct buffer *out = &views->state;
+    char id[NUMBER_TEXT_BYTES];
+    const size_t before = out->length;
+    write_object(out, thing_specs[kind].name);
+    const size_t empty = out->length;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i <= views->things.count; i++) {
+        const struct seen_thing *now = i < views->things.count ? &views->things.at[i] : NULL;
+        for (; next < viewer->things.count && (!now || viewer->things.at[next].id < now->id);
+             next++) {
+            if (viewer->things.at[next].kind == kind)
+                write_null(out, format_id(id, viewer->things.at[next].id));
+        }
+        if (!now) break;
+        const struct seen_thing *told =
+            next < viewer->things.count && viewer->things.at[next].id == now->id
+                ? &viewer->things.at[next++]
+                : NULL;
+        if (now->kind != kind || (told && told->version == now->version)) continue;
+        write_object(out, format_id(id, now->id));
+        thing_specs[kind].write(out, id_map_get(&views->world->things, now->id));
+        write_object_end(out);
+    }
+    if (out->length == empty && !viewer->owed_everything) out->length = before;
+    else write_object_end(out);
+}
+
+void things_write(struct views *views, struct viewer *viewer, const struct actor *self) {
+    if (viewer->owed_everything) viewer->things.count = 0;
+    else if (!things_are_stale(views, viewer, self)) return;
+    find_things(views, self);
+    for (enum thing_kind kind = 0; kind < THING_KIND_COUNT; kind++) {
+        if (is_in_use(views->world->content, kind)) write_kind(views, viewer, kind);
+    }
+    viewer->things.count = 0;
+    EACH (thing, &views->things) array_push(&viewer->things, *thing);
+    viewer->things_zone = self->zone;
+    viewer->things_layout = self->zone->things_layout + self->zone->layout;
+    viewer->things_ms = views->world->now_ms;
+}

@@ -1,0 +1,36 @@
+/* Finds what is near a point. Square cells in a hash table, so empty space costs nothing. */
+#pragma once
+
+#include "base/array.h"
+#include "base/id_map.h"
+#include "base/point.h"
+
+/* Lives inside what is listed, and must not move meanwhile. A zeroed one is not listed. */
+struct grid_spot {
+    struct grid_cell *cell;
+    uint32_t index;
+};
+
+/* Set `cell_size`, and zero the rest. */
+struct grid {
+    double cell_size;
+    struct id_map cells;
+    struct grid_cell *loose;
+};
+
+struct grid_spots {
+    struct grid_spot **at;
+    uint32_t count, capacity;
+};
+
+/* Lists it there, wherever it was before. */
+void grid_put(struct grid *grid, struct grid_spot *spot, struct point at);
+/* For what moves too fast to be listed in one place: every search finds it. */
+void grid_put_loose(struct grid *grid, struct grid_spot *spot);
+void grid_remove(struct grid *grid, struct grid_spot *spot);
+/* Replaces `found` with what is listed within the box, in no useful order. */
+void grid_search(const struct grid *grid, struct point low, struct point high,
+                 struct grid_spots *found);
+void grid_free(struct grid *grid);
+
+#define OWNER_OF_SPOT(type, pointer) ((type *)((char *)(pointer)-offsetof(type, spot)))

@@ -1,0 +1,19 @@
+/* Effects on the world, a faction or a party. A group has one instance of each, and lends a copy to
+ * every member for as long as it is one. They end at a restart. */
+#pragma once
+
+#include "game/combat/effects.h"
+
+enum group_level { GROUP_OF_ACTOR, GROUP_OF_PARTY, GROUP_OF_FACTION, GROUP_OF_WORLD };
+
+void groups_open(struct world *world);
+void groups_free(struct world *world);
+void group_free(struct group *group);
+
+/* Both go by the act's subject. One with no party or faction is a group of its own. */
+void groups_apply(const struct act *act, enum group_level level, struct application application);
+void groups_remove(const struct act *act, enum group_level level, const struct effect_def *def);
+
+void group_lend_all(struct world *world, const struct group *group, struct actor *member);
+/* For an actor that has entered the world. */
+void groups_admit(struct world *world, struct actor *actor);

@@ -1,0 +1,91 @@
+#include "game/logic/variables.h"
+
+#include "game/logic/hooks.h"
+#include "game/stats/values.h"
+
+/* NULL if the actor has no such place. */
+static double *const *home_of(const struct world *world, const struct actor *actor,
+                              enum variable_scope scope) {
+    if (scope == VARIABLE_OF_WORLD) return &world->variables;
+    if (!actor) return NULL;
+    if (scope == VARIABLE_OF_ZONE) return &actor->zone->variables;
+    if (scope != VARIABLE_OF_ACCOUNT) return &actor->variables;
+    return actor->estate ? &actor->estate->variables : NULL;
+}
+
+double variable_get(const struct world *world, const struct actor *actor,
+                    const struct variable_def *def) {
+    double *const *home = home_of(world, actor, def->scope);
+    return home && *home ? (*home)[def->is.index] : def->start;
+}
+
+void variable_restore(const struct content *content, double **variables,
+                      const struct variable_def *def, double value) {
+    if (!*variables) {
+        *variables = memory_new(content->variables.count, sizeof **variables);
+        EACH_POINTER (each, &content->variables) (*variables)[each->is.index] = each->start;
+    }
+    (*variables)[def->is.index] = value;
+}
+
+static void mark(struct world *world, struct actor *actor, const struct variable_def *def) {
+    if (variable_audience(def) != VISIBLE_SERVER &&
+        (def->scope <= VARIABLE_OF_CHARACTER || actor_is_character(actor)))
+        touch_key(world, actor, variable_change_kind(def), variable_audience(def), def->is.index);
+    if (def->drives_stats) values_pass_on(world, actor, VALUE_FACTS);
+}
+
+static void tell(struct world *world, struct actor *actor, const struct variable_def *def) {
+    mark(world, actor, def);
+    if (def->drives_stats || moment_is_heard(actor, MOMENT_NONE)) values_settle(world, actor);
+}
+
+static void tell_zone(struct world *world, const struct zone *zone,
+                      const struct variable_def *def) {
+    EACH_POINTER (actor, &zone->actors) tell(world, actor, def);
+}
+
+void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
+                  double value, const struct actor *setter) {
+    double **home = (double **)home_of(world, actor, def->scope);
+    if (!home || !isfinite(value) || variable_get(world, actor, def) == value) return;
+    variable_restore(world->content, home, def, value);
+    const bool is_shared = def->scope >= VARIABLE_OF_ZONE;
+    if (is_shared || (def->scope != VARIABLE_OF_ACTOR && actor_is_character(actor))) {
+        array_push(&world->variable_writes,
+                   (struct variable_write){def, is_shared ? 0 : actor->account,
+                                           is_shared ? 0 : actor->id,
+                                           actor ? actor->zone->def : NULL, value});
+        if (actor) touch(world, actor, CHANGE_DURABLE, VISIBLE_SERVER);
+        if (setter) touch(world, setter, CHANGE_DURABLE, VISIBLE_SERVER);
+    }
+    if (def->scope == VARIABLE_OF_WORLD) {
+        EACH_POINTER (zone, &world->zones) tell_zone(world, zone, def);
+    } else if (def->scope == VARIABLE_OF_ZONE) {
+        tell_zone(world, actor->zone, def);
+    } else {
+        tell(world, actor, def);
+    }
+}
+
+void variables_restored(struct world *world) {
+    EACH_POINTER (zone, &world->zones) {
+        EACH_POINTER (actor, &zone->actors) {
+            if (!world->variables && !zone->variables) break;
+            values_pass_on(world, actor, VALUE_FACTS);
+            values_settle(world, actor);
+        }
+    }
+}
+
+void variables_clear_blackboard(struct world *world, struct actor *actor) {
+    EACH_POINTER (def, &world->content->variables) {
+        if (def->scope == VARIABLE_OF_ACTOR) variable_set(world, actor, def, def->start, NULL);
+    }
+}
+
+void variables_follow_zone(struct world *world, struct actor *actor) {
+    EACH_POINTER (def, &world->content->variables) {
+        if (def->scope == VARIABLE_OF_ZONE) mark(world, actor, def);
+    }
+}

@@ -1,0 +1,73 @@
+#include "game/space/things.h"
+
+#include "game/scene.h"
+#include "game/space/projectiles.h"
+#include "game/space/volumes.h"
+
+bool things_have_room(const struct act *act, const struct definition *def, uint32_t count,
+                      uint32_t most) {
+    struct world *world = act->scene.world;
+    if (count < most && act->lineage < LINEAGE_MAX && world->things.count < THINGS_MAX &&
+        world->work_left-- > 0)
+        return true;
+    world_report_limit(world, LIMIT_THINGS, def->id);
+    return false;
+}
+
+struct cause cause_of(const struct act *act, double amount) {
+    return (struct cause){act->scene.traits.ability, act->scene.rank, amount,
+                          chain_hold(act->chain), act->lineage + 1};
+}
+
+struct act act_of_thing(struct world *world, struct actor *owner, const struct cause *cause,
+                        const struct definition *def) {
+    struct act act = {.scene = scene_of(world, owner),
+                      .origin = def,
+                      .chain = cause->chain,
+                      .lineage = cause->lineage};
+    act.scene.roles[ROLE_TARGET] = participant_of(NULL);
+    act.scene.traits.ability = cause->ability;
+    act.scene.rank = cause->rank;
+    act.scene.amount = cause->amount;
+    return act;
+}
+
+void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
+               const struct actor *owner, struct point at) {
+    *thing = (struct thing){
+        .id = world_new_id(world), .kind = kind, .zone = owner->zone, .owner = owner->id};
+    id_map_put(&world->things, thing->id, thing);
+    thing_move(thing, at);
+    thing_touch(thing);
+}
+
+void thing_move(struct thing *thing, struct point at) {
+    thing->at = at;
+    grid_put(&thing->zone->thing_grid, &thing->spot, at);
+}
+
+void thing_touch(struct thing *thing) {
+    thing->version++;
+    thing->zone->things_layout++;
+}
+
+void thing_remove(struct world *world, struct thing *thing) {
+    id_map_remove(&world->things, thing->id);
+    grid_remove(&thing->zone->thing_grid, &thing->spot);
+    thing->zone->things_layout++;
+}
+
+struct actor *thing_owner(const struct world *world, const struct thing *thing) {
+    struct actor *owner = actor_find(world, thing->owner);
+    return owner && owner->zone == thing->zone ? owner : NULL;
+}
+
+void things_free(struct world *world) {
+    uint32_t cursor = 0;
+    for (struct thing *thing = NULL; (thing = id_map_next(&world->things, &cursor));) {
+        if (thing->kind == THING_PROJECTILE) projectile_free((struct projectile *)thing);
+        else volume_free((struct volume *)thing);
+    }
+    id_map_free(&world->things);
+    for (int i = 0; i < SWEEP_MS; i++) array_free(&world->flights[i].projectiles);
+}

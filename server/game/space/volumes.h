@@ -1,0 +1,32 @@
+/* Areas that last. A zone looks at who is in its volumes when something stirs there, and each
+ * SWEEP_MS while anyone moves; otherwise a volume costs nothing. They end when their owner leaves
+ * the zone. */
+#pragma once
+
+#include "game/space/areas.h"
+#include "game/space/things.h"
+
+enum { VOLUMES_PER_ACTOR_MAX = 64 };
+
+struct volume {
+    struct thing thing;
+    const struct volume_def *def;
+    struct region region;
+    actor_id follows; /* or 0 */
+    bool is_aura, is_over;
+    int64_t start_ms, ends_ms, ticks, entered;
+    double period_ms;
+    ARRAY(actor_id) inside;
+    struct alarm alarm;
+    struct cause cause;
+};
+
+/* The act's holder, who is present, owns it. With `follows`, it stays around that actor. */
+void volume_place(const struct act *act, const struct volume_def *def, enum anchor around,
+                  actor_id follows, double amount);
+/* Each ends in a step of its own. `def` may be NULL for all; otherwise auras are spared. */
+void volumes_end(struct world *world, struct actor *owner, const struct volume_def *def);
+void volumes_review_auras(struct world *world, struct actor *actor);
+void volume_free(struct volume *volume);
+void volumes_on_alarm(struct world *world, uint64_t key);
+void volumes_on_zone_review(struct world *world, uint64_t key);

@@ -1,0 +1,34 @@
+#include "game/world/reach.h"
+
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "game/world/movement.h"
+
+struct actor *reach_find(const struct world *world, const struct actor *asker, actor_id id,
+                         struct error *error) {
+    struct actor *other = actor_find(world, id);
+    if (other && other->zone == asker->zone) return other;
+    char text[NUMBER_TEXT_BYTES];
+    error_set(error, ERROR_NOT_FOUND, DETAILS(TEXT_DETAIL("target", format_id(text, id))),
+              "there is no actor %" PRIu64 " in this zone", id);
+    return NULL;
+}
+
+bool reach_check(const struct world *world, const struct actor *asker, struct point to,
+                 double range, const char *noun, const struct definition *owner,
+                 struct error *error) {
+    const double distance = point_distance(actor_position(world, asker), to);
+    if (range == INFINITY ||
+        number_compare(distance, range + world->content->game.range_tolerance) <= 0)
+        return true;
+    if (distance > asker->zone->def->view_radius) /* the asker is not to know where the target is */
+        return refuse_with(error, ERROR_OUT_OF_RANGE,
+                           DETAILS(TEXT_DETAIL(noun, owner->id), NUMBER_DETAIL("range", range)),
+                           "%s reaches %g; the target is out of sight", owner->id, range);
+    const double shown = number_ceil(distance * 100) / 100;
+    return refuse_with(error, ERROR_OUT_OF_RANGE,
+                       DETAILS(TEXT_DETAIL(noun, owner->id), NUMBER_DETAIL("range", range),
+                               NUMBER_DETAIL("distance", shown)),
+                       "%s reaches %g; the target is %g away", owner->id, range, shown);
+}

@@ -1,0 +1,12 @@
+/* Whom and what a player may aim at. */
+#pragma once
+
+#include "game/world.h"
+
+/* NULL, with a not_found, unless that actor is in the asker's zone. */
+struct actor *reach_find(const struct world *world, const struct actor *asker, actor_id id,
+                         struct error *error);
+/* Inclusive, and with the game's tolerance. `noun` is static, and says what `owner` is. */
+bool reach_check(const struct world *world, const struct actor *asker, struct point to,
+                 double range, const char *noun, const struct definition *owner,
+                 struct error *error);

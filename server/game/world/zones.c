@@ -1,0 +1,60 @@
+#include "game/world/zones.h"
+
+#include "base/number.h"
+#include "game/alarms.h"
+
+struct zone *zone_open(struct world *world, const struct zone_def *def) {
+    struct zone *zone = memory_new(1, sizeof *zone);
+    *zone = (struct zone){.def = def,
+                          .index = world->zones.count,
+                          .actor_grid.cell_size = def->cell_size,
+                          .thing_grid.cell_size = fmax(def->view_radius, def->cell_size),
+                          .reviewed_ms = -SWEEP_MS};
+    array_push(&world->zones, zone);
+    return zone;
+}
+
+void zone_free(struct zone *zone) {
+    array_free(&zone->actors);
+    array_free(&zone->volumes);
+    grid_free(&zone->actor_grid);
+    grid_free(&zone->thing_grid);
+    free(zone->variables);
+    free(zone);
+}
+
+void zone_stir(struct world *world, struct zone *zone) {
+    zone->layout++;
+    if (zone->volumes.count && !zone->review.set)
+        alarm_set(world, NULL, &zone->review,
+                  zone->moving ? whole_max(world->now_ms, zone->reviewed_ms + SWEEP_MS)
+                               : world->now_ms,
+                  ALARM_ZONE_REVIEW, zone->index);
+}
+
+void zone_join(struct world *world, struct actor *actor) {
+    struct zone *zone = actor->zone;
+    actor->zone_position = zone->actors.count;
+    array_push(&zone->actors, actor);
+    grid_put(&zone->actor_grid, &actor->spot, actor->pos);
+    zone->widest_body = fmax(zone->widest_body, actor->def->radius);
+    zone_stir(world, zone);
+}
+
+void zone_quit(struct world *world, struct actor *actor) {
+    struct zone *zone = actor->zone;
+    struct actor *last = zone->actors.at[--zone->actors.count];
+    zone->actors.at[actor->zone_position] = last;
+    last->zone_position = actor->zone_position;
+    grid_remove(&zone->actor_grid, &actor->spot);
+    zone_stir(world, zone);
+}
+
+void zone_search(struct world *world, const struct zone *zone, struct point a, struct point b,
+                 double margin) {
+    const double tolerance = 1e-6; /* the most that a comparison allows */
+    margin += tolerance + (zone->moving ? 2 * zone_slack(zone) : 0);
+    const struct point low = {(a.x < b.x ? a.x : b.x) - margin, (a.y < b.y ? a.y : b.y) - margin};
+    const struct point high = {(a.x < b.x ? b.x : a.x) + margin, (a.y < b.y ? b.y : a.y) + margin};
+    grid_search(&zone->actor_grid, low, high, &world->nearby);
+}

@@ -1,0 +1,56 @@
+#include "save/variables.h"
+
+#include "base/text.h"
+#include "game/logic/variables.h"
+
+void variable_write_row(struct records *out, const struct variable_write *write) {
+    char texts[2][NUMBER_TEXT_BYTES];
+    const enum variable_scope scope = write->def->scope;
+    const char *owner = scope == VARIABLE_OF_CHARACTER ? format_id(texts[0], write->actor)
+                        : scope == VARIABLE_OF_ZONE    ? write->zone->is.id
+                                                       : "";
+    records_put(out, TABLE_VARIABLES,
+                &(struct variable_record){(int64_t)write->account, variable_scope_names[scope],
+                                          owner, write->def->is.id,
+                                          format_number(texts[1], write->value)});
+}
+
+/* Fills in the rest of `write`. NULL if the row is not one of those asked for. */
+static double **home_of(struct world *world, struct actor *character,
+                        const struct variable_record *record, struct variable_write *write) {
+    char id[NUMBER_TEXT_BYTES];
+    if ((write->def->scope == VARIABLE_OF_CHARACTER) != (character != NULL)) return NULL;
+    switch (write->def->scope) {
+    case VARIABLE_OF_CHARACTER:
+        write->actor = character->id;
+        return text_equal(record->owner, format_id(id, character->id)) ? &character->variables
+                                                                       : NULL;
+    case VARIABLE_OF_ACCOUNT: return &world_estate(world, write->account)->variables;
+    case VARIABLE_OF_ZONE:
+        write->zone = content_find_saved(world->content, KIND_ZONE, record->owner);
+        return write->zone ? &world_zone(world, write->zone)->variables : NULL;
+    default: return &world->variables;
+    }
+}
+
+void variables_read_rows(struct world *world, struct actor *character, const struct records *rows,
+                         struct records *corrections) {
+    EACH (row, &rows->list) {
+        const struct variable_record *record = row->fields;
+        if (row->table != TABLE_VARIABLES) continue;
+        struct variable_write write = {
+            content_find_saved(world->content, KIND_VARIABLE, record->name),
+            (uint64_t)record->account, .value = strtod(record->value, NULL)};
+        const bool fits = write.def &&
+                          text_equal(variable_scope_names[write.def->scope], record->scope) &&
+                          isfinite(write.value);
+        double **home = fits ? home_of(world, character, record, &write) : NULL;
+        if (!home) continue;
+        variable_restore(world->content, home, write.def, write.value);
+        if (text_equal(write.def->is.id, record->name) &&
+            (!write.zone || text_equal(write.zone->is.id, record->owner)))
+            continue;
+        records_erase(corrections, TABLE_VARIABLES, record);
+        variable_write_row(corrections, &write);
+    }
+}

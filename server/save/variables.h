@@ -1,0 +1,11 @@
+/* Saved variables, a row each. Those of the zones and the world are rows of account 0. */
+#pragma once
+
+#include "db/records.h"
+#include "game/world.h"
+
+void variable_write_row(struct records *out, const struct variable_write *write);
+/* Restores those of `rows` that are of `character` or, with NULL, of no character. A row that fits
+ * no variable is left as it is. A renamed one is moved, by rows added to `corrections`. */
+void variables_read_rows(struct world *world, struct actor *character, const struct records *rows,
+                         struct records *corrections);
