@@ -63,7 +63,7 @@ static bool is_in_use(const struct content *content, enum thing_kind kind) {
 bool things_are_stale(const struct views *views, const struct viewer *viewer,
                       const struct actor *self) {
     const struct zone *zone = self->zone;
-    if (!viewer->things.count && !zone->thing_grid.cells.count) return false;
+    if (!viewer->things.count && !zone->flying && !zone->volumes.count) return false;
     return zone != viewer->things_zone ||
            zone->things_layout + zone->layout != viewer->things_layout ||
            ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);
@@ -84,23 +84,29 @@ static int compare_ids(const void *left, const void *right) {
     return a < b ? -1 : a > b;
 }
 
-/* By id. Past the limit, the oldest are left out. */
+static int compare_claims(const void *left, const void *right) {
+    const bool a = ((const struct seen_thing *)left)->kind == THING_VOLUME;
+    const bool b = ((const struct seen_thing *)right)->kind == THING_VOLUME;
+    return a != b ? b - a : compare_ids(right, left);
+}
+
+/* By id. Past the limit, volumes come before projectiles, and the newer before the older. */
 static void find_things(struct views *views, const struct actor *self) {
     const struct point here = actor_position(views->world, self);
     const double radius = self->zone->def->view_radius;
-    grid_search(&self->zone->thing_grid, (struct point){here.x - radius, here.y - radius},
-                (struct point){here.x + radius, here.y + radius}, &views->spots);
+    things_search(self->zone, here, radius, &views->spots);
     views->things.count = 0;
     EACH_POINTER (spot, &views->spots) {
         const struct thing *thing = OWNER_OF_SPOT(struct thing, spot);
-        if (point_distance(here, thing->at) <= radius && may_see(views->world, self, thing))
+        const double size = thing->kind == THING_VOLUME ? thing->extent : 0;
+        if (point_distance(here, thing->at) <= radius + size && may_see(views->world, self, thing))
             array_push(&views->things, (struct seen_thing){thing->id, thing->version, thing->kind});
     }
+    if (views->things.count > THINGS_IN_VIEW_MAX) {
+        array_sort(&views->things, compare_claims);
+        views->things.count = THINGS_IN_VIEW_MAX;
+    }
     array_sort(&views->things, compare_ids);
-    if (views->things.count <= THINGS_IN_VIEW_MAX) return;
-    memmove(views->things.at, views->things.at + views->things.count - THINGS_IN_VIEW_MAX,
-            THINGS_IN_VIEW_MAX * sizeof *views->things.at);
-    views->things.count = THINGS_IN_VIEW_MAX;
 }
 
 static void write_kind(struct views *views, const struct viewer *viewer, enum thing_kind kind) {

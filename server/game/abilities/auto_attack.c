@@ -20,7 +20,10 @@ static bool attempt(struct world *world, struct actor *actor) {
     const struct cast cast = actor->attacking;
     struct error error;
     alarm_clear(world, &actor->auto_attack);
-    const bool started = actor->phase == PHASE_IDLE && casting_start(world, actor, cast, &error);
+    /* Starting would stop the actor, who could then never walk away. */
+    const bool yields = cast.ability->interrupted_by.move && actor->motion.arrival.set;
+    const bool started =
+        actor->phase == PHASE_IDLE && !yields && casting_start(world, actor, cast, &error);
     if (!actor->attacking.ability) return started;
     if (!has_target(world, actor, &actor->attacking, &error)) auto_attack_stop(world, actor);
     else if (actor->phase == PHASE_IDLE && !cooldown_find(actor, cast.ability))

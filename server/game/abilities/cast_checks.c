@@ -36,10 +36,8 @@ bool cast_take_aim(const struct world *world, const struct actor *caster, struct
         if (!target) return false;
         *cast = (struct cast){.ability = ability, .aim = {true, actor_position(world, target)}};
     }
-    if (ability->target == TARGET_DIRECTION && !cast->aim.given)
-        cast->aim = (struct optional_point){
-            true, point_along(actor_position(world, caster), caster->facing, 1)};
-    if (ability->target >= TARGET_POINT)
+    if (ability->target == TARGET_DIRECTION) return true; /* with no aim, it follows the facing */
+    if (ability->target == TARGET_POINT)
         return cast->aim.given ||
                refuse_with(error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("field", "pos")),
                            "%s needs a 'pos'", ability->is.id);
@@ -91,8 +89,12 @@ const struct tag_def *cast_blocking_tag(const struct world *world, const struct 
 
 bool cast_check_requirement(const struct scene *scene, struct error *error) {
     const struct ability_def *ability = scene->traits.ability;
-    const struct tag_def *tag =
-        cast_blocking_tag(scene->world, scene->roles[ROLE_HOLDER].actor, ability);
+    const struct actor *caster = scene->roles[ROLE_HOLDER].actor;
+    if (ability->interrupted_by.move && caster->motion.is_forced)
+        return refuse_with(error, ERROR_WRONG_STATE,
+                           DETAILS(TEXT_DETAIL("ability", ability->is.id)),
+                           "you cannot cast %s during a dash or a knockback", ability->is.id);
+    const struct tag_def *tag = cast_blocking_tag(scene->world, caster, ability);
     if (!tag) return requirement_check(scene, ability->requirement, "ability", &ability->is, error);
     if (tag->visible == VISIBLE_SERVER)
         return refuse(error, ERROR_WRONG_STATE, "you cannot cast %s now", ability->is.id);

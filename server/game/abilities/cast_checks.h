@@ -13,7 +13,7 @@ bool cast_check_target(struct scene *scene, const struct cast *cast, struct erro
 /* The tag of the caster's that interrupts it, or NULL. */
 const struct tag_def *cast_blocking_tag(const struct world *world, const struct actor *caster,
                                         const struct ability_def *ability);
-/* `requires`, and the tags that interrupt it. */
+/* `requires`, and that nothing that interrupts it holds. */
 bool cast_check_requirement(const struct scene *scene, struct error *error);
 bool cast_check_combo(const struct scene *scene, struct error *error);
 bool cast_check_cooldown(const struct scene *scene, struct error *error);

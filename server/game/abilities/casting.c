@@ -155,9 +155,13 @@ static void execute(struct act *act, struct plan *plan, const struct cast *cast)
     plan_run(plan, act, &ability->actions, 1);
 }
 
-static bool is_switched_on(const struct actor *actor, const struct ability_def *ability) {
+/* False, doing nothing, unless the ability is a toggle that is on. */
+static bool switch_off(struct world *world, struct actor *actor,
+                       const struct ability_def *ability) {
     EACH (effect, &actor->effects) {
-        if (effect->def == ability->toggle && !effect->lender) return true;
+        if (effect->def != ability->toggle || effect->lender) continue;
+        effects_remove(world, actor, (struct effect_filter){.def = ability->toggle}, INT64_MAX);
+        return true;
     }
     return false;
 }
@@ -175,7 +179,7 @@ bool casting_start(struct world *world, struct actor *caster, struct cast cast,
         return false;
 
     end_phase(world, caster); /* a recovery that this cancels */
-    if (ability->target == TARGET_DIRECTION)
+    if (ability->target == TARGET_DIRECTION && cast.aim.given)
         movement_face(world, caster,
                       point_bearing(actor_position(world, caster), cast.aim.at, caster->facing));
     const bool winds_up = begin_phase(world, caster, PHASE_WINDUP, &cast,
@@ -198,11 +202,7 @@ static bool may_cut_in(const struct world *world, const struct actor *caster,
 bool casting_request(struct world *world, struct actor *caster, const struct cast *cast,
                      bool *queued, struct error *error) {
     *queued = false;
-    if (is_switched_on(caster, cast->ability)) {
-        effects_remove(world, caster, (struct effect_filter){.def = cast->ability->toggle},
-                       INT64_MAX);
-        return true;
-    }
+    if (switch_off(world, caster, cast->ability)) return true;
     if (cast->ability->repeats) return auto_attack_begin(world, caster, cast, queued, error);
     *queued = !may_cut_in(world, caster, cast->ability);
     if (*queued) {
@@ -231,7 +231,8 @@ static void start_next(struct world *world, struct actor *actor) {
     struct error error;
     if (next.ability && may_cut_in(world, actor, next.ability)) {
         actor->queued = (struct cast){0};
-        if (!casting_start(world, actor, next, &error)) report_failure(world, actor, &next, &error);
+        if (!switch_off(world, actor, next.ability) && !casting_start(world, actor, next, &error))
+            report_failure(world, actor, &next, &error);
     }
     auto_attack_resume(world, actor);
 }

@@ -23,14 +23,17 @@ static int64_t left_of(const struct scene *scene, const struct alarm *alarm) {
     return whole_max(0, alarm->at_ms - actor_now_ms(scene->world, scene->roles[ROLE_HOLDER].actor));
 }
 
+static int64_t most_charges(const struct scene *scene) {
+    const struct formula *charges = scene->traits.ability->charges;
+    if (!charges) return 1;
+    return (int64_t)number_clamp(number_floor(ability_number(scene, PARAM_CHARGES, charges)), 1,
+                                 CHARGES_MAX);
+}
+
 int64_t cooldown_charges_left(const struct scene *scene) {
-    const struct ability_def *ability = scene->traits.ability;
-    const struct cooldown *cooldown = cooldown_find(scene->roles[ROLE_HOLDER].actor, ability);
-    const int64_t most =
-        ability->charges ? (int64_t)number_clamp(
-                               number_floor(ability_number(scene, PARAM_CHARGES, ability->charges)),
-                               1, CHARGES_MAX)
-                         : 1;
+    const struct cooldown *cooldown =
+        cooldown_find(scene->roles[ROLE_HOLDER].actor, scene->traits.ability);
+    const int64_t most = most_charges(scene);
     /* One that is due at this very moment counts, whether or not its timer has fired. */
     return cooldown ? whole_max(0, most - cooldown->spent) + (left_of(scene, &cooldown->alarm) == 0)
                     : most;
@@ -84,6 +87,10 @@ void cooldowns_spend(const struct scene *scene) {
     const struct ability_def *ability = scene->traits.ability;
     const int64_t recharge_ms = ability_ms(scene, PARAM_COOLDOWN, ability->cooldown);
     struct cooldown *running = cooldown_find(actor, ability);
+    if (running && !left_of(scene, &running->alarm)) {
+        cooldowns_on_end(scene->world, actor, ability->is.index);
+        running = cooldown_find(actor, ability);
+    }
     if (running && recharge_ms) {
         running->spent++;
         running->recharge_ms = recharge_ms;
@@ -102,6 +109,11 @@ void cooldowns_on_end(struct world *world, struct actor *actor, uint64_t key) {
     struct cooldown *cooldown = cooldown_find(actor, ability);
     /* A wall clock may have run on for several charges. */
     const int64_t over_ms = whole_max(0, world->now_ms - cooldown->alarm.at_ms);
+    alarm_clear(world, &cooldown->alarm);
+    if (cooldown->spent > 1) { /* it may hold fewer by now */
+        const struct scene scene = ability_scene(world, actor, ability);
+        cooldown->spent = whole_min(cooldown->spent, most_charges(&scene));
+    }
     cooldown->spent -= 1 + over_ms / cooldown->recharge_ms;
     if (cooldown->spent > 0)
         cooldown_set(world, actor, *cooldown,

@@ -10,7 +10,11 @@
 #define SPEED_MIN 0.001
 #define SPEED_MAX 1e9
 #define CURVE_MIN 1e-6
-enum { PREFETCH_AHEAD = 8 };
+/* An arc is swept as chords that each turn by this many radians at most. */
+#define CHORD_TURN 0.05
+/* In squared units: what rounding may leave between two bodies that touch. */
+#define TOUCH_GAP 1e-9
+enum { CHORDS_MAX = 128, PREFETCH_AHEAD = 8 };
 
 static struct point position_at(const struct projectile *projectile, double at_ms) {
     const double seconds = (at_ms - (double)projectile->start_ms) / 1000;
@@ -39,7 +43,7 @@ static double first_touch(struct point start, struct point end, double reach) {
     const struct point way = {end.x - start.x, end.y - start.y};
     const double gap = start.x * start.x + start.y * start.y - reach * reach;
     const double closing = -(start.x * way.x + start.y * way.y);
-    if (gap <= 0) return 0;
+    if (gap <= TOUCH_GAP) return 0;
     const double length_squared = way.x * way.x + way.y * way.y;
     const double discriminant = closing * closing - length_squared * gap;
     return closing <= 0 || discriminant < 0 ? INFINITY
@@ -58,40 +62,114 @@ static bool can_hit(const struct world *world, const struct projectile *projecti
     return owner && sieve_admits(&projectile->def->sieve, owner, actor);
 }
 
-/* Looks from `swept_ms` up to its flight's next turn, and sets the alarm if something happens by
- * then. */
-static void sweep(struct world *world, struct projectile *projectile) {
-    const int64_t turn_ms =
-        world->now_ms + SWEEP_MS - (world->now_ms + SWEEP_MS - projectile->flight) % SWEEP_MS;
-    const double until_ms =
-        projectile->ends_ms < (double)turn_ms ? projectile->ends_ms : (double)turn_ms;
-    const struct point start = position_at(projectile, projectile->swept_ms);
-    const struct point end = position_at(projectile, until_ms);
+/* A straight part of a projectile's way. */
+struct stretch {
+    struct point start, end;
+    double start_ms, end_ms;
+};
+
+static struct point offset_from(const struct actor *actor, struct point point, double at_ms) {
+    const struct point centre = actor_position_at(actor, at_ms);
+    return (struct point){point.x - centre.x, point.y - centre.y};
+}
+
+/* As first_touch. An actor that arrives meanwhile moves for a part of the stretch, then stands. */
+static double first_touch_of(const struct actor *actor, const struct stretch *way, double reach) {
+    const struct point start = offset_from(actor, way->start, way->start_ms);
+    const struct point end = offset_from(actor, way->end, way->end_ms);
+    const double stop_ms = (double)actor->motion.arrival.at_ms;
+    if (!actor->motion.arrival.set || stop_ms <= way->start_ms || stop_ms >= way->end_ms)
+        return first_touch(start, end, reach);
+    const double part = (stop_ms - way->start_ms) / (way->end_ms - way->start_ms);
+    const struct point at_stop = {way->start.x + (way->end.x - way->start.x) * part,
+                                  way->start.y + (way->end.y - way->start.y) * part};
+    const struct point middle = offset_from(actor, at_stop, stop_ms);
+    const double moving = first_touch(start, middle, reach);
+    return moving <= 1 ? moving * part : part + first_touch(middle, end, reach) * (1 - part);
+}
+
+/* Whom it hits first on that stretch, or NULL. With one, the stretch is cut short at that time. */
+static const struct actor *find_victim(struct world *world, const struct projectile *projectile,
+                                       struct stretch *way) {
     const struct zone *zone = projectile->thing.zone;
     const struct actor *victim = NULL;
     double earliest = 1;
-    zone_search(world, zone, start, end, projectile->def->radius + zone->widest_body);
+    zone_search(world, zone, way->start, way->end, projectile->def->radius + zone->widest_body);
     EACH_POINTER (spot, &world->nearby) {
         const struct actor *actor = actor_of_spot(spot);
-        const struct point now = actor_position(world, actor);
-        const struct point then =
-            actor_position_at(actor, whole_max(world->now_ms, (int64_t)until_ms));
-        const double share = first_touch((struct point){start.x - now.x, start.y - now.y},
-                                         (struct point){end.x - then.x, end.y - then.y},
-                                         projectile->def->radius + actor->def->radius);
+        const double share =
+            first_touch_of(actor, way, projectile->def->radius + actor->def->radius);
         const bool is_first =
             share < earliest || (share == earliest && (!victim || actor->id < victim->id));
         if (!is_first || !can_hit(world, projectile, actor)) continue;
         victim = actor;
         earliest = share;
     }
+    if (victim) way->end_ms = way->start_ms + (way->end_ms - way->start_ms) * earliest;
+    return victim;
+}
+
+static int chords_over(const struct projectile *projectile, double span_ms) {
+    if (projectile->curve == 0) return 1;
+    return (int)number_clamp(ceil(fabs(projectile->curve) * span_ms / 1000 / CHORD_TURN), 1,
+                             CHORDS_MAX);
+}
+
+/* Looks from `from_ms` up to its flight's next turn, and sets the alarm if something happens by
+ * then. */
+static void sweep(struct world *world, struct projectile *projectile, double from_ms) {
+    const int64_t turn_ms =
+        world->now_ms + SWEEP_MS - (world->now_ms + SWEEP_MS - projectile->flight) % SWEEP_MS;
+    const double until_ms =
+        projectile->ends_ms < (double)turn_ms ? projectile->ends_ms : (double)turn_ms;
+    const int chords = chords_over(projectile, until_ms - from_ms);
+    struct stretch way = {.end = position_at(projectile, from_ms), .end_ms = from_ms};
+    const struct actor *victim = NULL;
+    thing_move(&projectile->thing, way.end);
+    for (int left = chords; left && !victim; left--) {
+        const double end_ms = left == 1 ? until_ms : way.end_ms + (until_ms - way.end_ms) / left;
+        way = (struct stretch){way.end, position_at(projectile, end_ms), way.end_ms, end_ms};
+        victim = find_victim(world, projectile, &way);
+    }
+    projectile->swept_ms = way.end_ms;
     if (!victim && projectile->ends_ms > (double)turn_ms) return;
     projectile->victim = victim ? victim->id : 0;
     projectile->victim_course = victim ? victim->course : 0;
-    projectile->swept_ms += (until_ms - projectile->swept_ms) * earliest;
     alarm_set(world, NULL, &projectile->impact,
               whole_max(world->now_ms, (int64_t)number_ceil(projectile->swept_ms)), ALARM_IMPACT,
               projectile->thing.id);
+}
+
+static int compare_ids(const void *left, const void *right) {
+    const uint64_t a = OWNER_OF_SPOT(struct thing, *(struct grid_spot *const *)left)->id;
+    const uint64_t b = OWNER_OF_SPOT(struct thing, *(struct grid_spot *const *)right)->id;
+    return a < b ? -1 : a > b;
+}
+
+void projectiles_notice(struct world *world, const struct actor *actor) {
+    if (!actor->zone->flying) return;
+    const struct point here = actor_position(world, actor);
+    const double reach =
+        actor->def->radius +
+        point_distance(here, actor_position_at(actor, (double)(world->now_ms + SWEEP_MS)));
+    struct grid_spots near = {0};
+    uint32_t kept = 0;
+    things_search(actor->zone, here, reach, &near);
+    EACH_POINTER (spot, &near) {
+        const struct thing *thing = OWNER_OF_SPOT(struct thing, spot);
+        if (thing->kind == THING_PROJECTILE &&
+            point_distance(here, thing->at) <= reach + thing->extent)
+            near.at[kept++] = spot;
+    }
+    near.count = kept;
+    array_sort(&near, compare_ids); /* hits at one millisecond land in the order of their alarms */
+    EACH_POINTER (spot, &near) {
+        struct projectile *projectile = (struct projectile *)OWNER_OF_SPOT(struct thing, spot);
+        if (projectile->impact.set && projectile->impact.at_ms <= world->now_ms) continue;
+        alarm_clear(world, &projectile->impact);
+        sweep(world, projectile, fmin((double)world->now_ms, projectile->swept_ms));
+    }
+    array_free(&near);
 }
 
 static void steer(const struct world *world, struct projectile *projectile) {
@@ -121,9 +199,7 @@ void projectiles_on_flight(struct world *world, uint64_t key) {
         }
         if (projectile->impact.set) continue;
         if (projectile->homing > 0) steer(world, projectile);
-        projectile->swept_ms = (double)world->now_ms;
-        thing_move(&projectile->thing, position_at(projectile, projectile->swept_ms));
-        sweep(world, projectile);
+        sweep(world, projectile, (double)world->now_ms);
     }
 }
 
@@ -160,10 +236,13 @@ void projectile_launch(const struct act *act, struct launch launch) {
     /* One that a hit sets off would otherwise strike the same actor again at once. */
     if (act->struck) array_push(&projectile->passed, act->struck);
     set_course(projectile, launch.from, launch.heading, world->now_ms);
-    thing_add(world, &projectile->thing, THING_PROJECTILE, owner, launch.from);
+    /* A sweep that follows a hit may start up to a millisecond early. */
+    const double sweep_ms = fmin(SWEEP_MS + 1, projectile->ends_ms - projectile->swept_ms);
+    thing_add(world, &projectile->thing, THING_PROJECTILE, owner, launch.from,
+              def->radius + projectile->speed * sweep_ms / 1000);
     owner->projectiles++;
     join_flight(world, projectile);
-    sweep(world, projectile);
+    sweep(world, projectile, projectile->swept_ms);
 }
 
 void projectile_free(struct projectile *projectile) {
@@ -211,11 +290,11 @@ static void strike(struct world *world, struct projectile *projectile, struct ac
 void projectiles_on_impact(struct world *world, uint64_t key) {
     struct projectile *projectile = id_map_get(&world->things, key);
     struct actor *victim = actor_find(world, projectile->victim);
-    alarm_clear(world, &projectile->impact);
     /* One that has changed its course since the sweep may have got away. */
     if (victim && victim->course == projectile->victim_course &&
         victim->zone == projectile->thing.zone && can_hit(world, projectile, victim))
         strike(world, projectile, victim);
+    alarm_clear(world, &projectile->impact); /* only now, so that what the hit moves leaves it be */
     if (!projectile->victim || projectile->hits > projectile->pierce) end(world, projectile);
-    else sweep(world, projectile);
+    else sweep(world, projectile, projectile->swept_ms);
 }

@@ -35,6 +35,8 @@ struct launch {
 
 /* The act's holder, who is present, owns it. */
 void projectile_launch(const struct act *act, struct launch launch);
+/* The actor has come, or changed its course: those that may now meet it are swept again. */
+void projectiles_notice(struct world *world, const struct actor *actor);
 void projectile_free(struct projectile *projectile);
 void projectiles_on_flight(struct world *world, uint64_t key);
 void projectiles_on_impact(struct world *world, uint64_t key);

@@ -33,17 +33,34 @@ struct act act_of_thing(struct world *world, struct actor *owner, const struct c
 }
 
 void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
-               const struct actor *owner, struct point at) {
-    *thing = (struct thing){
-        .id = world_new_id(world), .kind = kind, .zone = owner->zone, .owner = owner->id};
+               const struct actor *owner, struct point at, double extent) {
+    *thing = (struct thing){.id = world_new_id(world),
+                            .kind = kind,
+                            .zone = owner->zone,
+                            .owner = owner->id,
+                            .extent = extent};
     id_map_put(&world->things, thing->id, thing);
     thing_move(thing, at);
     thing_touch(thing);
 }
 
+/* A thing that reaches further is found by every search. */
+static double listed_extent(const struct zone *zone) {
+    return zone->thing_grid.cell_size / 2;
+}
+
 void thing_move(struct thing *thing, struct point at) {
+    struct zone *zone = thing->zone;
     thing->at = at;
-    grid_put(&thing->zone->thing_grid, &thing->spot, at);
+    if (thing->extent <= listed_extent(zone)) grid_put(&zone->thing_grid, &thing->spot, at);
+    else if (!thing->spot.cell) grid_put_loose(&zone->thing_grid, &thing->spot);
+}
+
+void things_search(const struct zone *zone, struct point centre, double radius,
+                   struct grid_spots *found) {
+    const double margin = radius + listed_extent(zone);
+    grid_search(&zone->thing_grid, (struct point){centre.x - margin, centre.y - margin},
+                (struct point){centre.x + margin, centre.y + margin}, found);
 }
 
 void thing_touch(struct thing *thing) {

@@ -18,6 +18,7 @@ struct thing {
     uint32_t version;
     struct grid_spot spot;
     struct point at; /* as of its last sweep */
+    double extent;   /* how far from there it reaches before the next */
 };
 
 /* What a thing keeps of the act that made it. */
@@ -38,10 +39,13 @@ struct act act_of_thing(struct world *world, struct actor *owner, const struct c
                         const struct definition *def);
 
 void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
-               const struct actor *owner, struct point at);
+               const struct actor *owner, struct point at, double extent);
 void thing_move(struct thing *thing, struct point at);
 void thing_touch(struct thing *thing);
 void thing_remove(struct world *world, struct thing *thing);
+/* Replaces `found` with all that reach within `radius` of the point, and perhaps others. */
+void things_search(const struct zone *zone, struct point centre, double radius,
+                   struct grid_spots *found);
 /* NULL if it has left the thing's zone. */
 struct actor *thing_owner(const struct world *world, const struct thing *thing);
 void things_free(struct world *world);

@@ -40,7 +40,8 @@ static struct volume *make(const struct act *act, const struct volume_def *def, 
     if (def->period)
         volume->period_ms =
             number_clamp(formula_value(def->period, &own.scene) * 1000, 1, (double)DURATION_MAX_MS);
-    thing_add(world, &volume->thing, THING_VOLUME, owner, volume->region.origin);
+    thing_add(world, &volume->thing, THING_VOLUME, owner, volume->region.origin,
+              hypot(volume->region.reach, volume->region.width / 2));
     volume->thing.visible = def->visible;
     array_push(&owner->volumes, volume->thing.id);
     array_push(&owner->zone->volumes, volume);
@@ -70,11 +71,13 @@ void volumes_end(struct world *world, struct actor *owner, const struct volume_d
     }
 }
 
-static bool grants_aura(const struct world *world, const struct actor *actor,
-                        const struct volume_def *def) {
+/* One whose source has a new rank or amount is made anew. */
+static bool is_granted(struct world *world, struct actor *actor, const struct volume *aura) {
     for (struct grant_source source = {0}; !actor->dead && sources_next(world, actor, &source);) {
-        EACH_POINTER (aura, &source.grants->auras) {
-            if (aura == def) return true;
+        EACH_POINTER (def, &source.grants->auras) {
+            if (def != aura->def) continue;
+            const struct scene scene = source_scene(world, actor, &source);
+            if (scene.rank == aura->cause.rank && scene.amount == aura->cause.amount) return true;
         }
     }
     return false;
@@ -92,7 +95,7 @@ static bool has_aura(const struct world *world, const struct actor *actor,
 void volumes_review_auras(struct world *world, struct actor *actor) {
     for (uint32_t i = actor->volumes.count; i--;) {
         const struct volume *volume = id_map_get(&world->things, actor->volumes.at[i]);
-        if (volume->is_aura && !grants_aura(world, actor, volume->def)) mark_over(world, actor, i);
+        if (volume->is_aura && !is_granted(world, actor, volume)) mark_over(world, actor, i);
     }
     for (struct grant_source source = {0}; !actor->dead && sources_next(world, actor, &source);) {
         EACH_POINTER (def, &source.grants->auras) {
@@ -123,16 +126,35 @@ static void look(struct world *world, struct volume *volume, struct finds *finds
     area_find(&act.scene, volume->thing.zone, &volume->region, &volume->def->area.sieve, finds);
 }
 
-static bool is_inside(const struct volume *volume, actor_id id) {
-    EACH (inside, &volume->inside) {
-        if (*inside == id) return true;
+/* Where that id is, or would go, among those inside. */
+static uint32_t place_inside(const struct volume *volume, actor_id id) {
+    uint32_t low = 0;
+    for (uint32_t high = volume->inside.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (volume->inside.at[middle] < id) low = middle + 1;
+        else high = middle;
     }
-    return false;
+    return low;
+}
+
+static bool is_inside(const struct volume *volume, actor_id id) {
+    const uint32_t place = place_inside(volume, id);
+    return place < volume->inside.count && volume->inside.at[place] == id;
+}
+
+void volumes_notice_arrival(struct world *world, struct actor *actor) {
+    EACH_POINTER (volume, &actor->zone->volumes) {
+        if (!is_inside(volume, actor->id)) continue;
+        const uint32_t place = place_inside(volume, actor->id);
+        array_remove(&volume->inside, place);
+        effects_recall(world, actor, volume->thing.id, NULL);
+    }
 }
 
 void volumes_on_zone_review(struct world *world, uint64_t key) {
     struct zone *zone = world->zones.at[key];
     struct finds finds = {0};
+    bool has_filter = false;
     alarm_clear(world, &zone->review);
     zone->reviewed_ms = world->now_ms;
     EACH_POINTER (volume, &zone->volumes) {
@@ -141,9 +163,10 @@ void volumes_on_zone_review(struct world *world, uint64_t key) {
         bool has_changed = volume->is_over || finds.count != volume->inside.count;
         EACH (found, &finds) has_changed = has_changed || !is_inside(volume, found->actor->id);
         if (has_changed) wake(world, volume);
+        has_filter |= volume->def->area.sieve.filter != NULL;
     }
     array_free(&finds);
-    if (zone->moving && zone->volumes.count)
+    if (has_filter || (zone->moving && zone->volumes.count))
         alarm_set(world, NULL, &zone->review, world->now_ms + SWEEP_MS, ALARM_ZONE_REVIEW, key);
 }
 
@@ -158,16 +181,26 @@ static void run_on(struct world *world, const struct volume *volume, struct acto
 }
 
 static void let_out(struct world *world, struct volume *volume, const struct finds *staying) {
-    for (uint32_t i = 0; i < volume->inside.count;) {
-        struct actor *actor = actor_find(world, volume->inside.at[i]);
-        bool stays = false;
-        EACH (found, staying) stays |= found->actor == actor;
-        if (stays) i++;
-        else array_remove(&volume->inside, i);
-        if (stays || !actor) continue;
+    ARRAY(actor_id) leavers = {0};
+    bool *stays = memory_new(volume->inside.count, sizeof *stays);
+    EACH (found, staying) {
+        if (is_inside(volume, found->actor->id))
+            stays[place_inside(volume, found->actor->id)] = true;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < volume->inside.count; i++) {
+        if (stays[i]) volume->inside.at[kept++] = volume->inside.at[i];
+        else array_push(&leavers, volume->inside.at[i]);
+    }
+    volume->inside.count = kept;
+    free(stays);
+    EACH (id, &leavers) {
+        struct actor *actor = actor_find(world, *id);
+        if (!actor) continue;
         effects_recall(world, actor, volume->thing.id, NULL);
         run_on(world, volume, actor, &volume->def->on_leave);
     }
+    array_free(&leavers);
 }
 
 static void lend_effect(struct world *world, const struct volume *volume, struct actor *actor) {
@@ -185,7 +218,8 @@ static void lend_effect(struct world *world, const struct volume *volume, struct
 static void let_in(struct world *world, struct volume *volume, const struct finds *finds) {
     EACH (found, finds) {
         if (volume->is_over || is_inside(volume, found->actor->id)) continue;
-        array_push(&volume->inside, found->actor->id);
+        const uint32_t place = place_inside(volume, found->actor->id);
+        array_insert(&volume->inside, place, found->actor->id);
         if (volume->def->effect) lend_effect(world, volume, found->actor);
         run_on(world, volume, found->actor, &volume->def->on_enter);
         volume->is_over |= ++volume->entered == volume->def->triggers && !volume->is_aura;
@@ -222,14 +256,11 @@ void volumes_on_alarm(struct world *world, uint64_t key) {
     look(world, volume, &finds);
     let_out(world, volume, &finds);
     let_in(world, volume, &finds);
-    array_free(&finds);
     if (!volume->is_over && next_tick_ms(volume) <= whole_min(world->now_ms, volume->ends_ms)) {
-        EACH (id, &volume->inside) {
-            struct actor *actor = actor_find(world, *id);
-            if (actor) run_on(world, volume, actor, &volume->def->on_tick);
-        }
+        EACH (found, &finds) run_on(world, volume, found->actor, &volume->def->on_tick);
         volume->ticks++;
     }
+    array_free(&finds);
     const int64_t due_ms = whole_min(next_tick_ms(volume), volume->ends_ms);
     if (volume->is_over || volume->ends_ms <= world->now_ms) end(world, volume);
     else if (due_ms == FOREVER) alarm_clear(world, &volume->alarm);

@@ -1,6 +1,6 @@
 /* Areas that last. A zone looks at who is in its volumes when something stirs there, and each
- * SWEEP_MS while anyone moves; otherwise a volume costs nothing. They end when their owner leaves
- * the zone. */
+ * SWEEP_MS while anyone moves or one has a filter; otherwise a volume costs nothing. They end when
+ * their owner leaves the zone. */
 #pragma once
 
 #include "game/space/areas.h"
@@ -16,7 +16,7 @@ struct volume {
     bool is_aura, is_over;
     int64_t start_ms, ends_ms, ticks, entered;
     double period_ms;
-    ARRAY(actor_id) inside;
+    ARRAY(actor_id) inside; /* by id */
     struct alarm alarm;
     struct cause cause;
 };
@@ -27,6 +27,8 @@ void volume_place(const struct act *act, const struct volume_def *def, enum anch
 /* Each ends in a step of its own. `def` may be NULL for all; otherwise auras are spared. */
 void volumes_end(struct world *world, struct actor *owner, const struct volume_def *def);
 void volumes_review_auras(struct world *world, struct actor *actor);
+/* One that left the zone and is back before anything looked comes into its volumes anew. */
+void volumes_notice_arrival(struct world *world, struct actor *actor);
 void volume_free(struct volume *volume);
 void volumes_on_alarm(struct world *world, uint64_t key);
 void volumes_on_zone_review(struct world *world, uint64_t key);

@@ -3,17 +3,18 @@
 #include "base/number.h"
 #include "game/abilities/casting.h"
 #include "game/alarms.h"
+#include "game/space/projectiles.h"
 #include "game/world/presence.h"
 #include "game/world/zones.h"
 
 enum { FACING_DECIMALS = 4 };
 
-struct point actor_position_at(const struct actor *actor, int64_t at_ms) {
+struct point actor_position_at(const struct actor *actor, double at_ms) {
     const struct motion *motion = &actor->motion;
-    if (!motion->arrival.set) return actor->pos;
-    const double share = motion->speed * (double)(at_ms - motion->start_ms) / 1000 /
+    if (!motion->arrival.set || at_ms < (double)motion->start_ms) return actor->pos;
+    const double share = motion->speed * (at_ms - (double)motion->start_ms) / 1000 /
                          point_distance(actor->pos, motion->to);
-    if (share >= 1 || at_ms >= motion->arrival.at_ms) return motion->to;
+    if (share >= 1 || at_ms >= (double)motion->arrival.at_ms) return motion->to;
     return (struct point){actor->pos.x + (motion->to.x - actor->pos.x) * share,
                           actor->pos.y + (motion->to.y - actor->pos.y) * share};
 }
@@ -40,6 +41,7 @@ void movement_stop(struct world *world, struct actor *actor) {
     alarm_clear(world, &actor->motion.reindex);
     actor->motion = (struct motion){0};
     actor->zone->moving--;
+    projectiles_notice(world, actor);
     touch(world, actor, CHANGE_MOTION, VISIBLE_PUBLIC);
 }
 
@@ -78,6 +80,7 @@ static void set_out(struct world *world, struct actor *actor, struct point to, d
     actor->course++;
     actor->zone->moving++;
     movement_on_reindex(world, actor, 0);
+    projectiles_notice(world, actor);
     zone_stir(world, actor->zone);
     touch(world, actor, CHANGE_MOTION, VISIBLE_PUBLIC);
     casting_notice_move(world, actor);
@@ -116,6 +119,7 @@ void movement_teleport(struct world *world, struct actor *actor, struct zone *zo
                        struct point to) {
     movement_stop(world, actor);
     set_position(world, actor, movement_nearest_inside(zone, to));
+    if (actor->present && zone == actor->zone) projectiles_notice(world, actor);
     casting_notice_move(world, actor);
     actor_change_zone(world, actor, zone);
 }

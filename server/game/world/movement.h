@@ -7,10 +7,10 @@
 extern const struct command_spec move_command;
 
 /* If nothing changes its course before then. */
-struct point actor_position_at(const struct actor *actor, int64_t at_ms);
+struct point actor_position_at(const struct actor *actor, double at_ms);
 
 static inline struct point actor_position(const struct world *world, const struct actor *actor) {
-    return actor_position_at(actor, world->now_ms);
+    return actor_position_at(actor, (double)world->now_ms);
 }
 /* Infinite between zones. */
 double actor_distance(const struct world *world, const struct actor *a, const struct actor *b);

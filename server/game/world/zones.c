@@ -2,6 +2,11 @@
 
 #include "base/number.h"
 #include "game/alarms.h"
+#include "game/space/projectiles.h"
+#include "game/space/volumes.h"
+
+/* Volumes that keep moving an actor into each other slow down after this many steps. */
+enum { PROMPT_GENERATIONS = 16 };
 
 struct zone *zone_open(struct world *world, const struct zone_def *def) {
     struct zone *zone = memory_new(1, sizeof *zone);
@@ -25,11 +30,11 @@ void zone_free(struct zone *zone) {
 
 void zone_stir(struct world *world, struct zone *zone) {
     zone->layout++;
-    if (zone->volumes.count && !zone->review.set)
-        alarm_set(world, NULL, &zone->review,
-                  zone->moving ? whole_max(world->now_ms, zone->reviewed_ms + SWEEP_MS)
-                               : world->now_ms,
-                  ALARM_ZONE_REVIEW, zone->index);
+    if (!zone->volumes.count) return;
+    const bool is_paced = zone->moving || world->generation > PROMPT_GENERATIONS;
+    const int64_t due_ms = whole_max(world->now_ms, is_paced ? zone->reviewed_ms + SWEEP_MS : 0);
+    if (!zone->review.set || zone->review.at_ms > due_ms)
+        alarm_set(world, NULL, &zone->review, due_ms, ALARM_ZONE_REVIEW, zone->index);
 }
 
 void zone_join(struct world *world, struct actor *actor) {
@@ -38,6 +43,8 @@ void zone_join(struct world *world, struct actor *actor) {
     array_push(&zone->actors, actor);
     grid_put(&zone->actor_grid, &actor->spot, actor->pos);
     zone->widest_body = fmax(zone->widest_body, actor->def->radius);
+    projectiles_notice(world, actor);
+    volumes_notice_arrival(world, actor);
     zone_stir(world, zone);
 }
 
