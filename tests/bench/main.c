@@ -20,10 +20,11 @@ enum {
 static const char usage[] =
     "Usage: questd-bench [OPTION]...\n"
     "Measures questd beside a bare websocket server, and beside one SQLite commit per change.\n"
+    "Then measures the rules alone, in game time.\n"
     "\n"
     "  --quick        3 rounds of 0.4 s a side, in place of 5 of 1.5 s\n"
     "  --json         print one JSON object in place of the table\n"
-    "  --only NAME    take one measure: request, fanout, durable or memory\n"
+    "  --only NAME    take one measure: request, fanout, durable, memory, projectiles or hooks\n"
     "  --rounds N     how many rounds, up to 25\n"
     "  --seconds S    how long each side is timed in a round, up to 60\n"
     "  --dir DIR      where the databases go; it must be on a disk (build)\n"
@@ -95,7 +96,9 @@ static void plan(struct call *call) {
         results->is_wanted[i] = text_starts_with(measures[i].key, call->only);
         any |= results->is_wanted[i];
     }
-    if (!any) refuse_call("--only takes request, fanout, durable or memory, not", call->only);
+    if (!any)
+        refuse_call("--only takes request, fanout, durable, memory, projectiles or hooks, not",
+                    call->only);
 }
 
 static void check_disk(const struct rig *rig, const struct results *results) {

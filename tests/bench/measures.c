@@ -1,10 +1,13 @@
 #include "measures.h"
 
+#include "barrage.h"
+#include "bystanders.h"
 #include "floor.h"
 #include "players.h"
 #include "single_commit.h"
 
 enum { BUSY_CONNECTIONS = 200, SUBSCRIBERS = 1000, RESIDENTS = 1000, VIEW_LIMIT = 200 };
+enum { ARCHERS = 1000 };
 
 #define CPU_WARM_UP_SECONDS 0.2
 #define DISK_WARM_UP_SECONDS 0.6
@@ -168,6 +171,22 @@ static struct sample take_memory_apart(const struct rig *rig, double seconds) {
     return take_memory(rig, PLACED_APART);
 }
 
+static struct sample take_projectiles(const struct rig *rig, double seconds) {
+    (void)rig;
+    return (struct sample){.questd = barrage_cost_ms(ARCHERS, seconds), .floor = 1000};
+}
+
+static struct sample take_projectiles_tenfold(const struct rig *rig, double seconds) {
+    (void)rig;
+    const double few = barrage_cost_ms(ARCHERS, seconds);
+    return (struct sample){.questd = barrage_cost_ms(10 * ARCHERS, seconds), .floor = few};
+}
+
+static struct sample take_hooks(const struct rig *rig, double seconds) {
+    (void)rig;
+    return bystanders_cast_cost(seconds);
+}
+
 const struct measure measures[MEASURE_COUNT] = {
     {"request_vs_floor", "us/cast", take_request, 3, BOUND_AT_MOST, .has_floor = true},
     {"fanout_vs_floor", "us/frame", take_fanout, 2, BOUND_AT_MOST, .has_floor = true},
@@ -175,4 +194,8 @@ const struct measure measures[MEASURE_COUNT] = {
      .needs_disk = true},
     {"memory_together", "KB/character", take_memory_together, 20, BOUND_UNDER},
     {"memory_apart", "KB/character", take_memory_apart, 20, BOUND_UNDER},
+    {"projectiles_vs_core", "ms/game s", take_projectiles, 0.2, BOUND_UNDER, .has_floor = true},
+    {"projectiles_tenfold", "ms/game s", take_projectiles_tenfold, 12, BOUND_AT_MOST,
+     .has_floor = true},
+    {"hooks_of_others_vs_none", "us/cast", take_hooks, 1.05, BOUND_AT_MOST, .has_floor = true},
 };

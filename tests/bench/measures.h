@@ -14,13 +14,13 @@ struct sample {
 
 struct measure {
     const char *key, *unit;
-    /* One round, on new servers, each of which is timed for `seconds`. */
+    /* One round, on new servers or worlds, each of which is timed for `seconds`. */
     struct sample (*take)(const struct rig *rig, double seconds);
     double target; /* for questd over the floor or, with no floor, for questd's own figure */
     enum bound bound;
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 5 };
+enum { MEASURE_COUNT = 8 };
 
 extern const struct measure measures[MEASURE_COUNT];

@@ -1,6 +1,8 @@
 executable(
   'questd-bench',
   files(
+    'barrage.c',
+    'bystanders.c',
     'floor.c',
     'load.c',
     'main.c',
@@ -8,7 +10,8 @@ executable(
     'players.c',
     'report.c',
     'rig.c',
+    'simulation.c',
     'single_commit.c',
   ),
-  dependencies: [base, sqlite],
+  dependencies: [base, game, sqlite],
 )

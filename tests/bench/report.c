@@ -60,7 +60,7 @@ static struct summary summarize(const struct results *results, size_t index) {
 static void print_row(const char *key, const char *unit, const char *questd, const char *floor,
                       const char *ratio, const char *spread, const char *target,
                       const char *verdict) {
-    printf("%-24s  %-12s %7s %7s %6s  %-11s  %-10s  %s\n", key, unit, questd, floor, ratio, spread,
+    printf("%-24s  %-12s %7s %7s %6s  %-11s  %-12s  %s\n", key, unit, questd, floor, ratio, spread,
            target, verdict);
 }
 

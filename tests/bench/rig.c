@@ -198,6 +198,10 @@ double wall_seconds(void) {
     return seconds_on(CLOCK_MONOTONIC);
 }
 
+double own_cpu_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
 double server_cpu_seconds(struct server server) {
     clockid_t clock = 0;
     if (clock_getcpuclockid(server.pid, &clock) != 0) die("the server has gone");

@@ -39,6 +39,7 @@ struct server rig_start_questd(const struct rig *rig);
 void rig_clear(void);
 
 double wall_seconds(void);
+double own_cpu_seconds(void);
 
 /* User and system time, of all its threads. */
 double server_cpu_seconds(struct server server);
