@@ -14,6 +14,14 @@ static int keep_code(lua_State *lua, const void *bytes, size_t length, void *cod
     return 0;
 }
 
+static struct span dump(struct arena *arena, lua_State *lua, bool stripped) {
+    struct buffer code = {0};
+    lua_dump(lua, keep_code, &code, stripped);
+    const struct span kept = {arena_copy(arena, code.bytes, code.length), code.length};
+    buffer_free(&code);
+    return kept;
+}
+
 /* With an empty chunk name, Lua's message is ":LINE: cause". */
 static void report_syntax(struct reader *reader, const char *path, const char *message) {
     char *cause = NULL;
@@ -28,16 +36,13 @@ static const struct lua_file *compile(struct reader *reader, const char *path, c
                                       struct span text) {
     lua_State *lua = luaL_newstate();
     struct lua_file *file = NULL;
-    struct buffer code = {0};
     if (luaL_loadbufferx(lua, text.bytes, text.length, "=", "t") == LUA_OK) {
-        lua_dump(lua, keep_code, &code, 0);
         file = arena_new(reader->arena, 1, sizeof *file);
-        *file = (struct lua_file){
-            name, {arena_copy(reader->arena, code.bytes, code.length), code.length}};
+        *file = (struct lua_file){name, dump(reader->arena, lua, false),
+                                  dump(reader->arena, lua, true)};
     } else {
         report_syntax(reader, path, lua_tostring(lua, -1));
     }
-    buffer_free(&code);
     lua_close(lua);
     return file;
 }

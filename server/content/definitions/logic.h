@@ -157,4 +157,5 @@ struct op_call {
 struct lua_file {
     const char *name;
     struct span code;
+    struct span bare; /* stripped, so the only words in it are those that the script uses */
 };

@@ -21,6 +21,7 @@ void behavior_start(struct world *world, struct actor *actor) {
     const uint32_t life = actor->life;
     const struct act start = {
         .scene = scene_of(world, actor), .origin = &def->is, .is_endless = true};
+    world->depth++; /* as inner runs, so that a loop in one leaves work for the next */
     EACH (graph, &def->graphs) {
         struct act act = start;
         if (!actor->dead && actor->life == life) actions_start(&act, &graph_action, graph);
@@ -28,4 +29,5 @@ void behavior_start(struct world *world, struct actor *actor) {
     struct act act = start;
     if (def->behavior.count && !actor->dead && actor->life == life)
         actions_start(&act, &thinking, def);
+    world->depth--;
 }

@@ -1,16 +1,19 @@
 #include "game/logic/hooks.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "game/scene.h"
 #include "game/stats/sources.h"
 
 static bool matches(const struct trigger *trigger, const struct happening *happening) {
     const struct traits *traits = &happening->occasion.traits;
-    const void *const abouts[] = {trigger->stat, trigger->item, trigger->zone, trigger->signal};
+    const void *const abouts[] = {trigger->stat, trigger->item, trigger->zone};
     if (trigger->moment != happening->moment) return false;
     for (size_t i = 0; i < COUNT_OF(abouts); i++) {
         if (abouts[i] && abouts[i] != happening->about) return false;
     }
+    /* By its text, because a name that only scripts use has no one address. */
+    if (trigger->signal && !text_equal(trigger->signal, happening->about)) return false;
     return (!trigger->ability || trigger->ability == traits->ability) &&
            (!trigger->effect || trigger->effect == traits->effect) &&
            (!trigger->type || happening->parts[trigger->type->is.index] > 0) &&
@@ -31,7 +34,7 @@ static void show_moment(struct scene *scene, const struct trigger *trigger,
 
 static void note(struct world *world, const struct firing *firing) {
     if (world->firings.count == FIRINGS_MAX) {
-        world_report_limit(world, LIMIT_WORK, firing->act.origin ? firing->act.origin->id : "game");
+        budget_report(world, BUDGET_FIRINGS, firing->act.origin ? firing->act.origin->id : "game");
         return;
     }
     act_hold(&firing->act);
@@ -47,7 +50,7 @@ static void note_hook(struct world *world, struct actor *holder, const struct gr
                       const struct hook *hook, const struct happening *happening) {
     if (is_in_chain(world->chain, hook, holder->id)) return;
     if (world->chain && world->chain->length >= CHAIN_LENGTH_MAX) {
-        world_report_limit(world, LIMIT_WORK, hook->key);
+        budget_report(world, BUDGET_DEPTH, hook->key);
         return;
     }
     struct firing firing = {.hook = hook,

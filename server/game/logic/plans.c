@@ -11,7 +11,14 @@ static bool is_planned(const struct act *act, const struct action *action) {
 }
 
 struct planned *plan_take_step(struct act *act, const struct action *action) {
-    return is_planned(act, action) ? &act->plan->steps.at[act->plan->next_step++] : NULL;
+    struct plan *plan = act->plan;
+    if (!plan || plan->next_step == plan->steps.count ||
+        plan->steps.at[plan->next_step].arguments != action->arguments)
+        return NULL;
+    struct planned *step = &plan->steps.at[plan->next_step++];
+    if (is_planned(act, action)) return step;
+    step->deferred = false; /* a `pick` has changed the target since it was checked */
+    return NULL;
 }
 
 struct actor *plan_trial(struct plan *plan, const struct world *world) {

@@ -1,10 +1,13 @@
 #include "game/logic/runtime.h"
 
+#include "base/number.h"
 #include "game/alarms.h"
 #include "game/logic/hooks.h"
 #include "game/logic/plans.h"
 #include "game/scene.h"
 #include "game/stats/reviews.h"
+
+enum { KEPT_WORK_PARTS = 4 };
 
 struct stack {
     uint32_t depth;
@@ -43,8 +46,21 @@ void act_abort(struct act *act, enum error_code code, const char *why) {
     tell_of_abort(act, code);
 }
 
-static void abort_at_limit(struct act *act, enum world_limit limit) {
-    world_report_limit(act->scene.world, limit, origin_of(act));
+void budget_report(struct world *world, enum budget budget, const char *culprit) {
+    static const char *const causes[] = {
+        [BUDGET_WORK] = "work budget: it does too much with no wait",
+        [BUDGET_DEPTH] = "depth budget: its actions or hooks nest too deep",
+        [BUDGET_WAKINGS] = "wakings budget: it is woken again and again with no time passing",
+        [BUDGET_LIFETIME] = "lifetime budget: it does too much over all its waits",
+        [BUDGET_FIRINGS] = "firings budget: too many hooks are due at once",
+    };
+    char *text = memory_format("'%s' was cut off at the %s", culprit, causes[budget]);
+    world_warn(world, text);
+    free(text);
+}
+
+static void abort_at_budget(struct act *act, enum budget budget) {
+    budget_report(act->scene.world, budget, origin_of(act));
     tell_of_abort(act, ERROR_LIMIT_REACHED);
 }
 
@@ -79,7 +95,7 @@ void frame_restore(struct act *act, struct frame *frame) {
 static void open_frame(struct act *act, struct stack *stack, const struct action_spec *spec,
                        const void *arguments, enum role on) {
     if (stack->depth == FRAMES_MAX) {
-        abort_at_limit(act, LIMIT_WORK);
+        abort_at_budget(act, BUDGET_DEPTH);
         return;
     }
     stack->frames[stack->depth++] = (struct frame){.spec = spec,
@@ -123,6 +139,11 @@ static bool step_frame(struct act *act, struct frame *frame) {
     return goes_on;
 }
 
+static enum budget spent_budget(const struct world *world) {
+    if (world->depth > STEP_DEPTH_MAX) return BUDGET_DEPTH;
+    return world->generation == GENERATION_MAX ? BUDGET_WAKINGS : BUDGET_WORK;
+}
+
 /* Until the run is over, waits or is aborted. Hooks fire between its actions. */
 static void drive(struct act *act, struct stack *stack) {
     struct world *world = act->scene.world;
@@ -136,7 +157,7 @@ static void drive(struct act *act, struct stack *stack) {
         const bool has_action = !act->failed && frame->next < frame->list.count;
         if ((has_action || frame->spec) &&
             (world->depth > STEP_DEPTH_MAX || world->work_left-- <= 0)) {
-            abort_at_limit(act, LIMIT_WORK);
+            abort_at_budget(act, spent_budget(world));
             break;
         }
         const uint32_t mark = world->firings.count;
@@ -178,16 +199,24 @@ static void run(struct act *act, struct stack *stack, int64_t work) {
     struct world *world = act->scene.world;
     const struct actor *holder = act_holder(act);
     const uint32_t life = holder ? holder->life : 0;
+    /* A run with others around or behind it leaves them a part, so its loop does not end them. */
+    const int64_t kept =
+        world->depth || world->firings.count ? whole_max(0, world->work_left) / KEPT_WORK_PARTS : 0;
+    world->work_left -= kept;
     work += world->work_left;
     drive(act, stack);
     work -= world->work_left;
+    world->work_left = whole_max(0, world->work_left) + kept;
     const bool has_more =
         stack->depth > 1 || (stack->depth && (stack->frames[0].spec ||
                                               stack->frames[0].next < stack->frames[0].list.count));
     if (has_more && !act->aborted && holder && holder->present && holder->life == life) {
-        if (holder->fibers.count >= FIBERS_PER_ACTOR_MAX) abort_at_limit(act, LIMIT_FIBERS);
-        else if (work > FIBER_WORK_MAX && !act->is_endless) abort_at_limit(act, LIMIT_WORK);
-        else {
+        if (holder->fibers.count >= FIBERS_PER_ACTOR_MAX && !act->is_endless) {
+            world_report_limit(world, LIMIT_FIBERS, origin_of(act));
+            tell_of_abort(act, ERROR_LIMIT_REACHED);
+        } else if (work > FIBER_WORK_MAX && !act->is_endless) {
+            abort_at_budget(act, BUDGET_LIFETIME);
+        } else {
             suspend(act, stack, work);
             return;
         }
@@ -242,15 +271,14 @@ void fibers_on_alarm(struct world *world, struct actor *holder, uint64_t key) {
     struct fiber *fiber = fiber_find(holder, key);
     array_remove_value(&holder->fibers, fiber);
     act_rebind(&fiber->act, holder);
-    if (world->generation == GENERATION_MAX) {
-        abort_at_limit(&fiber->act, LIMIT_WORK);
-    } else {
-        struct stack stack;
-        stack.depth = fiber->depth;
-        memcpy(stack.frames, fiber->frames, fiber->depth * sizeof *fiber->frames);
-        fiber->depth = 0;
-        run(&fiber->act, &stack, fiber->work);
-    }
+    /* Runs that keep waking each other end here. One that was only stirred can still look at its
+     * condition and wait again. */
+    if (world->generation == GENERATION_MAX) world->work_left = 1;
+    struct stack stack;
+    stack.depth = fiber->depth;
+    memcpy(stack.frames, fiber->frames, fiber->depth * sizeof *fiber->frames);
+    fiber->depth = 0;
+    run(&fiber->act, &stack, fiber->work);
     end_fiber(fiber);
 }
 

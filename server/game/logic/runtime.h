@@ -14,6 +14,11 @@ enum {
     POLL_MS = 50,
 };
 
+enum budget { BUDGET_WORK, BUDGET_DEPTH, BUDGET_WAKINGS, BUDGET_LIFETIME, BUDGET_FIRINGS };
+
+/* Warns that `culprit` has used it up. */
+void budget_report(struct world *world, enum budget budget, const char *culprit);
+
 /* What may end a wait early. */
 struct vigil {
     struct transitions transitions;

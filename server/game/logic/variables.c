@@ -3,6 +3,8 @@
 #include "game/logic/hooks.h"
 #include "game/stats/values.h"
 
+enum { ACTORS_TOLD_PER_WORK = 32, RECENT_WRITES = 32 };
+
 /* NULL if the actor has no such place. */
 static double *const *home_of(const struct world *world, const struct actor *actor,
                               enum variable_scope scope) {
@@ -42,7 +44,21 @@ static void tell(struct world *world, struct actor *actor, const struct variable
 
 static void tell_zone(struct world *world, const struct zone *zone,
                       const struct variable_def *def) {
+    world->work_left -= zone->actors.count / ACTORS_TOLD_PER_WORK;
     EACH_POINTER (actor, &zone->actors) tell(world, actor, def);
+}
+
+/* It replaces a recent write of the same row, so a loop does not fill the commit. */
+static void note_write(struct world *world, struct variable_write write) {
+    const uint32_t count = world->variable_writes.count;
+    for (uint32_t i = count; i-- && count - i <= RECENT_WRITES;) {
+        struct variable_write *earlier = &world->variable_writes.at[i];
+        if (earlier->def != write.def) continue;
+        if (earlier->actor != write.actor || earlier->zone != write.zone) break;
+        *earlier = write;
+        return;
+    }
+    array_push(&world->variable_writes, write);
 }
 
 void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
@@ -52,10 +68,9 @@ void variable_set(struct world *world, struct actor *actor, const struct variabl
     variable_restore(world->content, home, def, value);
     const bool is_shared = def->scope >= VARIABLE_OF_ZONE;
     if (is_shared || (def->scope != VARIABLE_OF_ACTOR && actor_is_character(actor))) {
-        array_push(&world->variable_writes,
-                   (struct variable_write){def, is_shared ? 0 : actor->account,
-                                           is_shared ? 0 : actor->id,
-                                           actor ? actor->zone->def : NULL, value});
+        note_write(world, (struct variable_write){def, is_shared ? 0 : actor->account,
+                                                  is_shared ? 0 : actor->id,
+                                                  actor ? actor->zone->def : NULL, value});
         if (actor) touch(world, actor, CHANGE_DURABLE, VISIBLE_SERVER);
         if (setter) touch(world, setter, CHANGE_DURABLE, VISIBLE_SERVER);
     }

@@ -62,13 +62,14 @@ static struct snippet *compile(lua_State *lua, json_t *value, bool is_formula) {
     return snippet;
 }
 
-static actor_id optional_actor(lua_State *lua, int index) {
-    return (actor_id)luaL_optinteger(lua, index, 0);
+/* A nil that is passed is nobody too: find{...}[1] must not fall back on the usual target. */
+static struct named_target optional_actor(lua_State *lua, int index) {
+    return (struct named_target){!lua_isnone(lua, index), (actor_id)luaL_optinteger(lua, index, 0)};
 }
 
 static int yield_action(lua_State *lua, const char *name, bool is_search) {
     struct sandbox *sandbox = sandbox_of(lua);
-    const actor_id target = optional_actor(lua, 2);
+    const struct named_target target = optional_actor(lua, 2);
     if (!lua_isyieldable(lua)) luaL_error(lua, "an action cannot run inside a comparison");
     lua_settop(lua, 1);
     if (!lua_isnil(lua, 1)) luaL_checktype(lua, 1, LUA_TTABLE);
@@ -101,9 +102,10 @@ static int call_wait(lua_State *lua) {
     return yield_action(lua, "wait", false);
 }
 
-static struct scene scene_for(const struct act *act, actor_id target) {
+static struct scene scene_for(const struct act *act, struct named_target target) {
     struct scene scene = act->scene;
-    if (target) scene.roles[ROLE_TARGET] = participant_by_id(scene.world, act_holder(act), target);
+    if (target.given)
+        scene.roles[ROLE_TARGET] = participant_by_id(scene.world, act_holder(act), target.id);
     return scene;
 }
 
@@ -114,7 +116,7 @@ static void push_number(lua_State *lua, double number) {
 }
 
 static double evaluate(lua_State *lua) {
-    const actor_id target = optional_actor(lua, 2);
+    const struct named_target target = optional_actor(lua, 2);
     json_t *text = json_string(luaL_checkstring(lua, 1));
     luaL_argcheck(lua, text, 1, "it is not UTF-8");
     struct snippet *snippet = compile(lua, text, true);

@@ -64,6 +64,15 @@ static int charge_by_length(lua_State *lua) {
     return lua_gettop(lua);
 }
 
+/* table.insert(list, value) and table.remove(list) move nothing. */
+static int charge_insert(lua_State *lua) {
+    return lua_gettop(lua) == 2 ? call_original(lua) : charge_by_length(lua);
+}
+
+static int charge_remove(lua_State *lua) {
+    return lua_gettop(lua) == 1 ? call_original(lua) : charge_by_length(lua);
+}
+
 static int refuse_addresses(lua_State *lua) {
     for (int i = 1; i <= lua_gettop(lua); i++)
         luaL_argcheck(lua, lua_type(lua, i) <= LUA_TSTRING, i, "a table or a function has no text");
@@ -81,7 +90,6 @@ static bool comes_before(lua_State *lua, int a, int b) {
         [LUA_TNUMBER] = 1, [LUA_TSTRING] = 2, [LUA_TBOOLEAN] = 3};
     const int type = lua_type(lua, a);
     if (type != lua_type(lua, b)) return ranks[type] < ranks[lua_type(lua, b)];
-    if (type == LUA_TSTRING) return strcmp(lua_tostring(lua, a), lua_tostring(lua, b)) < 0;
     return type == LUA_TBOOLEAN ? lua_toboolean(lua, a) < lua_toboolean(lua, b)
                                 : lua_compare(lua, a, b, LUA_OPLT);
 }
@@ -162,8 +170,9 @@ static int sorted_pairs(lua_State *lua) {
     lua_pushcfunction(lua, sort_list);
     lua_pushvalue(lua, 2);
     lua_pushcfunction(lua, compare_keys);
-    lua_pcall(lua, 2, 0, 0);
+    const int status = lua_pcall(lua, 2, 0, 0);
     *work_left = charged;
+    if (status != LUA_OK) return lua_error(lua);
     lua_settop(lua, 2);
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_pair, 3);
@@ -179,9 +188,10 @@ static int draw(lua_State *lua) {
     }
     const lua_Integer low = count > 1 ? luaL_checkinteger(lua, 1) : 1;
     const lua_Integer high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
+    const uint64_t width = (uint64_t)high - (uint64_t)low;
     luaL_argcheck(lua, low <= high, count, "the interval is empty");
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low +
-                                       random_below(random, (uint64_t)high - (uint64_t)low + 1)));
+    luaL_argcheck(lua, width < UINT64_MAX, count, "the interval is too wide");
+    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + random_below(random, width + 1)));
     return 1;
 }
 
@@ -224,9 +234,8 @@ static void add_libraries(lua_State *lua) {
                      {"rad"}, {"random", draw}, {"sin"}, {"sqrt"}, {"tan"}, {"tointeger"},
                      {"type"}));
     add_library(lua, "table", luaopen_table,
-                KEPT({"concat", charge_by_length}, {"insert", charge_by_length},
-                     {"remove", charge_by_length}, {"sort", sort_list},
-                     {"unpack", charge_by_length}));
+                KEPT({"concat", charge_by_length}, {"insert", charge_insert},
+                     {"remove", charge_remove}, {"sort", sort_list}, {"unpack", charge_by_length}));
     add_library(lua, "string", luaopen_string,
                 KEPT({"format", refuse_addresses}, {"len"}, {"lower"}, {"sub"}, {"upper"}));
     /* Opening that library has made all of it the methods of text. */

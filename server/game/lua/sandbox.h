@@ -14,13 +14,19 @@ enum {
     LUA_INSTRUCTIONS_PER_WORK = 10,
 };
 
+/* The id that a call may end with. One that is nobody's, such as 0, stands for nobody. */
+struct named_target {
+    bool given;
+    actor_id id;
+};
+
 struct sandbox {
     lua_State *main, *thread;
     size_t bytes;
     const struct lua_file *file;
     struct act *act;         /* valid while it runs */
     struct snippet *pending; /* the action that it has yielded for */
-    actor_id pending_target;
+    struct named_target pending_target;
 };
 
 static inline struct sandbox *sandbox_of(lua_State *lua) {

@@ -1,5 +1,7 @@
 /* Runs a Lua script as a frame. The script yields for each action that it calls, the runtime runs
  * that as it would any other, and the script goes on with whether it succeeded. */
+#include <ctype.h>
+
 #include "game/actions/catalog.h"
 #include "game/lua/api.h"
 #include "game/scene.h"
@@ -9,26 +11,60 @@ struct script_call {
     const struct lua_file *file;
 };
 
+static bool is_in_word(struct span code, size_t at) {
+    return at < code.length && (isalpha((unsigned char)code.bytes[at]) || code.bytes[at] == '_');
+}
+
+static bool uses_word(const struct lua_file *file, const char *word) {
+    const size_t length = strlen(word);
+    for (size_t at = 1; at + length <= file->bare.length; at++) {
+        if (!memcmp(file->bare.bytes + at, word, length) && !is_in_word(file->bare, at - 1) &&
+            !is_in_word(file->bare, at + length))
+            return true;
+    }
+    return false;
+}
+
+/* The name by which it might wait, or NULL. A script with none may stand where a wait may not. */
+static const char *waiting_word(const struct lua_file *file) {
+    static const char *const sometimes[] = {"cast", "interval", "script", "tree"};
+    for (const struct action_spec *const *spec = game_vocabulary.actions; *spec; spec++) {
+        if ((*spec)->waits && uses_word(file, (*spec)->name)) return (*spec)->name;
+    }
+    for (size_t i = 0; i < COUNT_OF(sometimes); i++) {
+        if (uses_word(file, sometimes[i])) return sometimes[i];
+    }
+    return NULL;
+}
+
 static void check_script(struct reader *reader, void *value) {
     struct script_call *call = value;
     if (call->name) call->file = reader_read_lua(reader, call->name);
+    const char *word = call->file ? waiting_word(call->file) : NULL;
+    if (word) reader_note_wait(reader, word);
+}
+
+/* Where it failed, or where it has yielded. */
+static int current_line(lua_State *lua) {
+    lua_Debug where = {0};
+    for (int level = 0; where.currentline <= 0 && lua_getstack(lua, level, &where); level++)
+        lua_getinfo(lua, "l", &where);
+    return where.currentline;
 }
 
 /* The thread still has the stack of its failure. Lua's own message may start with ":LINE: ". */
 static void report_failure(struct act *act, const struct sandbox *sandbox, int status) {
     lua_State *lua = sandbox->thread;
-    lua_Debug where = {0};
-    for (int level = 0; where.currentline <= 0 && lua_getstack(lua, level, &where); level++)
-        lua_getinfo(lua, "l", &where);
     const char *cause =
         lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "it raised an error";
-    if (*cause == ':') cause += strspn(cause, ":0123456789 ");
+    const char *past_line = *cause == ':' ? strstr(cause + 1, ": ") : NULL;
+    if (past_line) cause = past_line + 2;
     if (status == LUA_ERRMEM) cause = "it has used up its memory, or made too long a text";
     struct error error;
     error_set(&error,
               status == LUA_ERRMEM || act->scene.world->work_left <= 0 ? ERROR_LIMIT_REACHED
                                                                        : ERROR_WRONG_STATE,
-              NULL, "%s:%d: %s", sandbox->file->name, where.currentline, cause);
+              NULL, "%s:%d: %s", sandbox->file->name, current_line(lua), cause);
     act_abort(act, error.code, error.message);
 }
 
@@ -50,7 +86,7 @@ static bool step_script(struct act *act, struct frame *frame) {
     struct world *world = act->scene.world;
     sandbox->act = act;
     act->lands = frame->on;
-    if (sandbox->pending_target)
+    if (sandbox->pending_target.given)
         act->scene.roles[ROLE_TARGET] =
             participant_by_id(world, act_holder(act), (actor_id)frame->count);
     snippet_release(sandbox->pending);
@@ -68,10 +104,10 @@ static bool step_script(struct act *act, struct frame *frame) {
         report_failure(act, sandbox, status);
         return false;
     }
-    if (sandbox->pending_target) {
+    if (sandbox->pending_target.given) {
         frame->count = (int64_t)act->scene.roles[ROLE_TARGET].id;
         act->scene.roles[ROLE_TARGET] =
-            participant_by_id(world, act_holder(act), sandbox->pending_target);
+            participant_by_id(world, act_holder(act), sandbox->pending_target.id);
         act->lands = ROLE_TARGET;
     }
     return frame_run(frame, sandbox->pending->script);
@@ -81,6 +117,12 @@ static void close_script(struct act *act, struct frame *frame) {
     struct sandbox *sandbox = frame->data;
     if (!sandbox) return;
     sandbox->act = act;
+    if (act->aborted && sandbox->thread && lua_status(sandbox->thread) == LUA_YIELD) {
+        char *where = memory_format("%s:%d: it was ended in this call", sandbox->file->name,
+                                    current_line(sandbox->thread));
+        world_warn(act->scene.world, where);
+        free(where);
+    }
     sandbox_close(sandbox);
     free(sandbox);
 }
@@ -95,5 +137,4 @@ const struct action_spec script_action = {
                  "Its path in the game's folder, such as `scripts/storm.lua`.", .required = true})},
     .step = step_script,
     .close = close_script,
-    .waits = true,
     .anywhere = true};

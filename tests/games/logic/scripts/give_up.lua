@@ -1,0 +1,1 @@
+if not take { currency = "gold", count = 5, on = "holder" } then return false end

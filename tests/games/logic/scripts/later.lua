@@ -1,0 +1,2 @@
+wait(1)
+set { variable = "count", to = value("arg('number')") }
