@@ -5,6 +5,10 @@
 #include "game/scene.h"
 #include "game/stats/sources.h"
 
+static double part_of(const struct happening *happening, const struct damage_type_def *type) {
+    return happening->parts ? happening->parts[type->is.index] : 0;
+}
+
 static bool matches(const struct trigger *trigger, const struct happening *happening) {
     const struct traits *traits = &happening->occasion.traits;
     const void *const abouts[] = {trigger->stat, trigger->item, trigger->zone};
@@ -13,10 +17,11 @@ static bool matches(const struct trigger *trigger, const struct happening *happe
         if (abouts[i] && abouts[i] != happening->about) return false;
     }
     /* By its text, because a name that only scripts use has no one address. */
-    if (trigger->signal && !text_equal(trigger->signal, happening->about)) return false;
+    if (trigger->signal && !(happening->about && text_equal(trigger->signal, happening->about)))
+        return false;
     return (!trigger->ability || trigger->ability == traits->ability) &&
            (!trigger->effect || trigger->effect == traits->effect) &&
-           (!trigger->type || happening->parts[trigger->type->is.index] > 0) &&
+           (!trigger->type || part_of(happening, trigger->type) > 0) &&
            (!trigger->tag || tag_answers_to(happening->tag, trigger->tag) ||
             traits_answer_to(traits, trigger->tag));
 }
@@ -28,7 +33,7 @@ static void show_moment(struct scene *scene, const struct trigger *trigger,
         participant_by_id(scene->world, holder, happening->source ? happening->source : holder->id);
     scene->roles[ROLE_TARGET] =
         participant_by_id(scene->world, holder, happening->target ? happening->target : holder->id);
-    scene->amount = trigger->type ? happening->parts[trigger->type->is.index] : happening->amount;
+    scene->amount = trigger->type ? part_of(happening, trigger->type) : happening->amount;
     scene->occasion = happening->occasion;
 }
 

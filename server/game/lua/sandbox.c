@@ -191,7 +191,8 @@ static int draw(lua_State *lua) {
     const uint64_t width = (uint64_t)high - (uint64_t)low;
     luaL_argcheck(lua, low <= high, count, "the interval is empty");
     luaL_argcheck(lua, width < UINT64_MAX, count, "the interval is too wide");
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + random_below(random, width + 1)));
+    const uint64_t drawn = (uint64_t)low + random_below(random, width + 1);
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

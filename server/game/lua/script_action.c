@@ -1,5 +1,6 @@
 /* Runs a Lua script as a frame. The script yields for each action that it calls, the runtime runs
  * that as it would any other, and the script goes on with whether it succeeded. */
+#include <assert.h>
 #include <ctype.h>
 
 #include "game/actions/catalog.h"
@@ -110,6 +111,7 @@ static bool step_script(struct act *act, struct frame *frame) {
             participant_by_id(world, act_holder(act), sandbox->pending_target.id);
         act->lands = ROLE_TARGET;
     }
+    assert(sandbox->pending); /* a script yields only for an action */
     return frame_run(frame, sandbox->pending->script);
 }
 
