@@ -1,7 +1,9 @@
 /* Tooltips: a definition's numbers as they are for one character. */
 #include "base/number.h"
+#include "base/text.h"
 #include "game/abilities/cast_checks.h"
 #include "game/abilities/known.h"
+#include "game/actions/catalog.h"
 #include "game/items/equipment.h"
 #include "game/quests/quest_commands.h"
 #include "game/quests/quests.h"
@@ -16,6 +18,7 @@ struct tooltip {
     struct scene scene;
     unsigned
         unknown; /* what a formula cannot use here: the target of a cast that is not yet aimed */
+    bool is_carried; /* by a projectile or a volume, which may well make more of itself */
 };
 
 static double value_with_luck(const struct tooltip *tooltip, const struct formula *formula,
@@ -88,21 +91,60 @@ static bool names_a_secret(const struct action *action) {
 static void write_actions(const struct tooltip *tooltip, const char *key,
                           const struct script *script);
 
+/* A list that lands on actors who are not known yet. */
+static void write_landing(const struct tooltip *tooltip, const char *key,
+                          const struct script *script) {
+    struct tooltip inner = *tooltip;
+    inner.unknown |= USES_TARGET;
+    if (script->count) write_actions(&inner, key, script);
+}
+
+/* What a projectile or a volume will do, beside the action that makes it. */
+static void write_carried(const struct tooltip *tooltip, enum kind kind, const void *def) {
+    if (tooltip->is_carried) return;
+    struct tooltip inner = *tooltip;
+    inner.is_carried = true;
+    inner.unknown |= USES_AMOUNT | USES_TARGET;
+    if (kind == KIND_PROJECTILE) {
+        const struct projectile_def *projectile = def;
+        write_landing(&inner, "on_hit", &projectile->on_hit);
+        write_landing(&inner, "on_end", &projectile->on_end);
+    }
+    if (kind == KIND_VOLUME) {
+        const struct volume_def *volume = def;
+        write_formula(&inner, "radius", volume->area.radius);
+        write_formula(&inner, "duration", volume->duration);
+        write_formula(&inner, "period", volume->period);
+        write_landing(&inner, "on_enter", &volume->on_enter);
+        write_landing(&inner, "on_tick", &volume->on_tick);
+        write_landing(&inner, "on_leave", &volume->on_leave);
+        write_landing(&inner, "on_end", &volume->on_end);
+    }
+}
+
+/* These are worked out for each candidate of a search, so no one number stands for them. */
+static bool is_for_each_candidate(const struct field *field) {
+    return text_equal(field->name, "filter") || text_equal(field->name, "sort");
+}
+
 static void write_argument(const struct tooltip *tooltip, const struct action *action,
                            const struct field *field) {
     const void *value = (const char *)action->arguments + field->offset;
     const struct amounts *amounts = value;
-    if (field->type == FIELD_FORMULA)
+    if (field->type == FIELD_CHOICE && (*(const int *)value || field->required))
+        write_text(tooltip->out, field->name, field->choices[*(const int *)value]);
+    if (field->type == FIELD_FORMULA && !is_for_each_candidate(field))
         write_shown(tooltip, field->name, pointer_in(action, field), action, NULL);
     if (field->type == FIELD_TEXT && pointer_in(action, field))
         write_text(tooltip->out, field->name, pointer_in(action, field));
-    if (field->type == FIELD_REF && pointer_in(action, field))
-        write_text(tooltip->out, field->name,
-                   ((const struct definition *)pointer_in(action, field))->id);
+    if (field->type == FIELD_REF && pointer_in(action, field)) {
+        const struct definition *named = pointer_in(action, field);
+        write_text(tooltip->out, field->name, named->id);
+        if (action->spec != &clear_action) write_carried(tooltip, field->kind, named);
+    }
     if (field->type == FIELD_ACTIONS && ((const struct script *)value)->count) {
-        struct tooltip inner = *tooltip;
-        if (field->adds & LANDS_ON_TARGET) inner.unknown |= USES_TARGET;
-        write_actions(&inner, field->name, value);
+        if (field->adds & LANDS_ON_TARGET) write_landing(tooltip, field->name, value);
+        else write_actions(tooltip, field->name, value);
     }
     if (field->type != FIELD_AMOUNTS || !amounts->count) return;
     write_object(tooltip->out, field->name);
@@ -115,6 +157,7 @@ static void write_argument(const struct tooltip *tooltip, const struct action *a
 static void write_actions(const struct tooltip *tooltip, const char *key,
                           const struct script *script) {
     struct buffer *out = tooltip->out;
+    struct tooltip rest = *tooltip;
     write_array(out, key);
     EACH (action, script) {
         if (names_a_secret(action)) continue;
@@ -122,8 +165,9 @@ static void write_actions(const struct tooltip *tooltip, const char *key,
         write_text(out, "do", action->spec->name);
         write_text(out, "on", role_names[action->on]);
         if (action->when) write_bool(out, "conditional", true);
-        EACH_FIELD (field, action->spec->arguments.fields) write_argument(tooltip, action, field);
+        EACH_FIELD (field, action->spec->arguments.fields) write_argument(&rest, action, field);
         write_object_end(out);
+        if (action->spec == &pick_action) rest.unknown |= USES_TARGET;
     }
     write_array_end(out);
 }
@@ -210,6 +254,26 @@ static void write_params(const struct tooltip *tooltip, const struct ability_def
     write_object_end(tooltip->out);
 }
 
+static void write_costs(const struct tooltip *tooltip, const struct amounts *costs) {
+    write_object(tooltip->out, "cost");
+    EACH (cost, costs) {
+        if (definition_is_shown(KIND_POOL, cost->of))
+            write_own(tooltip, ((const struct definition *)cost->of)->id, PARAM_COST,
+                      cost->formula);
+    }
+    write_object_end(tooltip->out);
+}
+
+static void write_channel(const struct tooltip *tooltip, const struct channel_def *channel) {
+    write_object(tooltip->out, "channel");
+    write_formula(tooltip, "duration", channel->duration);
+    write_formula(tooltip, "period", channel->period);
+    write_costs(tooltip, &channel->cost);
+    write_actions(tooltip, "on_tick", &channel->on_tick);
+    write_actions(tooltip, "on_end", &channel->on_end);
+    write_object_end(tooltip->out);
+}
+
 static void describe_ability(const struct command *command, struct tooltip *tooltip,
                              const struct ability_def *def) {
     struct buffer *out = tooltip->out;
@@ -225,13 +289,10 @@ static void describe_ability(const struct command *command, struct tooltip *tool
     if (def->max_rank > 1) write_number(out, "rank", tooltip->scene.rank);
     if (def->has_passive) write_grants(tooltip, &def->passive);
     if (def->params.count) write_params(tooltip, def);
-    write_object(out, "cost");
-    EACH (cost, &def->cost) {
-        if (definition_is_shown(KIND_POOL, cost->of))
-            write_own(tooltip, ((const struct definition *)cost->of)->id, PARAM_COST,
-                      cost->formula);
-    }
-    write_object_end(out);
+    if (def->channel.duration) write_channel(tooltip, &def->channel);
+    if (def->toggle && definition_is_shown(KIND_EFFECT, def->toggle))
+        write_text(out, "toggle", def->toggle->is.id);
+    write_costs(tooltip, &def->cost);
     write_actions(tooltip, "actions", &def->actions);
     write_unmet_by_cast(command, tooltip, def);
 }
@@ -321,8 +382,11 @@ const struct command_spec describe_command = {
                {RESULT("rank"), FIELD_NUMBER, "Ability: if it has several."},
                {RESULT("params"), FIELD_JSON, "Ability: a number for each."},
                {RESULT("cost"), FIELD_JSON, "Ability: a number for each pool."},
+               {RESULT("channel"), FIELD_JSON, "Ability: shaped as in content."},
+               {RESULT("toggle"), FIELD_TEXT, "Ability: the effect that it switches."},
                {RESULT("actions"), FIELD_JSON,
-                "Ability: a list of actions. Damage is as dealt, before the target's defences."},
+                "Ability: a list of actions. Damage is as dealt, before the target's defences. "
+                "A `launch` or a `place` also has the lists of what it makes."},
                {RESULT("title"), FIELD_TEXT, "Quest."},
                {RESULT("status"), FIELD_TEXT, "Quest: absent until it is accepted."},
                {RESULT("giver"), FIELD_TEXT, "Quest: an actor's definition."},
