@@ -90,11 +90,14 @@ struct traits {
     const struct tag_list *tags; /* those of one hit */
 };
 
+enum { ROLLS_MAX = 6 };
+
 /* The hit that is being worked out, or the moment that a hook answers. */
 struct occasion {
     struct traits traits;
     const struct damage_type_def *type;
     double excess;
+    double rolls[ROLLS_MAX]; /* in the order of the game's `roll` stages */
     bool crit;
 };
 

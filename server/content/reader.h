@@ -114,6 +114,7 @@ void trigger_check(struct reader *reader, const struct trigger *trigger);
 const void *params_resolve(struct reader *reader, const char *name, struct error *error);
 void params_check_uses(struct reader *reader);
 void ranks_check_uses(struct reader *reader);
+const void *rolls_resolve(struct reader *reader, const char *name, struct error *error);
 const void *arguments_resolve(struct reader *reader, const char *name, struct error *error);
 
 /* Reads and compiles scripts/NAME, once. NULL after an error. */

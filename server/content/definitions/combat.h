@@ -25,7 +25,8 @@ enum stage_kind {
     STAGE_CRIT,
     STAGE_TAKEN,
     STAGE_ABSORB,
-    STAGE_FORMULA
+    STAGE_FORMULA,
+    STAGE_ROLL
 };
 extern const char *const stage_kind_names[];
 enum rounding { ROUND_NONE, ROUND_NEAREST, ROUND_HALF_DOWN, ROUND_FLOOR, ROUND_CEIL };
@@ -33,10 +34,12 @@ enum rounding { ROUND_NONE, ROUND_NEAREST, ROUND_HALF_DOWN, ROUND_FLOOR, ROUND_C
 struct damage_stage {
     enum stage_kind kind;
     const char *name;
-    const struct formula *when, *chance, *value, *share;
+    const struct formula *when, *chance, *value, *share, *cost;
     const struct pool_def *pool;
     enum rounding round;
-    bool whole_percents, cascade;
+    bool whole, whole_percents, cascade, extra;
+    LIST(const struct damage_type_def *) types; /* none means all */
+    struct amounts into;
 };
 
 struct damage_def {

@@ -9,7 +9,7 @@
 struct damage {
     const struct damage_type_def *type;
     const struct formula *amount;
-    struct amounts parts;
+    struct amounts parts, crit_adds;
     struct tag_list tags;
 };
 
@@ -17,6 +17,7 @@ static void check_damage(struct reader *reader, void *value) {
     const struct damage *damage = value;
     check_at_least(reader, "amount", damage->amount, 0);
     EACH (part, &damage->parts) check_at_least(reader, "parts", part->formula, 0);
+    EACH (part, &damage->crit_adds) check_at_least(reader, "crit_adds", part->formula, 0);
     tags_note_granted(reader, &damage->tags);
     const bool has_parts = json_object_size(json_object_get(reader->object, "parts"));
     if (has_parts && (reader_has(reader, "type") || reader_has(reader, "amount")))
@@ -33,7 +34,7 @@ static void run_damage(struct act *act, const void *arguments) {
     if (act->subject->dead) return;
     scene.traits.tags = damage->tags.count ? &damage->tags : NULL;
     struct hit hit;
-    hit_begin(&hit, scene.content);
+    hit_begin(&hit, &scene, &damage->crit_adds);
     if (damage->type) hit_add(&hit, damage->type, formula_value(damage->amount, &scene));
     EACH (part, &damage->parts) hit_add(&hit, part->of, formula_value(part->formula, &scene));
     damage_deal(act, &hit, &damage->tags);
@@ -55,6 +56,9 @@ const struct action_spec damage_action = {
                  .kind = KIND_DAMAGE_TYPE},
                 {AT(damage, amount), FIELD_FORMULA, "That part, before the first stage."},
                 {AT(damage, parts), FIELD_AMOUNTS, "In place of those two: several parts.",
+                 .kind = KIND_DAMAGE_TYPE},
+                {AT(damage, crit_adds), FIELD_AMOUNTS,
+                 "What the parts gain if a `crit` stage comes true, such as the dice again.",
                  .kind = KIND_DAMAGE_TYPE},
                 {AT(damage, tags), FIELD_REFS,
                  "The hit's own, besides those of its ability or effect.", .kind = KIND_TAG})},
@@ -124,18 +128,19 @@ const struct action_spec kill_action = {
     .run = run_kill};
 
 static void run_revive(struct act *act, const void *arguments) {
+    const struct formula *amount = ((const struct refill *)arguments)->amount;
     if (act->subject->dead)
         actor_revive(act->scene.world, act->subject,
-                     formula_or(((const struct refill *)arguments)->amount, &act->scene, 0));
+                     amount ? fmax(0, formula_value(amount, &act->scene)) : REVIVE_AS_NEW);
 }
 
 const struct action_spec revive_action = {
     "revive",
     "Brings a dead or downed actor back where it lies.",
     {.size = sizeof(struct refill),
-     .fields = FIELDS(
-         {AT(refill, amount), FIELD_FORMULA,
-          "What its first vital pool gets. By default, all its pools are as at the start."})},
+     .fields = FIELDS({AT(refill, amount), FIELD_FORMULA,
+                       "What its first vital pool gets: at least enough to live. By default, all "
+                       "its pools are as at the start."})},
     .run = run_revive};
 
 #define GROUP_FIELD(type, text) \

@@ -53,7 +53,7 @@ static void keep_record(const struct world *world, struct actor *actor, int whic
 static const char *describe_parts(struct world *world, const struct hit *hit) {
     struct buffer text = {0};
     write_object(&text, NULL);
-    EACH_PART (part, hit)
+    EACH_PART (part, hit->types)
         write_number(&text, world->content->damage_types.at[part]->is.id, hit->parts[part]);
     write_object_end(&text);
     const char *kept = arena_copy_text(&world->event_texts, buffer_text(&text));
@@ -64,10 +64,9 @@ static const char *describe_parts(struct world *world, const struct hit *hit) {
 /* Takes each part from its pool, and fills in the event. */
 static void land(struct world *world, struct actor *target, struct hit *hit, struct event *event) {
     double largest = -1;
-    EACH_PART (part, hit) {
+    EACH_PART (part, hit->types) {
         const struct damage_type_def *type = world->content->damage_types.at[part];
-        const double amount = hit->parts[part] =
-            number_round_to(fmin(hit->parts[part], (double)WHOLE_MAX), (int)type->pool->decimals);
+        const double amount = hit->parts[part];
         const double lost = -pool_add(world, target, type->pool, -amount);
         if (type->pool->vital) event->excess += amount - lost;
         if (type->pool->visible > event->visible) event->visible = type->pool->visible;
@@ -107,6 +106,7 @@ void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags) 
     struct happening blow = happening_of(act, event.amount + event.absorbed);
     blow.occasion =
         (struct occasion){.traits = scene.traits, .excess = event.excess, .crit = hit->crit};
+    memcpy(blow.occasion.rolls, hit->rolls, sizeof hit->rolls);
     blow.parts = hit->parts;
     if (hit->missed) raise_for(world, target, MOMENT_MISSED, &blow);
     else raise_for(world, source, MOMENT_HIT, &blow);
@@ -115,10 +115,10 @@ void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags) 
     if (event.amount > 0) {
         raise_for(world, source, MOMENT_DAMAGE_DEALT, &blow);
         raise_for(world, target, MOMENT_DAMAGE_TAKEN, &blow);
-        casting_notice_damage(world, target, event.amount);
     }
     if (hit->absorbed > 0) effects_end_spent(world, target);
     settle_or_fall(world, target, &blow);
+    if (event.amount > 0) casting_notice_damage(world, target, event.amount);
 }
 
 void damage_heal(struct act *act, const struct pool_def *pool, double amount) {

@@ -106,14 +106,23 @@ void actor_die(struct world *world, struct actor *victim, const struct happening
     credit_attackers(world, victim);
 }
 
+/* Any other vital pool that is empty is filled, or the actor would fall again at once. */
+static void restore_vitals(struct world *world, struct actor *actor, double health) {
+    EACH_POINTER (pool, &world->content->pools) {
+        if (pool == world->content->vital_pool)
+            pool_add(world, actor, pool, fmax(health, pow(10, -(double)pool->decimals)));
+        else if (pool->vital && pool_held(world, actor, pool) <= 0)
+            pool_add(world, actor, pool, INFINITY);
+    }
+}
+
 void actor_revive(struct world *world, struct actor *actor, double health) {
     if (!actor->downed) touch(world, actor, CHANGE_DEAD, VISIBLE_PUBLIC);
     actor->dead = false;
     set_downed(world, actor, false);
     report_event(world, (struct event){.kind = EVENT_RESPAWN, .target = actor->id});
-    const struct pool_def *vital = world->content->vital_pool;
-    if (health > 0 && vital) pool_add(world, actor, vital, health);
-    if (health <= 0 || pools_vital_is_empty(world, actor)) pools_refill(world, actor);
+    if (health < 0) pools_refill(world, actor);
+    else restore_vitals(world, actor, health);
     zone_stir(world, actor->zone);
     reviews_note_life(world, actor);
     values_pass_on(world, actor, VALUE_FACTS);
@@ -137,5 +146,5 @@ void death_on_respawn(struct world *world, struct actor *actor, uint64_t key) {
     }
     const struct start_def *start = &world->content->game.start;
     movement_teleport(world, actor, world_zone(world, start->zone), start->pos.at);
-    actor_revive(world, actor, 0);
+    actor_revive(world, actor, REVIVE_AS_NEW);
 }

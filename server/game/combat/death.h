@@ -11,6 +11,8 @@ void actor_fall(struct world *world, struct actor *victim, const struct happenin
 /* The blow's source may be 0. Every player who damaged the victim, and is still in the world, is
  * credited. */
 void actor_die(struct world *world, struct actor *victim, const struct happening *blow);
-/* With `health` in its first vital pool, or at 0 with all its pools as at the start. */
+#define REVIVE_AS_NEW (-1.0)
+/* With `health` in its first vital pool, or at least enough to live; or with all its pools as at
+ * the start. */
 void actor_revive(struct world *world, struct actor *actor, double health);
 void death_on_respawn(struct world *world, struct actor *actor, uint64_t key);

@@ -9,6 +9,8 @@
 #include "game/stats/sources.h"
 #include "game/stats/values.h"
 
+enum { ABSORB_DECIMALS = 9 };
+
 struct effect *effect_find(const struct actor *actor, uint64_t serial) {
     EACH (effect, &actor->effects) {
         if (effect->serial == serial) return effect;
@@ -116,11 +118,11 @@ double effects_absorb(struct world *world, struct actor *actor, const struct dam
     EACH (effect, &actor->effects) {
         if (effect->absorb <= 0 || absorbed >= amount || !absorbs(effect->def, type)) continue;
         const struct scene scene = scene_of_effect(world, actor, effect);
-        const double taken =
-            fmin(effect->absorb,
-                 (amount - absorbed) *
-                     number_clamp(formula_or(effect->def->absorb.share, &scene, 1), 0, 1));
-        effect->absorb = number_round_to(effect->absorb - taken, (int)type->pool->decimals);
+        const double share = number_clamp(formula_or(effect->def->absorb.share, &scene, 1), 0, 1);
+        /* In steps that the pool can hold, so that what the shield loses the pool is spared. */
+        const double taken = fmin(effect->absorb, number_round_to((amount - absorbed) * share,
+                                                                  (int)type->pool->decimals));
+        effect->absorb = number_round_to(effect->absorb - taken, ABSORB_DECIMALS);
         absorbed += taken;
         touch_effect(world, actor, effect, PARTS_EFFECT_ABSORB);
     }
@@ -280,6 +282,8 @@ void effects_lend(struct world *world, struct actor *actor, const struct effect 
     struct effect fresh = *model;
     capture_hold(fresh.capture);
     chain_hold(fresh.chain);
+    const struct scene scene = scene_of_effect(world, actor, &fresh);
+    fresh.absorb = effect_shield(&scene, fresh.def, renewed);
     if (fresh.period_ms > 0)
         fresh.ticks = number_to_count((double)(world->now_ms - fresh.rhythm_ms) / fresh.period_ms);
     const struct effect *lent = put_on(world, actor, renewed, &fresh);

@@ -20,6 +20,9 @@ void effects_apply(const struct act *act, struct application application);
  * With no `bearer` nothing diminishes. False if it would end at once; otherwise release it. */
 bool effect_prepare(const struct act *act, struct actor *bearer, struct application application,
                     const struct effect *renewed, struct effect *fresh);
+/* What an instance can absorb, in its bearer's scene. `renewed` may be NULL. */
+double effect_shield(const struct scene *scene, const struct effect_def *def,
+                     const struct effect *renewed);
 void effect_release(const struct effect *effect);
 
 /* A lent effect is an instance apart. It is not saved, and nothing removes it but its lender or its

@@ -1,13 +1,23 @@
 #include "game/combat/sides.h"
 
+#include "game/party/party.h"
 #include "game/scene.h"
 
 static actor_id commander_of(const struct actor *actor) {
     return actor->master ? actor->master : actor->id;
 }
 
+static bool serves_party(const struct actor *summon, const struct party *party) {
+    if (!summon->master || !party) return false;
+    EACH_POINTER (member, &party->members) {
+        if (member->id == summon->master) return true;
+    }
+    return false;
+}
+
 static bool are_together(const struct actor *a, const struct actor *b) {
-    return commander_of(a) == commander_of(b) || (a->party && a->party == b->party);
+    return commander_of(a) == commander_of(b) || (a->party && a->party == b->party) ||
+           serves_party(a, b->party) || serves_party(b, a->party);
 }
 
 bool actors_are_enemies(const struct actor *attacker, const struct actor *other) {

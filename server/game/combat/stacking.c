@@ -65,8 +65,8 @@ static struct capture *capture_doer(const struct act *act, const struct effect_d
     return capture;
 }
 
-static double absorb_of(const struct scene *scene, const struct effect_def *def,
-                        const struct effect *renewed) {
+double effect_shield(const struct scene *scene, const struct effect_def *def,
+                     const struct effect *renewed) {
     const double amount = fmax(0, formula_or(def->absorb.amount, scene, 0));
     if (!renewed) return amount;
     return def->stacking == STACKING_INTENSITY && renewed->stacks < def->max_stacks
@@ -104,7 +104,7 @@ bool effect_prepare(const struct act *act, struct actor *bearer, struct applicat
     if (renewed && renewed->ends_ms > now_ms)
         left_ms = renewed->ends_ms == FOREVER ? FOREVER : renewed->ends_ms - now_ms;
     fresh->ends_ms = end_of(&scene, def, now_ms, left_ms, duration_ms);
-    fresh->absorb = absorb_of(&scene, def, renewed);
+    fresh->absorb = effect_shield(&scene, def, renewed);
     if (def->period && !renewed)
         fresh->period_ms =
             number_clamp(formula_value(def->period, &scene) * 1000, 1, (double)DURATION_MAX_MS);

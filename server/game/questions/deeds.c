@@ -1,5 +1,6 @@
 /* Questions about what is being done. */
 #include "content/reader.h"
+#include "game/combat/stages.h"
 #include "game/questions/questions.h"
 #include "game/stats/modifiers.h"
 
@@ -45,6 +46,10 @@ ANSWER(answer_crit) {
     return scene->occasion.crit;
 }
 
+ANSWER(answer_rolled) {
+    return stages_rolled(scene, about);
+}
+
 ANSWER(answer_excess) {
     return scene->occasion.excess;
 }
@@ -74,6 +79,8 @@ const struct question_spec deed_questions[] = {
      .answer = answer_part},
     {"crit", "In a stage or a hook: whether the hit is critical.", KIND_COUNT, OF_THE_DEED,
      .answer = answer_crit},
+    {"rolled", "In a stage or a hook: the hit's number from the `roll` stage of that name.",
+     KIND_COUNT, OF_THE_DEED, .answer = answer_rolled, .resolve = rolls_resolve},
     {"excess", "In a hook: the overkill or the overheal.", KIND_COUNT, OF_THE_DEED,
      .answer = answer_excess},
     {"time", "Seconds since 1970, by a clock that never goes back.", KIND_COUNT, OF_THE_DEED,
