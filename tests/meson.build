@@ -5,8 +5,12 @@ subdir('unit')
 
 test('reference', write_reference, args: ['--check', root], suite: 'docs')
 
-foreach game : ['config/games/starter', 'tests/games/drill', 'tests/games/rules']
-  test(game.split('/')[-1], questd, args: ['test', root / game], env: test_env, suite: 'scenarios', timeout: 600)
+# A game is a folder that has a tests/ folder. After adding one, run `meson setup --reconfigure`.
+found = run_command('find', root / 'config/games', root / 'tests/games', '-type', 'd', '-name', 'tests', '-prune', check: true)
+foreach folder : found.stdout().strip().split('\n')
+  game = import('fs').parent(folder)
+  name = game.split('/games/')[-1].replace('/', '_')
+  test(name, questd, args: ['test', game], env: test_env, suite: 'scenarios', timeout: 600)
 endforeach
 
 subdir('e2e')

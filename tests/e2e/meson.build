@@ -25,6 +25,7 @@ foreach topic : [
   'crash',
   'database',
   'docs',
+  'game_ops',
   'gate',
   'install',
   'keys',
@@ -32,7 +33,9 @@ foreach topic : [
   'limits',
   'play',
   'random_play',
+  'scripts',
   'service',
+  'things',
   'views',
   'wire',
 ]

@@ -6,13 +6,14 @@
 
 enum { MUTANTS = 100, MOVES_PER_MUTANT = 60, FILE_BYTES_MAX = 1 << 20 };
 
-/* Its files, as one. */
+/* Its files, as one, but for that which needs a script. */
 static json_t *given_the_game(void) {
     struct paths paths = {0};
     struct error error;
     require(files_find(RICH_GAME_DIR, ".json", NULL, &paths, &error), "%s", error.message);
     json_t *game = json_object();
     EACH_POINTER (path, &paths) {
+        if (strstr(path, "/scripted.json")) continue;
         struct buffer text = {0};
         struct problems problems = {0};
         require(files_read_text(path, FILE_BYTES_MAX, &text, &error), "%s", error.message);

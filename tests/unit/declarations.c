@@ -60,8 +60,7 @@ START_TEST(functions_and_questions) {
     struct name_map taken = {0};
     for (const struct builtin_spec *spec = builtin_specs; spec->name; spec++)
         declare(&taken, "functions", spec->name, spec->doc);
-    for (const struct question_spec *spec = game_vocabulary.questions; spec->name; spec++)
-        declare(&taken, "questions", spec->name, spec->doc);
+    EACH_QUESTION (spec, &game_vocabulary) declare(&taken, "questions", spec->name, spec->doc);
     name_map_free(&taken);
 }
 END_TEST
@@ -98,8 +97,11 @@ END_TEST
 
 START_TEST(paths_of_state) {
     struct name_map taken = {0};
+    struct name_map at_top = {0}; /* the others are under an actor */
     for (size_t i = 0; i < COUNT_OF(state_specs); i++)
-        declare(&taken, "state", state_specs[i].name, state_specs[i].doc);
+        declare(i < CHANGE_ITEM ? &taken : &at_top, "state", state_specs[i].name,
+                state_specs[i].doc);
+    name_map_free(&at_top);
     name_map_free(&taken);
 }
 END_TEST

@@ -42,7 +42,7 @@ START_TEST(a_mistake_is_refused_with_its_cause) {
         {"count(1)", "one id in quotes"},
         {"table('steps')", "table('id', key)"},
         {"target.abs(1)", "not about an actor"},
-        {"amount", "only in a damage type"},
+        {"amount", "known only in damage"},
         {"stacks", "only in an effect"},
         {"if(1, 2, nothing)", "unknown name 'nothing'"},
     };

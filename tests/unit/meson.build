@@ -27,6 +27,7 @@ unit = executable(
     'store.c',
     'support/fixtures.c',
     'support/formula_game.c',
+    'support/links.c',
     'support/moves.c',
     'support/play.c',
     'support/soundness.c',

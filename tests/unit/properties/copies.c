@@ -62,12 +62,12 @@ static bool is_seen_before(const struct world *world, const struct actor *self,
 
 static bool is_in_view(const struct world *world, const struct actor *self,
                        const struct actor *other) {
-    const double radius = self->zone->view_radius + 1e-9;
+    const double radius = self->zone->def->view_radius + 1e-9;
     int64_t ahead = 0;
-    EACH_POINTER (rival, &zone_of(world, self)->actors)
+    EACH_POINTER (rival, &self->zone->actors)
         ahead += rival != self && actor_distance(world, self, rival) <= radius &&
                  is_seen_before(world, self, rival, other);
-    return actor_distance(world, self, other) <= radius && ahead < self->zone->view_limit;
+    return actor_distance(world, self, other) <= radius && ahead < self->zone->def->view_limit;
 }
 
 static void require_right_company(const struct play *play, const struct player *player) {

@@ -1,3 +1,4 @@
+#include "tests/unit/support/links.h"
 #include "tests/unit/support/soundness.h"
 
 START_TEST(the_world_is_sound_after_every_step) {
@@ -6,6 +7,7 @@ START_TEST(the_world_is_sound_after_every_step) {
         const struct move move = play_choose(&play);
         play_make(&play, &move);
         play_require_soundness(&play);
+        play_require_sound_links(&play);
     }
     play_require_variety(&play);
     play_free(&play);

@@ -1,6 +1,7 @@
 #include "tests/unit/support/fixtures.h"
 
 #include "base/text.h"
+#include "game/logic/game_ops.h"
 #include "protocol/queries.h"
 
 char *with_real_quotes(const char *text) {
@@ -89,10 +90,12 @@ bool try_request(struct stage *stage, struct player *player, const char *text,
     json_object_set_new(body, "id", json_integer(1));
     struct request request = {.body = body};
     require(request_read_envelope(&request, error), "%s: %s", text, error->message);
-    const struct command_spec *spec = command_named(request.op);
+    const struct op_spec *op = request_choose_game_op(&request, stage->content, request.op);
+    const struct command_spec *spec = op ? &game_op_command : command_named(request.op);
+    if (!op) op = &spec->op;
     struct buffer result = {0};
-    struct work work = {.request = &request, .op = &spec->op, .result = &result, .error = error};
-    const bool done = request_read_arguments(&request, &spec->op, stage->content, error) &&
+    struct work work = {.request = &request, .op = op, .result = &result, .error = error};
+    const bool done = request_read_arguments(&request, op, stage->content, error) &&
                       realm_command(&stage->realm, player->character, spec, &work);
     buffer_free(&result);
     json_decref(body);

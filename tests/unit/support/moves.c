@@ -2,6 +2,8 @@
 
 #include <stdarg.h>
 
+#include "game/party/party.h"
+
 /* No call has two arguments that draw: C leaves their order open, and a seed must mean the same
  * play under every compiler. */
 struct chooser {
@@ -46,7 +48,7 @@ static void say_count(struct chooser *chooser, const char *key, uint32_t most) {
 
 /* Now and then it is outside the zone. */
 static void say_point(struct chooser *chooser, const char *key) {
-    const struct point size = chooser->actor->zone->size.at;
+    const struct point size = chooser->actor->zone->def->size.at;
     const double x = size.x * below(chooser, 43) / 40;
     const double y = size.y * below(chooser, 43) / 40;
     say(chooser, ", '%s': [%g, %g]", key, x, y);
@@ -55,7 +57,7 @@ static void say_point(struct chooser *chooser, const char *key) {
 /* Mostly one in the same zone. */
 static actor_id any_actor(const struct chooser *chooser) {
     const struct stage *stage = chooser->stage;
-    const struct zone *zone = zone_of(stage->realm.world, chooser->actor);
+    const struct zone *zone = chooser->actor->zone;
     if (!zone->actors.count || one_in(chooser, 6))
         return stage->players.at[below(chooser, stage->players.count)]->id;
     return zone->actors.at[below(chooser, zone->actors.count)]->id;
@@ -99,7 +101,8 @@ static void say_allocation(struct chooser *chooser) {
 static void say_cast(struct chooser *chooser) {
     const struct ability_def *ability = (const void *)any_definition(chooser, KIND_ABILITY);
     say(chooser, ", 'ability': '%s'", ability ? ability->is.id : "nothing");
-    if (ability && ability->target == TARGET_POINT) say_point(chooser, "pos");
+    if (ability && (ability->target == TARGET_POINT || ability->target == TARGET_DIRECTION))
+        say_point(chooser, "pos");
     else say(chooser, ", 'target': '%llu'", (unsigned long long)any_actor(chooser));
 }
 
@@ -131,12 +134,48 @@ static void say_topic(struct chooser *chooser) {
     else say_quest(chooser);
 }
 
+static void say_nothing(struct chooser *chooser) {
+    (void)chooser;
+}
+
+static void say_player(struct chooser *chooser) {
+    const struct stage *stage = chooser->stage;
+    say(chooser, ", 'actor': '%llu'",
+        (unsigned long long)stage->players.at[below(chooser, stage->players.count)]->id);
+}
+
+static void say_host(struct chooser *chooser) {
+    const struct actor *actor = chooser->actor;
+    if (!actor->invitations.count) say_player(chooser);
+    else say(chooser, ", 'actor': '%llu'", (unsigned long long)actor->invitations.at[0]);
+}
+
+static void say_member(struct chooser *chooser) {
+    const struct party *party = chooser->actor->party;
+    if (!party) say_player(chooser);
+    else
+        say(chooser, ", 'actor': '%llu'",
+            (unsigned long long)party->members.at[below(chooser, party->members.count)]->id);
+}
+
+static void say_explained(struct chooser *chooser) {
+    if (one_in(chooser, 2)) say_stat(chooser);
+    else say(chooser, ", 'hit': '%s'", one_in(chooser, 2) ? "dealt" : "taken");
+}
+
 static const struct {
     const char *op;
     int weight;
     void (*say_arguments)(struct chooser *chooser);
 } requests[] = {
-    {"cast", 30, say_cast},
+    {"cast", 70, say_cast},
+    {"cast.stop", 2, say_nothing},
+    {"party.invite", 8, say_player},
+    {"party.accept", 6, say_host},
+    {"party.decline", 2, say_host},
+    {"party.leave", 1, say_nothing},
+    {"party.kick", 3, say_member},
+    {"party.promote", 3, say_member},
     {"equip", 10, say_item_and_slot},
     {"unequip", 4, say_slot},
     {"item.use", 9, say_item_and_count},
@@ -148,12 +187,28 @@ static const struct {
     {"quest.accept", 5, say_quest},
     {"quest.turn_in", 5, say_own_quest},
     {"quest.abandon", 2, say_own_quest},
-    {"explain", 2, say_stat},
+    {"explain", 2, say_explained},
     {"preview", 2, say_item_and_slot},
     {"describe", 3, say_topic},
 };
 
+static void choose_game_op(struct chooser *chooser, const struct op_def *def) {
+    chooser->move.op = def->op.name;
+    say(chooser, "{'op': '%s'", def->op.name);
+    EACH (argument, &def->args) {
+        if (argument->type == ARGUMENT_POINT) say_point(chooser, argument->id);
+        else if (argument->type != ARGUMENT_ACTOR) say_count(chooser, argument->id, 4);
+        else say(chooser, ", '%s': '%llu'", argument->id, (unsigned long long)any_actor(chooser));
+    }
+    say(chooser, "}");
+}
+
 static void choose_request(struct chooser *chooser) {
+    const struct op_def *own = (const void *)any_definition(chooser, KIND_OP);
+    if (own && one_in(chooser, 16)) {
+        choose_game_op(chooser, own);
+        return;
+    }
     int total = 0;
     for (size_t i = 0; i < COUNT_OF(requests); i++) total += requests[i].weight;
     size_t chosen = 0;
@@ -165,9 +220,25 @@ static void choose_request(struct chooser *chooser) {
     say(chooser, "}");
 }
 
+/* Actions whose one argument is a definition. */
+static const struct {
+    const char *name, *key;
+    enum kind kind;
+} plain_actions[] = {
+    {"launch", "projectile", KIND_PROJECTILE},
+    {"place", "volume", KIND_VOLUME},
+    {"tree", "tree", KIND_TREE},
+    {"cast", "ability", KIND_ABILITY},
+    {"learn", "ability", KIND_ABILITY},
+    {"forget", "ability", KIND_ABILITY},
+};
+
 static void say_action(struct chooser *chooser) {
-    const int draw = below(chooser, 20);
-    if (draw < 8) {
+    const int draw = below(chooser, 20 + COUNT_OF(plain_actions));
+    if (draw >= 20) {
+        say(chooser, "{'do': '%s'", plain_actions[draw - 20].name);
+        say_id(chooser, plain_actions[draw - 20].key, plain_actions[draw - 20].kind);
+    } else if (draw < 8) {
         say(chooser, "{'do': '%s'", draw < 6 ? "give" : "take");
         if (one_in(chooser, 4)) say_id(chooser, "currency", KIND_CURRENCY);
         else say_id(chooser, "item", KIND_ITEM);
@@ -207,7 +278,7 @@ static enum move_kind choose_kind(const struct chooser *chooser) {
     if (draw < 20) return MOVE_ACTIONS;
     if (draw < 45) return MOVE_WAIT;
     if (draw < 55) return MOVE_TICK;
-    if (draw < 57) return MOVE_COMMIT;
+    if (draw < 57) return one_in(chooser, 4) ? MOVE_RESTART : MOVE_COMMIT;
     if (!chooser->actor->present) return draw < 120 ? MOVE_ENTER : MOVE_WAIT;
     if (draw < 70) return MOVE_REPLY;
     if (draw < 73) return MOVE_FOLLOW;

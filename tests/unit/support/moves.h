@@ -15,6 +15,7 @@ enum move_kind {
     MOVE_UNFOLLOW,
     MOVE_LEAVE,
     MOVE_ENTER,
+    MOVE_RESTART,
 };
 
 enum { MOVE_TEXT_BYTES = 512 };

@@ -1,5 +1,6 @@
 #include "tests/unit/support/play.h"
 
+#include "game/abilities/cast_commands.h"
 #include "protocol/queries.h"
 
 enum { COMMIT_WAIT_MS = 120000 };
@@ -8,7 +9,7 @@ static const char *const move_names[] = {
     [MOVE_REQUEST] = "request", [MOVE_ACTIONS] = "actions",   [MOVE_WAIT] = "wait",
     [MOVE_TICK] = "tick",       [MOVE_REPLY] = "reply",       [MOVE_COMMIT] = "commit",
     [MOVE_FOLLOW] = "follow",   [MOVE_UNFOLLOW] = "unfollow", [MOVE_LEAVE] = "leave",
-    [MOVE_ENTER] = "enter",
+    [MOVE_ENTER] = "enter",     [MOVE_RESTART] = "restart",
 };
 
 void play_abort(const struct play *play, const char *message) {
@@ -94,6 +95,7 @@ static bool attempt(struct play *play, const struct move *move, struct error *er
     case MOVE_FOLLOW: return viewer_follow(views, player->viewer, move->followed, error);
     case MOVE_UNFOLLOW: viewer_unfollow(player->viewer, move->followed); return true;
     case MOVE_LEAVE: return stage_leave(stage, player, error);
+    case MOVE_RESTART: return stage_restart(stage, error);
     default: return stage_enter(stage, player, error);
     }
 }
@@ -124,7 +126,12 @@ void play_require_variety(const struct play *play) {
     uint32_t cursor = 0;
     for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));) {
         require_some(play, spec->op.name, "done");
-        if (!spec->is_query) require_some(play, spec->op.name, "refused");
+        if (!spec->is_query && spec != &cast_stop_command)
+            require_some(play, spec->op.name, "refused");
+    }
+    EACH_POINTER (op, &play->stage->content->ops) {
+        require_some(play, op->op.name, "done");
+        require_some(play, op->op.name, "refused");
     }
     for (size_t kind = MOVE_ACTIONS; kind < COUNT_OF(move_names); kind++)
         require_some(play, move_names[kind], "done");

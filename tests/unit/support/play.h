@@ -4,7 +4,7 @@
 #include "tests/unit/support/fixtures.h"
 #include "tests/unit/support/moves.h"
 
-enum { PLAY_MOVES = 4000, PLAY_PLAYERS = 5 };
+enum { PLAY_MOVES = 6000, PLAY_PLAYERS = 5 };
 
 struct play {
     struct stage *stage;
@@ -42,4 +42,6 @@ static inline struct player *play_player(const struct play *play, const struct m
     do { \
         if (!(condition)) play_abort((play), memory_format(__VA_ARGS__)); \
     } while (0)
+#define require_of(play, actor, condition, format, ...) \
+    play_require(play, condition, "%s: " format, actor_name(actor), __VA_ARGS__)
 _Noreturn void play_abort(const struct play *play, const char *message);

@@ -3,10 +3,6 @@
 #include "game/items/bag.h"
 #include "game/stats/pools.h"
 #include "game/stats/values.h"
-#include "game/world/movement.h"
-
-#define require_of(play, actor, condition, format, ...) \
-    play_require(play, condition, "%s: " format, actor_name(actor), __VA_ARGS__)
 
 static void check_place(const struct play *play, const struct actor *actor,
                         const struct item *item) {
@@ -82,8 +78,9 @@ static void check_timed(const struct play *play, const struct actor *actor) {
                    "%s has %" PRId64 " stacks", id, effect->stacks);
         require_of(play, actor, !actor->present || effect->ends_ms > now_ms, "%s outlived its end",
                    id);
-        require_of(play, actor, !actor->dead || effect->def->survives_death, "%s outlived death",
-                   id);
+        require_of(play, actor,
+                   !actor->dead || actor->downed || effect->lender || effect->def->survives_death,
+                   "%s outlived death", id);
     }
     EACH (cooldown, &actor->cooldowns)
         require_of(play, actor, !actor->present || cooldown->alarm.at_ms > now_ms,
@@ -111,22 +108,6 @@ static void check_quests(const struct play *play, const struct actor *actor) {
     }
 }
 
-static void check_zones(const struct play *play) {
-    const struct world *world = play_world(play);
-    EACH_POINTER (def, &world->content->zones) {
-        const struct zone *zone = &world->zones[def->is.index];
-        uint32_t moving = 0;
-        EACH_POINTER (actor, &zone->actors) {
-            require_of(play, actor,
-                       actor->present && actor->zone == def &&
-                           zone_contains(def, actor_position(world, actor)),
-                       "it is listed in %s, but is not there", def->is.id);
-            moving += actor->motion.arrival.set;
-        }
-        play_require(play, moving == zone->moving, "%s miscounts who moves", def->is.id);
-    }
-}
-
 void play_require_soundness(const struct play *play) {
     struct id_map owners = {0};
     uint32_t cursor = 0;
@@ -138,5 +119,4 @@ void play_require_soundness(const struct play *play) {
         check_quests(play, actor);
     }
     id_map_free(&owners);
-    check_zones(play);
 }

@@ -1,0 +1,129 @@
+#include "tests/unit/support/links.h"
+
+#include "game/alarms.h"
+#include "game/party/party.h"
+#include "game/space/projectiles.h"
+#include "game/space/volumes.h"
+#include "game/world/movement.h"
+#include "game/world/zones.h"
+
+#define HOLDS(array, wanted) \
+    __extension__({ \
+        bool is_held = false; \
+        for (uint32_t k = 0; k < (array)->count; k++) is_held |= (array)->at[k] == (wanted); \
+        is_held; \
+    })
+
+static void check_zone(const struct play *play, const struct zone *zone) {
+    struct world *world = play_world(play);
+    const char *id = zone->def->is.id;
+    uint32_t moving = 0;
+    EACH_POINTER (actor, &zone->actors) {
+        const struct point here = actor_position(world, actor);
+        require_of(play, actor,
+                   actor->present && actor->zone == zone && zone_contains(zone->def, here),
+                   "it is listed in %s, but is not there", id);
+        zone_search(world, zone, here, here, 0);
+        require_of(play, actor, HOLDS(&world->nearby, &actor->spot),
+                   "the index of %s does not find it where it is", id);
+        moving += actor->motion.arrival.set;
+    }
+    play_require(play, moving == zone->moving, "%s miscounts who moves", id);
+    zone_search(world, zone, (struct point){0}, zone->def->size.at, 0);
+    play_require(play, world->nearby.count == zone->actors.count,
+                 "the index of %s has %u actors, not %u", id, world->nearby.count,
+                 zone->actors.count);
+}
+
+static void check_timers(const struct play *play) {
+    const struct world *world = play_world(play);
+    EACH (entry, &world->timers.heap) {
+        const struct timer_task task = world->timers.slots.at[entry->slot].task;
+        play_require(play, !task.owner || actor_find(world, task.owner),
+                     "a timer of kind %u is for somebody who is not there", task.kind);
+        play_require(play, entry->at_ms > world->now_ms, "a timer of kind %u is overdue",
+                     task.kind);
+    }
+}
+
+static void check_volume(const struct play *play, const struct volume *volume) {
+    const struct world *world = play_world(play);
+    const struct actor *owner = thing_owner(world, &volume->thing);
+    const char *id = volume->def->is.id;
+    play_require(play, owner && HOLDS(&owner->volumes, volume->thing.id), "a %s has no owner", id);
+    play_require(play, !volume->is_over && volume->ends_ms > world->now_ms, "a %s outlived its end",
+                 id);
+    require_of(play, owner, !volume->is_aura || !owner->dead, "its aura %s outlived it", id);
+    play_require(play, HOLDS(&volume->thing.zone->volumes, volume), "a %s is not in its zone", id);
+}
+
+static void check_things(const struct play *play) {
+    const struct world *world = play_world(play);
+    uint32_t listed = 0;
+    EACH_POINTER (zone, &world->zones) listed += zone->flying + zone->volumes.count;
+    play_require(play, listed == world->things.count, "the zones miscount their %u things",
+                 (uint32_t)world->things.count);
+    uint32_t cursor = 0;
+    for (const struct thing *thing = NULL; (thing = id_map_next(&world->things, &cursor));) {
+        if (thing->kind == THING_VOLUME) check_volume(play, (const struct volume *)thing);
+        else
+            play_require(play,
+                         ((const struct projectile *)thing)->ends_ms + 1 >= (double)world->now_ms,
+                         "a projectile outlived its end");
+    }
+}
+
+static void check_summons(const struct play *play, const struct actor *actor) {
+    const struct world *world = play_world(play);
+    EACH (id, &actor->summons) {
+        const struct actor *summon = actor_find(world, *id);
+        require_of(play, actor, summon && summon->master == actor->id,
+                   "its summon %" PRIu64 " is gone", *id);
+    }
+    const struct actor *master = actor_find(world, actor->master);
+    require_of(play, actor, !actor->master || (master && HOLDS(&master->summons, actor->id)),
+               "its master %" PRIu64 " does not have it", actor->master);
+}
+
+static void check_party(const struct play *play, const struct actor *actor) {
+    const struct party *party = actor->party;
+    if (!party) return;
+    require_of(play, actor,
+               actor->present && HOLDS(&party->members, actor) &&
+                   HOLDS(&party->members, party->leader) && party->members.count >= 2 &&
+                   party->members.count <= play->stage->content->game.party.max,
+               "its party of %u is not a proper one", party->members.count);
+}
+
+static bool is_still_lent(const struct world *world, const struct actor *actor, uint64_t lender) {
+    const struct volume *volume = id_map_get(&world->things, lender);
+    if (volume) return HOLDS(&volume->inside, actor->id);
+    return lender == world->everyone.id || (actor->party && lender == actor->party->group.id) ||
+           (actor->faction && lender == world->factions[actor->faction->is.index].id);
+}
+
+static void check_borrowed(const struct play *play, const struct actor *actor) {
+    EACH (effect, &actor->effects)
+        require_of(play, actor,
+                   !effect->lender ||
+                       (actor->present && is_still_lent(play_world(play), actor, effect->lender)),
+                   "it keeps %s, which nothing lends it", effect->def->is.id);
+    require_of(play, actor, actor->present || !(actor->fibers.count + actor->states.count),
+               "it has %u waiting lists and %u states while away", actor->fibers.count,
+               actor->states.count);
+}
+
+void play_require_sound_links(const struct play *play) {
+    const struct world *world = play_world(play);
+    play_require(play, !world->firings.count && !world->depth && !world->chain,
+                 "a step was left unfinished");
+    EACH_POINTER (zone, &world->zones) check_zone(play, zone);
+    check_timers(play);
+    check_things(play);
+    uint32_t cursor = 0;
+    for (const struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));) {
+        check_summons(play, actor);
+        check_party(play, actor);
+        check_borrowed(play, actor);
+    }
+}
