@@ -49,5 +49,32 @@ const char *const sqlite_migrations[SCHEMA_VERSION] = {
     "CREATE TABLE variables (\n"
     "  account INTEGER NOT NULL, scope TEXT NOT NULL, owner TEXT NOT NULL, name TEXT NOT NULL,\n"
     "  value TEXT NOT NULL, PRIMARY KEY (account, scope, owner, name)) STRICT, WITHOUT ROWID;\n",
+
+    "ALTER TABLE items ADD COLUMN bound INTEGER NOT NULL DEFAULT 0;\n"
+    "ALTER TABLE items ADD COLUMN roll TEXT;\n"
+
+    "CREATE TABLE ledger (\n"
+    "  entry INTEGER PRIMARY KEY AUTOINCREMENT, wall_ms INTEGER NOT NULL, account INTEGER NOT NULL,\n"
+    "  character INTEGER NOT NULL, item INTEGER NOT NULL, def TEXT NOT NULL,\n"
+    "  change INTEGER NOT NULL, cause TEXT NOT NULL, \"by\" TEXT NOT NULL) STRICT;\n"
+    "CREATE INDEX ledger_by_item ON ledger (item) WHERE item != 0;\n"
+
+    "CREATE TABLE balances (\n"
+    "  item INTEGER NOT NULL, account INTEGER NOT NULL, character INTEGER NOT NULL,\n"
+    "  def TEXT NOT NULL, amount INTEGER NOT NULL, PRIMARY KEY (item, account, character, def)\n"
+    ") STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE flows (\n"
+    "  day INTEGER NOT NULL, currency TEXT NOT NULL, cause TEXT NOT NULL, \"by\" TEXT NOT NULL,\n"
+    "  gained INTEGER NOT NULL, lost INTEGER NOT NULL, PRIMARY KEY (day, currency, cause, \"by\")\n"
+    ") STRICT, WITHOUT ROWID;\n"
+
+    "INSERT INTO ledger SELECT NULL, wall_ms, account, character, id, def, count, 'opening', ''\n"
+    "  FROM items, meta ORDER BY id;\n"
+    "INSERT INTO ledger SELECT NULL, wall_ms, account, character, 0, currency, amount, 'opening', ''\n"
+    "  FROM wallets, meta WHERE amount != 0;\n"
+    "INSERT INTO flows SELECT wall_ms / 86400000, currency, 'opening', '',\n"
+    "  CAST(min(total(amount), 4e18) AS INTEGER), 0\n"
+    "  FROM wallets, meta WHERE amount != 0 GROUP BY currency;\n",
 };
 /* clang-format on */

@@ -36,7 +36,8 @@ const struct table_spec table_specs[TABLE_COUNT] = {
               WHOLE(item_record, character, CHANGES), TEXT(item_record, def, CHANGES),
               WHOLE(item_record, count, CHANGES), TEXT(item_record, place, CHANGES),
               TEXT(item_record, slot, CHANGES), WHOLE(item_record, cell, CHANGES),
-              WHOLE(item_record, serial, CHANGES)),
+              WHOLE(item_record, serial, CHANGES), WHOLE(item_record, bound, CHANGES),
+              TEXT(item_record, roll, CHANGES)),
     [TABLE_WALLETS] =
         TABLE("wallets", wallet_record, WHOLE(wallet_record, account, KEY),
               WHOLE(wallet_record, character, KEY), TEXT(wallet_record, currency, KEY),
@@ -53,6 +54,16 @@ const struct table_spec table_specs[TABLE_COUNT] = {
         TABLE("variables", variable_record, WHOLE(variable_record, account, KEY),
               TEXT(variable_record, scope, KEY), TEXT(variable_record, owner, KEY),
               TEXT(variable_record, name, KEY), TEXT(variable_record, value, CHANGES)),
+    [TABLE_LEDGER] =
+        TABLE("ledger", ledger_record, WHOLE(ledger_record, entry, SERIAL),
+              WHOLE(ledger_record, wall_ms, FIXED), WHOLE(ledger_record, account, FIXED),
+              WHOLE(ledger_record, character, FIXED), WHOLE(ledger_record, item, FIXED),
+              TEXT(ledger_record, def, FIXED), WHOLE(ledger_record, change, FIXED),
+              TEXT(ledger_record, cause, FIXED), TEXT(ledger_record, by, FIXED)),
+    [TABLE_FLOWS] =
+        TABLE("flows", flow_record, WHOLE(flow_record, day, KEY), TEXT(flow_record, currency, KEY),
+              TEXT(flow_record, cause, KEY), TEXT(flow_record, by, KEY),
+              WHOLE(flow_record, gained, ADDS), WHOLE(flow_record, lost, ADDS)),
 };
 
 const struct lookup_spec lookup_specs[LOOKUP_COUNT] = {

@@ -16,6 +16,9 @@ enum table {
     TABLE_QUESTS,
     TABLE_REQUEST_KEYS,
     TABLE_VARIABLES,
+    /* These are written, but never loaded with an account. */
+    TABLE_LEDGER,
+    TABLE_FLOWS,
     TABLE_COUNT
 };
 
@@ -38,12 +41,14 @@ struct character_record {
     const char *game_version, *state;
 };
 
+/* `character` is 0 in the account's stash. */
 struct item_record {
     int64_t id, account, character;
     const char *def;
     int64_t count;
     const char *place, *slot;
-    int64_t cell, serial;
+    int64_t cell, serial, bound;
+    const char *roll;
 };
 
 struct wallet_record {
@@ -69,15 +74,32 @@ struct variable_record {
     const char *scope, *owner, *name, *value;
 };
 
+/* `item` is 0 for a currency. `entry` is given by the store, and rises with time. */
+struct ledger_record {
+    int64_t entry, wall_ms, account, character, item;
+    const char *def;
+    int64_t change;
+    const char *cause, *by;
+};
+
+/* What one cause made and took of a currency in one day, counted from 1970. */
+struct flow_record {
+    int64_t day;
+    const char *currency, *cause, *by;
+    int64_t gained, lost;
+};
+
 struct column {
     const char *name;
     size_t offset;
     bool is_text;
     enum {
         COLUMN_CHANGES,
+        COLUMN_ADDS, /* what is put is added to what is there */
         COLUMN_FIXED,
-        COLUMN_KEY
-    } role; /* only the first kind is ever updated */
+        COLUMN_KEY,
+        COLUMN_SERIAL, /* a key that the store fills in, so every row that is put is new */
+    } role;
 };
 
 struct table_spec {

@@ -1,13 +1,15 @@
 #include "db/sql.h"
 
-enum { ANY_ROLE = -1 };
+enum { ANY_ROLE = -1, GIVEN_ROLES = -2 };
 
 /* `form` says what to write for each column: N stands for its name, and I for its number. */
 static void add_columns(struct buffer *out, enum table table, int role, const char *form,
                         const char *between) {
     const char *separator = "";
     EACH_COLUMN (column, table) {
-        if (role != ANY_ROLE && (int)column->role != role) continue;
+        if (role == GIVEN_ROLES ? column->role == COLUMN_SERIAL
+                                : role != ANY_ROLE && (int)column->role != role)
+            continue;
         buffer_add_text(out, separator);
         separator = between;
         for (const char *at = form; *at; at++) {
@@ -20,14 +22,18 @@ static void add_columns(struct buffer *out, enum table table, int role, const ch
 
 void sql_put(struct buffer *out, enum table table) {
     buffer_format(out, "INSERT INTO %s (", table_specs[table].name);
-    add_columns(out, table, ANY_ROLE, "N", ", ");
+    add_columns(out, table, GIVEN_ROLES, "N", ", ");
     buffer_add_text(out, ") VALUES (");
-    add_columns(out, table, ANY_ROLE, "?I", ", ");
-    buffer_add_text(out, ") ON CONFLICT (");
+    add_columns(out, table, GIVEN_ROLES, "?I", ", ");
+    buffer_add_char(out, ')');
+    if (table_specs[table].columns->role == COLUMN_SERIAL) return;
+    buffer_add_text(out, " ON CONFLICT (");
     add_columns(out, table, COLUMN_KEY, "N", ", ");
-    /* Naming a fixed column here would rewrite its index each time. */
+    /* Naming a fixed column here would rewrite its index each time. No table has both other kinds.
+     * A sum stops at 2^62, so that it can never fail a commit. */
     buffer_add_text(out, ") DO UPDATE SET ");
     add_columns(out, table, COLUMN_CHANGES, "N = ?I", ", ");
+    add_columns(out, table, COLUMN_ADDS, "N = min(N + ?I, 4611686018427387904)", ", ");
 }
 
 void sql_erase(struct buffer *out, enum table table) {

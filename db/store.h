@@ -17,6 +17,8 @@ struct store {
     int64_t wall_ms;
 };
 
+enum { HISTORY_ROWS_MAX = 1000, FLOW_ROWS_MAX = 10000, FOLD_ROWS_MAX = 20000 };
+
 struct store_ops {
     /* All or nothing, and on disk when it returns. A number that was applied already is a success
      * that does nothing, so a commit whose outcome is unknown can be tried again. */
@@ -34,6 +36,16 @@ struct store_ops {
     bool (*reserve_ids)(struct store *store, uint64_t count, uint64_t *first, struct error *error);
     /* Deletes a bounded number of the sessions and request keys that have expired. */
     bool (*sweep)(struct store *store, int64_t wall_ms, struct error *error);
+    /* Adds an item's ledger rows after the entry `after`, oldest first, up to the limit. With an
+     * `after` of 0 they start with its folded balances, as rows whose `entry` is 0. */
+    bool (*history)(struct store *store, uint64_t item, int64_t after, struct records *rows,
+                    struct error *error);
+    /* Adds a flow row for each currency and cause, summed from that day on. */
+    bool (*flows)(struct store *store, int64_t first_day, struct records *rows,
+                  struct error *error);
+    /* Folds up to FOLD_ROWS_MAX of the oldest entries, if they are from before that time, into
+     * balances. */
+    bool (*fold)(struct store *store, int64_t before_ms, uint64_t *folded, struct error *error);
     void (*close)(struct store *store);
 };
 
@@ -41,3 +53,21 @@ struct store_ops {
  * not questd's, or from a newer questd; then it is left as it was. A NULL path gives a store in
  * memory. */
 struct store *store_open_sqlite(const char *path, struct error *error);
+
+/* What is held, where the ledger says otherwise. `item` is 0 for a currency. */
+struct mismatch {
+    int64_t account, character, item;
+    const char *def;
+    int64_t held, recorded;
+};
+
+struct verdict {
+    void (*report)(void *context, const struct mismatch *mismatch); /* the caller's */
+    void *context;
+    bool has_ledger;
+    int64_t schema, items, wallets, entries, mismatches;
+};
+
+/* Only reads, at one moment, so a server may be running. False if the file cannot be read, is
+ * damaged or is not questd's; mismatches are counted and reported instead. */
+bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error *error);

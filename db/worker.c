@@ -61,6 +61,10 @@ static bool attempt(struct store *store, struct job *job) {
         return store->ops->find(store, job->lookup, job->key, &job->records, &job->error);
     case JOB_LOAD: return load(store, job);
     case JOB_SWEEP: return store->ops->sweep(store, job->wall_ms, &job->error);
+    case JOB_HISTORY:
+        return store->ops->history(store, job->number, job->from, &job->records, &job->error);
+    case JOB_FLOWS: return store->ops->flows(store, job->from, &job->records, &job->error);
+    case JOB_FOLD: return store->ops->fold(store, job->wall_ms, &job->number, &job->error);
     case JOB_RELEASE: store->ops->release(store, job->number); return true;
     default:
         if (!store->ops->reserve_ids(store, job->number, &first, &job->error)) return false;

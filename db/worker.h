@@ -4,13 +4,25 @@
 
 #include "db/store.h"
 
-enum job_kind { JOB_COMMIT, JOB_FIND, JOB_LOAD, JOB_RELEASE, JOB_RESERVE_IDS, JOB_SWEEP };
+enum job_kind {
+    JOB_COMMIT,
+    JOB_FIND,
+    JOB_LOAD,
+    JOB_RELEASE,
+    JOB_RESERVE_IDS,
+    JOB_SWEEP,
+    JOB_HISTORY,
+    JOB_FLOWS,
+    JOB_FOLD
+};
 
 struct job {
     enum job_kind kind;
-    uint64_t
-        number; /* the commit; the account; or the count of ids, which becomes the first of them */
+    /* The commit, the account or the item. A count of ids becomes the first of them, and a fold
+     * leaves how many entries it took. */
+    uint64_t number;
     int64_t wall_ms;
+    int64_t from; /* the entry after which a history starts, or the first day of the flows */
     enum lookup lookup;
     const char *key;
     struct records records; /* what to commit, or what was read */

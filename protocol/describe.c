@@ -4,7 +4,9 @@
 #include "game/abilities/cast_checks.h"
 #include "game/abilities/known.h"
 #include "game/actions/catalog.h"
+#include "game/economy/crafting.h"
 #include "game/items/equipment.h"
+#include "game/items/rolling.h"
 #include "game/quests/quest_commands.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
@@ -200,27 +202,91 @@ static void write_grants(const struct tooltip *tooltip, const struct grants *gra
     write_array_end(out);
 }
 
+static void write_affixes(const struct tooltip *tooltip, const struct roll *roll) {
+    struct buffer *out = tooltip->out;
+    struct tooltip rolled = *tooltip;
+    write_integer(out, "level", roll->level);
+    write_array(out, "affixes");
+    for (const struct rolled_affix *affix = roll->affixes; affix < roll->affixes + roll->count;
+         affix++) {
+        write_object(out, NULL);
+        write_heading(out, &affix->def->is);
+        write_text(out, "kind", affix->def->kind == AFFIX_PREFIX ? "prefix" : "suffix");
+        write_integer(out, "tier", affix->tier);
+        write_number(out, "value", rolled.scene.amount = affix->value);
+        if (affix->tier <= affix->def->tiers.count)
+            write_point(out, "range", affix->def->tiers.at[affix->tier - 1].range.at);
+        write_grants(&rolled, &affix->def->grants);
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
+static void write_set(const struct tooltip *tooltip, const struct actor *actor,
+                      const struct set_def *set) {
+    struct buffer *out = tooltip->out;
+    write_object(out, "set");
+    write_heading(out, &set->is);
+    write_array(out, "bonuses");
+    EACH (bonus, &set->bonuses) {
+        write_object(out, NULL);
+        write_integer(out, "pieces", bonus->pieces);
+        EACH (source, &actor->gear_sources) {
+            if (source->grants == &bonus->grants) write_bool(out, "active", true);
+        }
+        write_grants(tooltip, &bonus->grants);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    write_object_end(out);
+}
+
 static bool describe_item(const struct command *command, const struct tooltip *tooltip,
                           struct item_choice choice) {
     struct buffer *out = tooltip->out;
-    const struct item *item = NULL;
-    const struct item_def *def = query_item(command, choice, &item);
-    if (!def) return false;
+    struct item item;
+    if (!query_item(command, choice, &item)) return false;
+    const struct item_def *def = item.def;
     write_heading(out, &def->is);
     if (def->slot) write_text(out, "slot", def->slot);
     write_integer(out, "stack", def->stack);
+    if (def->binds) write_text(out, "binds", binding_names[def->binds]);
+    if (def->is_key) write_bool(out, "key", true);
+    if (item_rarity(&item)) write_text(out, "rarity", item_rarity(&item)->is.id);
+    if (item.roll) write_affixes(tooltip, item.roll);
+    if (def->set) write_set(tooltip, command->actor, def->set);
     write_grants(tooltip, &def->grants);
     write_actions(tooltip, "on_use", &def->on_use);
     struct error unmet;
-    const bool is_worn = item && item->place == PLACE_EQUIPPED;
-    const struct slot_def *slot = is_worn
-                                      ? command->world->content->slots.at[item->position]
+    const struct slot_def *slot = item.place == PLACE_EQUIPPED
+                                      ? command->world->content->slots.at[item.position]
                                       : equipment_choose_slot(command->actor, def, NULL, &unmet);
     write_array(out, "unmet");
-    if (!equipment_check_requirement(command->world, command->actor, def, slot, &unmet))
+    if (!equipment_check_requirement(command->world, command->actor, &item, slot, &unmet))
         query_write_unmet(out, &unmet);
     write_array_end(out);
     return true;
+}
+
+static void write_amounts(const struct tooltip *tooltip, const char *key,
+                          const struct amounts *amounts) {
+    write_object(tooltip->out, key);
+    EACH (amount, amounts)
+        write_integer(tooltip->out, ((const struct definition *)amount->of)->id,
+                      number_to_count(formula_value(amount->formula, &tooltip->scene)));
+    write_object_end(tooltip->out);
+}
+
+static void describe_recipe(const struct command *command, const struct tooltip *tooltip,
+                            const struct recipe_def *def) {
+    write_heading(tooltip->out, &def->is);
+    write_amounts(tooltip, "takes", &def->takes);
+    write_amounts(tooltip, "costs", &def->costs);
+    write_amounts(tooltip, "gives", &def->gives);
+    write_actions(tooltip, "actions", &def->actions);
+    write_array(tooltip->out, "unmet");
+    if (!crafting_check(command, def)) query_write_unmet(tooltip->out, command->error);
+    write_array_end(tooltip->out);
 }
 
 static void write_unmet_by_cast(const struct command *command, const struct tooltip *tooltip,
@@ -278,7 +344,7 @@ static void describe_ability(const struct command *command, struct tooltip *tool
                              const struct ability_def *def) {
     struct buffer *out = tooltip->out;
     tooltip->scene = ability_scene(command->world, command->actor, def);
-    if (def->target != TARGET_SELF) tooltip->unknown = USES_TARGET;
+    if (def->target != TARGET_SELF) tooltip->unknown |= USES_TARGET;
     write_heading(out, &def->is);
     write_text(out, "target", targeting_names[def->target]);
     if (def->range) write_own(tooltip, "range", PARAM_RANGE, def->range);
@@ -334,31 +400,36 @@ struct describe_arguments {
     struct item_choice item;
     const struct ability_def *ability;
     const struct quest_def *quest;
+    const struct recipe_def *recipe;
 };
 
 static bool handle_describe(const struct command *command, const void *given) {
     const struct describe_arguments *arguments = given;
     const bool has_item = arguments->item.id || arguments->item.def;
-    if (has_item + (arguments->ability != NULL) + (arguments->quest != NULL) != 1)
+    if (has_item + (arguments->ability != NULL) + (arguments->quest != NULL) +
+            (arguments->recipe != NULL) !=
+        1)
         return refuse(command->error, ERROR_BAD_REQUEST,
-                      "describe needs exactly one of 'item', 'ability' and 'quest'");
-    struct tooltip tooltip = {.out = command->result,
+                      "describe needs exactly one of 'item', 'ability', 'quest' and 'recipe'");
+    struct tooltip tooltip = {.out = command->result, .unknown = USES_RESULT,
                               .scene = scene_of(command->world, command->actor)};
     if (has_item) return describe_item(command, &tooltip, arguments->item);
     if (arguments->ability) describe_ability(command, &tooltip, arguments->ability);
+    else if (arguments->recipe) describe_recipe(command, &tooltip, arguments->recipe);
     else describe_quest(command, &tooltip, arguments->quest);
     return true;
 }
 
 const struct command_spec describe_command = {
     .op = {"describe",
-           "Gives a tooltip for one item, ability or quest, with its numbers as they are for this "
+           "Gives a tooltip for one item, ability, quest or recipe, with its numbers as they are "
+           "for this "
            "character. A random number is `{min, max}`; one that depends on a target is left out.",
            .arguments = FIELDS(
-               {AT(describe_arguments, item), FIELD_ITEM,
-                "With a definition's id, the character need not own one."},
+               {AT(describe_arguments, item), FIELD_ITEM, "As for `preview`."},
                {AT(describe_arguments, ability), FIELD_REF, "Or an ability.", .kind = KIND_ABILITY},
-               {AT(describe_arguments, quest), FIELD_REF, "Or a quest.", .kind = KIND_QUEST}),
+               {AT(describe_arguments, quest), FIELD_REF, "Or a quest.", .kind = KIND_QUEST},
+               {AT(describe_arguments, recipe), FIELD_REF, "Or a recipe.", .kind = KIND_RECIPE}),
            .result = FIELDS(
                {RESULT("def"), FIELD_TEXT, "Its id.", .required = true},
                {RESULT("name"), FIELD_TEXT, "Its name, or its id if it has none.",
@@ -373,6 +444,18 @@ const struct command_spec describe_command = {
                 "Item, or passive ability: a list, shaped as in content."},
                {RESULT("abilities"), FIELD_JSON, "Item: the ids of those that it grants."},
                {RESULT("on_use"), FIELD_JSON, "Item: a list of actions, shaped as in content."},
+               {RESULT("binds"), FIELD_TEXT, "Item: if it does."},
+               {RESULT("key"), FIELD_BOOL, "Item: it is a key item."},
+               {RESULT("rarity"), FIELD_TEXT, "Item: if it has one."},
+               {RESULT("level"), FIELD_WHOLE, "Rolled item."},
+               {RESULT("affixes"), FIELD_JSON,
+                "Rolled item: a list of `def`, `name`, `kind`, `tier`, `value`, the tier's "
+                "`range`, and the `modifiers` and `abilities` that this comes to."},
+               {RESULT("set"), FIELD_JSON,
+                "Item: its set's `def`, `name` and `bonuses`, each with `pieces` and perhaps "
+                "`active`."},
+               {RESULT("takes"), FIELD_JSON,
+                "Recipe: a count for each item; `costs` and `gives` are alike."},
                {RESULT("target"), FIELD_TEXT, "Ability: what it is aimed at."},
                {RESULT("range"), FIELD_NUMBER, "Ability: absent if it has none."},
                {RESULT("windup_ms"), FIELD_JSON, "Ability."},

@@ -1,5 +1,6 @@
 /* How a stat or a hit comes about. */
 #include "base/number.h"
+#include "content/kinds.h"
 #include "game/stats/modifiers.h"
 #include "protocol/queries.h"
 
@@ -22,7 +23,10 @@ static void write_contribution(struct buffer *out, const struct contribution *co
     const struct grant_source *source = &contribution->source;
     const bool hidden = is_hidden(source);
     write_object(out, NULL);
-    write_text(out, "from", hidden ? "hidden" : source_names[source->kind]);
+    write_text(out, "from",
+               hidden                        ? "hidden"
+               : source->kind == SOURCE_GEAR ? kind_specs[source->def->kind].noun
+                                             : source_names[source->kind]);
     write_text(out, "source", hidden ? "hidden" : source->def ? source->def->id : "game");
     if (source->instance && !hidden) write_id(out, "instance", source->instance);
     write_text(out, "kind", modifier_kind_names[contribution->kind]);
@@ -153,7 +157,8 @@ const struct command_spec explain_command = {
                {RESULT("base"), FIELD_NUMBER,
                 "Stat: before modifiers, with allocated points and growth."},
                {RESULT("modifiers"), FIELD_JSON,
-                "Stat: a list of `from` (`game`, `faction`, `actor`, `graph`, `item`, `effect`, "
+                "Stat: a list of `from` (`game`, `faction`, `actor`, `graph`, `item`, `affix`, "
+                "`set`, `effect`, "
                 "`ability` or `hidden`), `source` (its definition), `instance`, `kind`, `value`, "
                 "and `outdone` if a stronger one of its group counts instead."},
                {RESULT("source"), FIELD_ID, "Hit: who dealt it."},

@@ -34,6 +34,9 @@ static void list_holdings(struct patch *patch) {
     EACH (cooldown, &actor->shared_cooldowns)
         list(patch, CHANGE_SHARED_COOLDOWN, VISIBLE_OWNER, cooldown->def->is.index);
     EACH (learned, &actor->learned) list_ability(patch, learned->ability);
+    EACH (item, &actor->estate->stash) list(patch, CHANGE_ITEM, VISIBLE_OWNER, item->id);
+    list(patch, CHANGE_TRADE, VISIBLE_OWNER, 0);
+    list(patch, CHANGE_TRADE_ASKERS, VISIBLE_OWNER, 0);
     list(patch, CHANGE_PARTY, VISIBLE_OWNER, 0);
     list(patch, CHANGE_INVITATIONS, VISIBLE_OWNER, 0);
     EACH (item, &actor->items) list(patch, CHANGE_ITEM, VISIBLE_OWNER, item->id);

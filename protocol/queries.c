@@ -4,21 +4,40 @@
 #include "game/items/bag.h"
 #include "game/items/equipment.h"
 
+#include "game/economy/ground.h"
+#include "game/economy/trade.h"
 #include "game/stats/values.h"
 
 const struct command_spec *commands_next(uint32_t *cursor) {
-    static const struct command_spec *const queries[] = {&explain_command, &preview_command,
-                                                         &describe_command, NULL};
+    static const struct command_spec *const queries[] = {
+        &explain_command, &preview_command, &describe_command, &shop_list_command, NULL};
     uint32_t changing = 0;
     while (game_commands[changing]) changing++;
     const uint32_t index = (*cursor)++;
     return index < changing ? game_commands[index] : queries[index - changing];
 }
 
-const struct item_def *query_item(const struct command *command, struct item_choice choice,
-                                  const struct item **item) {
-    *item = choice.def ? NULL : item_choose(command->actor, choice, PLACE_BAG, command->error);
-    return *item ? (*item)->def : choice.def;
+static const struct item *find_shown(const struct command *command, uint64_t id) {
+    const struct actor *actor = command->actor;
+    const struct drop *drop = id_map_get(&command->world->things, id);
+    if (drop && drop->thing.kind == THING_DROP && drop->item.def &&
+        drop->thing.zone == actor->zone && thing_is_for(command->world, &drop->thing, actor))
+        return &drop->item;
+    EACH (sale, &actor->sales) {
+        if (sale->item.id == id) return &sale->item;
+    }
+    const struct trade_side *other = actor->trade ? trade_side_of(actor, false) : NULL;
+    for (uint32_t i = 0; other && i < other->offer.count; i++) {
+        if (other->offer.items[i].id == id) return item_find(other->actor, id);
+    }
+    return NULL;
+}
+
+bool query_item(const struct command *command, struct item_choice choice, struct item *item) {
+    const struct item *found = item_choose(command->actor, choice, PLACE_BAG, command->error);
+    if (!found && choice.id) found = find_shown(command, choice.id);
+    *item = found ? *found : (struct item){.def = choice.def, .count = 1};
+    return item->def != NULL;
 }
 
 void query_write_unmet(struct buffer *out, const struct error *error) {
@@ -46,35 +65,42 @@ struct preview_arguments {
     const struct slot_def *slot;
 };
 
-static bool handle_preview(const struct command *command, const void *given) {
-    const struct preview_arguments *arguments = given;
+bool query_write_preview(const struct command *command, const struct item *item,
+                         const struct slot_def *slot) {
     struct world *world = command->world;
-    const struct item *item = NULL;
-    const struct item_def *def = query_item(command, arguments->item, &item);
-    const struct slot_def *slot =
-        def ? equipment_choose_slot(command->actor, def, arguments->slot, command->error) : NULL;
+    const bool is_worn = item->place == PLACE_EQUIPPED;
+    slot = is_worn && !slot
+               ? world->content->slots.at[item->position]
+               : equipment_choose_slot(command->actor, item->def, slot, command->error);
     if (!slot) return false;
-    const bool is_worn = item && item->place == PLACE_EQUIPPED;
-    if (is_worn && !arguments->slot) slot = world->content->slots.at[item->position];
 
     struct actor trial = trial_begin(world, command->actor);
-    if (!is_worn) equipment_try_on(world, &trial, arguments->item, def, slot);
+    if (!is_worn) equipment_try_on(world, &trial, item, slot);
     write_text(command->result, "slot", slot->is.id);
     write_differences(command->result, world->content, command->actor, &trial);
     trial_end(&trial);
     struct error unmet;
     write_array(command->result, "unmet");
-    if (!is_worn && !equipment_check_requirement(world, command->actor, def, slot, &unmet))
+    if (!is_worn && !equipment_check_requirement(world, command->actor, item, slot, &unmet))
         query_write_unmet(command->result, &unmet);
     write_array_end(command->result);
     return true;
+}
+
+static bool handle_preview(const struct command *command, const void *given) {
+    const struct preview_arguments *arguments = given;
+    struct item item;
+    return query_item(command, arguments->item, &item) &&
+           query_write_preview(command, &item, arguments->slot);
 }
 
 const struct command_spec preview_command = {
     .op = {"preview", "Says what equipping an item would change.",
            .arguments = FIELDS(
                {AT(preview_arguments, item), FIELD_ITEM,
-                "With a definition's id, the character need not own one.", .required = true},
+                "Its own, one offered to it in a trade, or a drop's id. With a definition's id, it "
+                "need not own one.",
+                .required = true},
                {AT(preview_arguments, slot), FIELD_REF, "As for `equip`.", .kind = KIND_SLOT}),
            .result =
                FIELDS({RESULT("slot"), FIELD_TEXT, "Where it would go.", .required = true},

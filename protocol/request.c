@@ -193,6 +193,8 @@ bool request_read_arguments(struct request *request, const struct op_spec *op,
             if (!read_argument(content, field, value, into, error)) return false;
         } else if (field->required) {
             return refuse_field(error, field->name, "%s needs '%s'", op->name, field->name);
+        } else if (field->absent_is_negative) {
+            *(int64_t *)into = -1;
         } else if (field->fallback) {
             json_t *fallback = json_loads(field->fallback, JSON_DECODE_ANY, NULL);
             read_argument(content, field, fallback, into, error);

@@ -8,6 +8,7 @@
 #include "game/quests/quests.h"
 #include "game/stats/pools.h"
 #include "game/stats/sources.h"
+#include "protocol/items.h"
 #include "protocol/patch.h"
 
 /* Every writer has this signature, and most need only a part of it. */
@@ -27,7 +28,9 @@ static bool touches(const struct change *change, uint32_t part) {
 /* A member that this one no longer has. */
 static void write_lost(struct buffer *out, const struct change *change, uint32_t part,
                        const char *name) {
-    if ((change->parts & part) && !(change->parts & PARTS_NEW)) write_null(out, name);
+    if ((change->parts & part) &&
+        (!(change->parts & PARTS_NEW) || (change->parts & PARTS_ITEM_RETURNED)))
+        write_null(out, name);
 }
 
 WRITER(write_identity) {
@@ -240,6 +243,26 @@ WRITER(write_invitations) {
     write_array_end(out);
 }
 
+WRITER(write_trade) {
+    if (!patch->actor->trade) {
+        write_absent(out, patch, name);
+        return;
+    }
+    write_object(out, name);
+    trade_write_members(out, patch->world, patch->actor);
+    write_object_end(out);
+}
+
+WRITER(write_trade_askers) {
+    if (!patch->actor->trade_askers.count) {
+        write_absent(out, patch, name);
+        return;
+    }
+    write_array(out, name);
+    EACH (asker, &patch->actor->trade_askers) write_id(out, NULL, *asker);
+    write_array_end(out);
+}
+
 WRITER(write_item) {
     char text[NUMBER_TEXT_BYTES];
     const char *id = format_id(text, change->key);
@@ -249,13 +272,18 @@ WRITER(write_item) {
         return;
     }
     write_object(out, id);
-    if (touches(change, 0)) write_text(out, "def", item->def->is.id);
+    if (touches(change, 0)) {
+        write_text(out, "def", item->def->is.id);
+        item_write_roll(out, item);
+    }
+    if (item_is_bound(item) && touches(change, PARTS_ITEM_BOUND)) write_bool(out, "bound", true);
     if (touches(change, PARTS_ITEM_COUNT)) write_integer(out, "count", item->count);
     if (touches(change, PARTS_ITEM_PLACE)) write_text(out, "place", place_names[item->place]);
     if (item->place != PLACE_EQUIPPED) write_lost(out, change, PARTS_ITEM_SLOT, "slot");
     else if (touches(change, PARTS_ITEM_SLOT))
         write_text(out, "slot", patch->world->content->slots.at[item->position]->is.id);
-    if (item->place != PLACE_BAG) write_lost(out, change, PARTS_ITEM_CELL, "cell");
+    if (item->place != PLACE_BAG && item->place != PLACE_STASH)
+        write_lost(out, change, PARTS_ITEM_CELL, "cell");
     else if (touches(change, PARTS_ITEM_CELL)) write_integer(out, "cell", item->position);
     write_object_end(out);
 }
@@ -353,10 +381,19 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
     [CHANGE_INVITATIONS] = {"invitations", NULL, VISIBLE_OWNER,
                             "A list of the players who have invited it to a party, if any have.",
                             write_invitations},
-    [CHANGE_ITEM] = {"items", "ID", VISIBLE_OWNER,
-                     "`def`, `count`, `place` (`bag`, `equipped` or `overflow`), `cell` (in the "
-                     "bag, from 0), `slot` (when equipped).",
-                     write_item},
+    [CHANGE_TRADE] = {"trade", NULL, VISIBLE_OWNER,
+                      "While one is open: `with`, `revision`, and `mine` and `theirs`, each with a "
+                      "list of `items`, a `wallet` and `accepted`.",
+                      write_trade},
+    [CHANGE_TRADE_ASKERS] = {"trade_requests", NULL, VISIBLE_OWNER,
+                             "A list of the players who have asked it to trade, if any have.",
+                             write_trade_askers},
+    [CHANGE_ITEM] =
+        {"items", "ID", VISIBLE_OWNER,
+         "`def`, `count`, `place` (`bag`, `equipped`, `overflow`, `stash` or `keys`), `cell` (in "
+         "the bag or the stash, from 0, row by row), `slot` (when equipped), `bound`, `rarity`. A "
+         "rolled one has a `level`, and a list of `affixes`, each with `def`, `tier` and `value`.",
+         write_item},
     [CHANGE_CURRENCY] = {"wallet", "CURRENCY", VISIBLE_OWNER, "A whole number.", write_currency},
     [CHANGE_QUEST] = {"quests", "QUEST", VISIBLE_OWNER,
                       "`status` (`active`, `ready` or `done`), `progress.OBJECTIVE`.", write_quest},

@@ -1,9 +1,11 @@
 #include "protocol/things.h"
 
 #include "base/number.h"
+#include "game/economy/ground.h"
 #include "game/space/projectiles.h"
 #include "game/space/volumes.h"
 #include "game/world/movement.h"
+#include "protocol/items.h"
 
 enum { PLACE_DECIMALS = 4, ANGLE_DECIMALS = 6 };
 
@@ -43,12 +45,26 @@ static void write_volume(struct buffer *out, const struct thing *thing) {
     if (volume->ends_ms != FOREVER) write_integer(out, "ends", volume->ends_ms);
 }
 
+static void write_drop(struct buffer *out, const struct thing *thing) {
+    const struct drop *drop = (const struct drop *)thing;
+    if (drop->currency) {
+        write_text(out, "currency", drop->currency->is.id);
+        write_integer(out, "count", drop->item.count);
+    } else item_write_members(out, &drop->item);
+    write_place(out, thing->at);
+    write_integer(out, "ends", drop->end.at_ms);
+}
+
 const struct thing_spec thing_specs[THING_KIND_COUNT] = {
     [THING_PROJECTILE] = {"projectiles",
                           "`def`, `source`, `speed` and `ends`. It was at `pos` at the time "
                           "`start`, flying at `heading` (radians), which turns by `curve` each "
                           "second. One that homes is sent again when it turns.",
                           write_projectile},
+    [THING_DROP] = {"drops",
+                    "`pos`, `ends`, `count`, and `currency` or an item's `def` and roll. A player "
+                    "sees only those that it may pick up.",
+                    write_drop},
     [THING_VOLUME] = {"volumes",
                       "`def`, `source`, `shape`, its sizes (`angle` in radians) and perhaps "
                       "`ends`. It has `pos` and `heading`, or else takes those of the actor that "
@@ -57,6 +73,7 @@ const struct thing_spec thing_specs[THING_KIND_COUNT] = {
 };
 
 static bool is_in_use(const struct content *content, enum thing_kind kind) {
+    if (kind == THING_DROP) return content->game.loot.dropping || content->loot.count;
     return kind == THING_PROJECTILE ? content->projectiles.count : content->volumes.count;
 }
 
@@ -67,15 +84,6 @@ bool things_are_stale(const struct views *views, const struct viewer *viewer,
     return zone != viewer->things_zone ||
            zone->things_layout + zone->layout != viewer->things_layout ||
            ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);
-}
-
-static bool may_see(const struct world *world, const struct actor *self,
-                    const struct thing *thing) {
-    if (thing->visible == VISIBLE_PUBLIC || thing->visible == VISIBLE_SERVER)
-        return thing->visible == VISIBLE_PUBLIC;
-    const struct actor *owner = actor_find(world, thing->owner);
-    return owner == self ||
-           (thing->visible == VISIBLE_PARTY && owner && self->party && owner->party == self->party);
 }
 
 static int compare_ids(const void *left, const void *right) {
@@ -99,7 +107,7 @@ static void find_things(struct views *views, const struct actor *self) {
     EACH_POINTER (spot, &views->spots) {
         const struct thing *thing = OWNER_OF_SPOT(struct thing, spot);
         const double size = thing->kind == THING_VOLUME ? thing->extent : 0;
-        if (point_distance(here, thing->at) <= radius + size && may_see(views->world, self, thing))
+        if (point_distance(here, thing->at) <= radius + size && thing_is_for(views->world, thing, self))
             array_push(&views->things, (struct seen_thing){thing->id, thing->version, thing->kind});
     }
     if (views->things.count > THINGS_IN_VIEW_MAX) {

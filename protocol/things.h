@@ -1,5 +1,5 @@
-/* The projectiles and volumes that a viewer sees: those whose place is within its zone's view
- * radius. */
+/* The projectiles, volumes and drops that a viewer sees: those whose place is within its zone's
+ * view radius. */
 #pragma once
 
 #include "protocol/views.h"

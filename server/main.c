@@ -21,9 +21,13 @@ static const struct subcommand serve_subcommand = {
 };
 
 int main(int count, char **arguments) {
-    static const struct subcommand *const subcommands[] = {&serve_subcommand, &check_subcommand,
-                                                           &test_subcommand,  &eval_subcommand,
-                                                           &ctl_subcommand,   NULL};
+    static const struct subcommand *const subcommands[] = {&serve_subcommand,
+                                                           &check_subcommand,
+                                                           &test_subcommand,
+                                                           &eval_subcommand,
+                                                           &ctl_subcommand,
+                                                           &db_subcommand,
+                                                           NULL};
     if (sodium_init() < 0) {
         log_error("cannot start libsodium");
         return EXIT_AT_FAULT;

@@ -12,7 +12,12 @@
 #include "base/text.h"
 #include "db/migrations.h"
 
-enum { APPLICATION_ID = 0x51535444 /* "QSTD" */, BUSY_WAIT_MS = 1000, HEADER_BYTES = 100 };
+enum {
+    APPLICATION_ID = 0x51535444 /* "QSTD" */,
+    BUSY_WAIT_MS = 1000,
+    HEADER_BYTES = 100,
+    RECORD_BYTES_MAX = 256
+};
 
 bool sqlite_refuse(sqlite3 *db, struct error *error) {
     const int code = sqlite3_errcode(db);
@@ -52,9 +57,9 @@ static bool take_lock(struct sqlite_file *file, const char *path, struct error *
                   errno == EWOULDBLOCK ? "it is in use by another questd" : strerror(errno));
 }
 
-static bool check_integrity(sqlite3 *db, struct error *error) {
+static bool check_integrity(sqlite3 *db, const char *pragma, struct error *error) {
     sqlite3_stmt *statement = NULL;
-    bool ok = sqlite3_prepare_v2(db, "PRAGMA quick_check(1)", -1, &statement, NULL) == SQLITE_OK &&
+    bool ok = sqlite3_prepare_v2(db, pragma, -1, &statement, NULL) == SQLITE_OK &&
               sqlite3_step(statement) == SQLITE_ROW;
     const char *verdict = ok ? (const char *)sqlite3_column_text(statement, 0) : NULL;
     if (!verdict) ok = sqlite_refuse(db, error);
@@ -81,7 +86,7 @@ static bool inspect(sqlite3 *db, int64_t *version, struct error *error) {
             "it is from a newer questd: its schema is version %lld, and this one knows up to %d",
             (long long)*version, SCHEMA_VERSION);
     int64_t boots = 0;
-    return check_integrity(db, error) &&
+    return check_integrity(db, "PRAGMA quick_check(1)", error) &&
            (is_empty || sqlite_query(db, "SELECT boots FROM meta", &boots, 1, error));
 }
 
@@ -112,12 +117,11 @@ static bool has_log(const char *path) {
     return found;
 }
 
-static bool connect_to(struct sqlite_file *file, const char *path, struct error *error) {
+static bool connect_to(struct sqlite_file *file, const char *path, int mode, struct error *error) {
     /* The prefix keeps SQLite from reading a path as ":memory:" or as a URI. */
     char *name =
         path ? memory_format("%s%s", *path == '/' ? "" : "./", path) : memory_copy_text(":memory:");
-    const int status =
-        sqlite3_open_v2(name, &file->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    const int status = sqlite3_open_v2(name, &file->db, mode | SQLITE_OPEN_NOMUTEX, NULL);
     free(name);
     return status == SQLITE_OK || sqlite_refuse(file->db, error);
 }
@@ -125,7 +129,7 @@ static bool connect_to(struct sqlite_file *file, const char *path, struct error 
 bool sqlite_file_open(struct sqlite_file *file, const char *path, struct error *error) {
     *file = (struct sqlite_file){.lock = -1};
     if (path && !(take_lock(file, path, error) && check_size(file, error))) return false;
-    if (!connect_to(file, path, error)) return false;
+    if (!connect_to(file, path, SQLITE_OPEN_READWRITE, error)) return false;
     sqlite3_busy_timeout(file->db, BUSY_WAIT_MS);
     /* Closing folds the log into the file, and one that is refused must stay as it was. */
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, path && has_log(path), NULL);
@@ -139,8 +143,38 @@ bool sqlite_file_open(struct sqlite_file *file, const char *path, struct error *
            migrate(file->db, version, error);
 }
 
+bool sqlite_file_open_to_read(struct sqlite_file *file, const char *path, int64_t *version,
+                              struct error *error) {
+    *file = (struct sqlite_file){.lock = -1};
+    if (!connect_to(file, path, SQLITE_OPEN_READONLY, error)) return false;
+    sqlite3_busy_timeout(file->db, BUSY_WAIT_MS);
+    if (!sqlite_execute(file->db, "BEGIN", error) || !inspect(file->db, version, error))
+        return false;
+    return *version ? check_integrity(file->db, "PRAGMA integrity_check(1)", error)
+                    : refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is empty");
+}
+
 void sqlite_file_close(struct sqlite_file *file) {
     sqlite3_close(file->db);
     /* Last: closing any descriptor of a file drops the locks that SQLite holds on it. */
     if (file->lock >= 0) close(file->lock);
+}
+
+bool sqlite_read_rows(sqlite3_stmt *statement, enum table table, struct records *rows,
+                      struct error *error) {
+    int status = 0;
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+        int64_t fields[RECORD_BYTES_MAX / sizeof(int64_t)] = {0};
+        int index = 0;
+        EACH_COLUMN (column, table) {
+            void *value = (char *)fields + column->offset;
+            if (column->is_text)
+                *(const unsigned char **)value = sqlite3_column_text(statement, index++);
+            else *(int64_t *)value = sqlite3_column_int64(statement, index++);
+        }
+        records_put(rows, table, fields);
+    }
+    const bool ok = status == SQLITE_DONE || sqlite_refuse(sqlite3_db_handle(statement), error);
+    sqlite3_reset(statement);
+    return ok;
 }

@@ -5,9 +5,9 @@
 
 #include "base/id_map.h"
 #include "db/sql.h"
-#include "db/sqlite/file.h"
+#include "db/sqlite/ledger.h"
 
-enum { SWEEP_ROWS_MAX = 5000, RECORD_BYTES_MAX = 256 };
+enum { SWEEP_ROWS_MAX = 5000 };
 
 struct sqlite_store {
     struct store store;
@@ -31,7 +31,7 @@ static bool write_record(struct sqlite_store *self, const struct record *record,
     EACH_COLUMN (column, record->table) {
         const void *value = (const char *)record->fields + column->offset;
         parameter++;
-        if (record->erase && column->role != COLUMN_KEY) continue;
+        if (record->erase ? column->role != COLUMN_KEY : column->role == COLUMN_SERIAL) continue;
         if (column->is_text)
             sqlite3_bind_text(statement, parameter, *(const char *const *)value, -1, SQLITE_STATIC);
         else sqlite3_bind_int64(statement, parameter, *(const int64_t *)value);
@@ -59,30 +59,11 @@ static bool store_commit(struct store *store, struct commit commit, struct error
     return false;
 }
 
-static bool read_rows(sqlite3_stmt *statement, enum table table, struct records *rows,
-                      struct error *error) {
-    int status = 0;
-    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-        int64_t fields[RECORD_BYTES_MAX / sizeof(int64_t)] = {0};
-        int index = 0;
-        EACH_COLUMN (column, table) {
-            void *value = (char *)fields + column->offset;
-            if (column->is_text)
-                *(const unsigned char **)value = sqlite3_column_text(statement, index++);
-            else *(int64_t *)value = sqlite3_column_int64(statement, index++);
-        }
-        records_put(rows, table, fields);
-    }
-    const bool ok = status == SQLITE_DONE || sqlite_refuse(sqlite3_db_handle(statement), error);
-    sqlite3_reset(statement);
-    return ok;
-}
-
 static bool store_find(struct store *store, enum lookup lookup, const char *key,
                        struct records *found, struct error *error) {
     struct sqlite_store *self = (struct sqlite_store *)store;
     sqlite3_bind_text(self->find[lookup], 1, key, -1, SQLITE_STATIC);
-    return read_rows(self->find[lookup], lookup_specs[lookup].table, found, error);
+    return sqlite_read_rows(self->find[lookup], lookup_specs[lookup].table, found, error);
 }
 
 static bool store_claim(struct store *store, uint64_t account, struct error *error) {
@@ -100,9 +81,9 @@ static void store_release(struct store *store, uint64_t account) {
 static bool store_load(struct store *store, uint64_t account, struct records *rows,
                        struct error *error) {
     struct sqlite_store *self = (struct sqlite_store *)store;
-    for (enum table table = 0; table < TABLE_COUNT; table++) {
+    for (enum table table = 0; table < TABLE_LEDGER; table++) {
         sqlite3_bind_int64(self->load[table], 1, (int64_t)account);
-        if (!read_rows(self->load[table], table, rows, error)) return false;
+        if (!sqlite_read_rows(self->load[table], table, rows, error)) return false;
     }
     return true;
 }
@@ -129,6 +110,21 @@ static bool store_sweep(struct store *store, int64_t wall_ms, struct error *erro
     return ok;
 }
 
+static bool store_history(struct store *store, uint64_t item, int64_t after, struct records *rows,
+                          struct error *error) {
+    return sqlite_history(((struct sqlite_store *)store)->file.db, item, after, rows, error);
+}
+
+static bool store_flows(struct store *store, int64_t first_day, struct records *rows,
+                        struct error *error) {
+    return sqlite_flows(((struct sqlite_store *)store)->file.db, first_day, rows, error);
+}
+
+static bool store_fold(struct store *store, int64_t before_ms, uint64_t *folded,
+                       struct error *error) {
+    return sqlite_fold(((struct sqlite_store *)store)->file.db, before_ms, folded, error);
+}
+
 static void store_close(struct store *store) {
     struct sqlite_store *self = (struct sqlite_store *)store;
     for (sqlite3_stmt *statement = NULL;
@@ -139,9 +135,9 @@ static void store_close(struct store *store) {
     free(self);
 }
 
-static const struct store_ops sqlite_ops = {store_commit,  store_find, store_claim,
-                                            store_release, store_load, store_reserve_ids,
-                                            store_sweep,   store_close};
+static const struct store_ops sqlite_ops = {
+    store_commit, store_find,    store_claim, store_release, store_load, store_reserve_ids,
+    store_sweep,  store_history, store_flows, store_fold,    store_close};
 
 static bool prepare(struct sqlite_store *self, const char *sql, sqlite3_stmt **statement,
                     struct error *error) {
@@ -163,6 +159,7 @@ static bool prepare_all(struct sqlite_store *self, struct error *error) {
     for (enum table table = 0; table < TABLE_COUNT; table++) {
         sql_put(&sql, table);
         if (!prepare_built(self, &sql, &self->put[table], error)) return false;
+        if (table >= TABLE_LEDGER) continue;
         sql_erase(&sql, table);
         if (!prepare_built(self, &sql, &self->erase[table], error)) return false;
         sql_select(&sql, table, "account");

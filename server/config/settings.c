@@ -26,6 +26,9 @@ const struct setting settings[] = {
             "comes from the operating system."},
     {"store.path", SETTING_PATH, AT(store_path), "questd.db",
      .doc = "The SQLite file. It is created if its folder exists."},
+    {"ledger.keep_days", SETTING_WHOLE, AT(live.ledger_days), "90", .max = 36500,
+     .doc = "Older entries of the ledger are folded into balances, and leave an item's history. 0 "
+            "keeps them all."},
     {"auth.session_days", SETTING_WHOLE, AT(live.session_days), "30", .min = 1, .max = 3650,
      .doc = "How long a session can be resumed."},
     {"limits.requests_per_second", SETTING_WHOLE, AT(live.requests_per_second), "200",

@@ -49,7 +49,11 @@ struct content {
             ARRAY(const struct cooldown_def *) cooldowns;
             ARRAY(const struct faction_def *) factions;
             ARRAY(const struct zone_def *) zones;
+            ARRAY(const struct rarity_def *) rarities;
+            ARRAY(const struct affix_def *) affixes;
+            ARRAY(const struct set_def *) sets;
             ARRAY(const struct item_def *) items;
+            ARRAY(const struct loot_def *) loot;
             ARRAY(const struct effect_def *) effects;
             ARRAY(const struct projectile_def *) projectiles;
             ARRAY(const struct volume_def *) volumes;
@@ -58,6 +62,8 @@ struct content {
             ARRAY(const struct ability_def *) abilities;
             ARRAY(const struct actor_def *) actors;
             ARRAY(const struct quest_def *) quests;
+            ARRAY(const struct shop_def *) shops;
+            ARRAY(const struct recipe_def *) recipes;
             ARRAY(const struct op_def *) ops;
         };
     };
@@ -69,6 +75,7 @@ struct content {
     ARRAY(uint32_t) captured; /* the values that an effect keeps of its caster */
     struct name_map words, lua_files;
     const char *own_params[OWN_PARAM_COUNT]; /* as words */
+    uint32_t stocked_offers;
     bool modifies_params, has_charges, has_ranks;
     ARRAY(const struct hook *) hooks;
     struct name_map hooks_by_key;

@@ -23,7 +23,11 @@ enum kind {
     KIND_COOLDOWN,
     KIND_FACTION,
     KIND_ZONE,
+    KIND_RARITY,
+    KIND_AFFIX,
+    KIND_SET,
     KIND_ITEM,
+    KIND_LOOT,
     KIND_EFFECT,
     KIND_PROJECTILE,
     KIND_VOLUME,
@@ -32,6 +36,8 @@ enum kind {
     KIND_ABILITY,
     KIND_ACTOR,
     KIND_QUEST,
+    KIND_SHOP,
+    KIND_RECIPE,
     KIND_OP,
     KIND_COUNT
 };
@@ -48,6 +54,7 @@ enum field_type {
     FIELD_CHOICE,  /* an enum, whose names are `choices` */
     /* In content only. */
     FIELD_WORD,     /* const char *; equal words are one pointer */
+    FIELD_WORDS,    /* LIST of those */
     FIELD_FORMULAS, /* struct named_formulas */
     FIELD_ACTION,   /* struct script, of one action */
     FIELD_FORMULA,  /* const struct formula * */
@@ -79,8 +86,9 @@ struct field {
     enum field_type type;
     const char *doc;
     bool required;
-    const char *fallback; /* JSON, read when the field is absent */
-    double min, max;      /* a max of 0 means the type's own limit */
+    bool absent_is_negative; /* in a request: a whole number that is left out is -1 */
+    const char *fallback;    /* JSON, read when the field is absent */
+    double min, max;         /* a max of 0 means the type's own limit */
     enum kind kind;
     const char *const *choices; /* ends with NULL */
     const struct shape *shape;

@@ -35,9 +35,11 @@ enum {
     USES_ABILITY = USES_RANK | USES_PARAMS,
     /* A scope of 0 would mean the parent's. */
     SCOPE_CONSTANT = 1U << 16U,
+    USES_ITEM = 1U << 20U,
+ USES_RESULT = 1U << 21U, /* of an earlier action */
 
     SCOPE_STAT = USES_HOLDER,
-    SCOPE_CONDITION = USES_ROLES | USES_MOMENT,
+    SCOPE_CONDITION = USES_ROLES | USES_MOMENT | USES_RESULT,
     SCOPE_ACTION = SCOPE_CONDITION | USES_RANDOM,
     SCOPE_EFFECT_STAT =
         USES_HOLDER | USES_SOURCE | USES_CASTER | USES_STACKS | USES_AMOUNT | CAPTURES_SOURCE,
@@ -46,7 +48,7 @@ enum {
     SCOPE_CARRIED = SCOPE_CAST | USES_AMOUNT,
     SCOPE_DAMAGE = SCOPE_CARRIED | CAPTURES_SOURCE,
     SCOPE_CALLED = SCOPE_CARRIED | USES_STACKS | LANDS_AS_CALLED | CAPTURES_SOURCE,
-    SCOPE_FUNCTION = SCOPE_CARRIED | USES_STACKS,
+    SCOPE_FUNCTION = SCOPE_CARRIED | USES_STACKS | USES_ITEM,
 };
 
 struct value_read {
@@ -112,6 +114,9 @@ struct scene {
     struct traits traits; /* of what is running, which scoped modifiers go by */
     struct occasion occasion;
     const struct op_call *call;
+    struct {
+        double level, value;
+    } item; /* the one in question */
 };
 
 /* Always finite. */

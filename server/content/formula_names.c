@@ -19,6 +19,7 @@ static const char *why_not(unsigned refused) {
     if (refused & USES_AMOUNT)
         return "'amount' is known only in damage, hooks, effects, projectiles, volumes, trees and "
                "graphs";
+    if (refused & USES_ITEM) return "no item is in question here";
     if (refused & USES_ARGUMENTS) return "only an op has arguments";
     if (refused & USES_ABILITY)
         return "no ability's rank and parameters are known here; an effect can be handed one as "
@@ -217,7 +218,9 @@ static const struct node *call_question(struct compiler *compiler, const struct 
     const bool in_stat = compiler->function || !(compiler->reader->scope & USES_MOMENT);
     if (spec->about == KIND_VARIABLE && compiler->reader->load && in_stat)
         ((struct variable_def *)node.question.about)->drives_stats = true;
-    return leaf(compiler, name, (1U << name->role) | (unnoticed ? USES_MOMENT : 0), node);
+    return leaf(compiler, name,
+                (spec->uses == USES_ITEM ? 0 : 1U << name->role) | (unnoticed ? USES_MOMENT : 0),
+                node);
 }
 
 static const struct node *call_table(struct compiler *compiler, const struct name *name,

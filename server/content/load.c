@@ -52,6 +52,7 @@ static void declare(struct reader *reader, const struct source *source, enum kin
 
     struct definition *definition = arena_new(&content->arena, 1, kind_specs[kind].shape->size);
     *definition = (struct definition){.id = arena_copy_text(&content->arena, id),
+                                      .kind = kind,
                                       .index = content->kinds[kind].count};
     array_push(&content->kinds[kind], definition);
     name_map_put(&content->by_id[kind], definition->id, definition);

@@ -218,7 +218,7 @@ static void read_each(struct reader *reader, const json_t *value, const struct f
         const size_t mark = path_add_index(&reader->path, i);
         char *element = list->at + list->count * size;
         read(reader, json_array_get(value, i), field, element);
-        const bool is_pointer = read == read_ref || read == read_text;
+        const bool is_pointer = read == read_ref || read == read_text || read == read_word;
         if (!is_pointer || *(void **)element) list->count++;
         reader->path.length = mark;
     }
@@ -232,6 +232,11 @@ static void read_refs(struct reader *reader, const json_t *value, const struct f
 static void read_names(struct reader *reader, const json_t *value, const struct field *field,
                        void *into) {
     read_each(reader, value, field, read_text, sizeof(char *), into);
+}
+
+static void read_words(struct reader *reader, const json_t *value, const struct field *field,
+                       void *into) {
+    read_each(reader, value, field, read_word, sizeof(char *), into);
 }
 
 static void read_numbers(struct reader *reader, const json_t *value, const struct field *field,
@@ -303,17 +308,18 @@ static void read_formulas(struct reader *reader, const json_t *value, const stru
 }
 
 static read_function *const readers[FIELD_TYPE_COUNT] = {
-    [FIELD_BOOL] = read_bool,         [FIELD_WHOLE] = read_whole,
-    [FIELD_NUMBER] = read_number,     [FIELD_SECONDS] = read_seconds,
-    [FIELD_TEXT] = read_text,         [FIELD_POINT] = read_position,
-    [FIELD_REF] = read_ref,           [FIELD_CHOICE] = read_choice,
-    [FIELD_FORMULA] = read_formula,   [FIELD_REFS] = read_refs,
-    [FIELD_NAMES] = read_names,       [FIELD_NUMBERS] = read_numbers,
-    [FIELD_POINTS] = read_points,     [FIELD_OBJECT] = read_object,
-    [FIELD_LIST] = read_list,         [FIELD_MAP] = read_map,
-    [FIELD_AMOUNTS] = read_amounts,   [FIELD_ACTIONS] = read_actions,
-    [FIELD_META] = read_meta,         [FIELD_WORD] = read_word,
-    [FIELD_FORMULAS] = read_formulas, [FIELD_ACTION] = read_action,
+    [FIELD_BOOL] = read_bool,       [FIELD_WHOLE] = read_whole,
+    [FIELD_NUMBER] = read_number,   [FIELD_SECONDS] = read_seconds,
+    [FIELD_TEXT] = read_text,       [FIELD_POINT] = read_position,
+    [FIELD_REF] = read_ref,         [FIELD_CHOICE] = read_choice,
+    [FIELD_FORMULA] = read_formula, [FIELD_REFS] = read_refs,
+    [FIELD_NAMES] = read_names,     [FIELD_NUMBERS] = read_numbers,
+    [FIELD_POINTS] = read_points,   [FIELD_OBJECT] = read_object,
+    [FIELD_LIST] = read_list,       [FIELD_MAP] = read_map,
+    [FIELD_AMOUNTS] = read_amounts, [FIELD_ACTIONS] = read_actions,
+    [FIELD_META] = read_meta,       [FIELD_WORD] = read_word,
+    [FIELD_WORDS] = read_words,     [FIELD_FORMULAS] = read_formulas,
+    [FIELD_ACTION] = read_action,
 };
 
 static void read_field(struct reader *reader, const json_t *value, const struct field *field,

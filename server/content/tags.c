@@ -18,8 +18,8 @@ static const struct tag_def *find_or_make(struct reader *reader, const char *id)
         return known;
     }
     struct tag_def *tag = arena_new(&content->arena, 1, sizeof *tag);
-    tag->is = (struct definition){.id = arena_copy_text(&content->arena, id),
-                                  .index = content->tags.count};
+    tag->is = (struct definition){
+        .id = arena_copy_text(&content->arena, id), .kind = KIND_TAG, .index = content->tags.count};
     array_push(&content->tags, tag);
     name_map_put(&content->by_id[KIND_TAG], tag->is.id, tag);
     tags_link(reader, tag);

@@ -16,20 +16,57 @@ struct alarm {
     struct timer_id timer;
 };
 
-enum place { PLACE_BAG, PLACE_EQUIPPED, PLACE_OVERFLOW };
+enum place { PLACE_BAG, PLACE_EQUIPPED, PLACE_OVERFLOW, PLACE_STASH, PLACE_KEYS };
 extern const char *const place_names[];
+
+/* What an item was rolled with. It never changes. */
+struct roll {
+    char *saved; /* as it was loaded, with any affix that lies dormant; NULL for a new one */
+    const struct rarity_def *rarity; /* may be NULL */
+    int64_t level;
+    uint32_t count;
+    struct rolled_affix {
+        const struct affix_def *def;
+        int64_t tier;
+        double value;
+    } affixes[];
+};
 
 struct item {
     uint64_t id;
     const struct item_def *def;
+    struct roll *roll; /* the item's own; NULL for a plain one */
     int64_t count;
-    enum place place;
-    uint32_t position; /* the cell in the bag, or the slot's index */
+    uint32_t position; /* its top left cell, or the slot's index */
+    enum place place : 8;
+    bool is_bound; /* by being equipped */
+};
+
+/* By id. */
+struct item_list {
+    struct item *at;
+    uint32_t count, capacity;
 };
 
 struct worn {
     uint64_t item, serial;
     const struct item_def *def; /* NULL in an empty slot */
+    const struct roll *roll;
+};
+
+/* An affix of something worn, or a set's bonus. */
+struct gear_source {
+    const struct definition *def;
+    const struct grants *grants;
+    uint64_t item, serial;
+    double amount;
+};
+
+/* What a shop has bought, and would sell back. */
+struct sale {
+    const struct shop_def *shop;
+    struct item item;
+    int64_t price;
 };
 
 /* A caster's numbers as they were, shared by whatever outlives the moment. */
@@ -122,6 +159,7 @@ struct hit_record {
 struct estate {
     uint64_t account;
     double *variables;
+    struct item_list stash;
 };
 
 struct cast {
@@ -226,9 +264,17 @@ struct actor {
     ARRAY(actor_id) invitations;
 
     /* items/ */
-    ARRAY(struct item) items; /* by id */
-    struct worn *equipment;   /* per slot */
-    int64_t *wallet;          /* per currency */
+    struct item_list items;
+    ARRAY(struct gear_source) gear_sources;
+    struct worn *equipment; /* per slot */
+    int64_t *wallet;        /* per currency */
+
+    /* economy/ */
+    ARRAY(struct sale) sales; /* oldest first */
+    struct trade *trade;
+    actor_id trade_asked;
+    ARRAY(actor_id) trade_askers;
+    uint32_t drops;
 
     /* quests/ */
     ARRAY(struct quest) quests;

@@ -7,6 +7,7 @@
 #include "game/abilities/cooldowns.h"
 #include "game/combat/death.h"
 #include "game/combat/effects.h"
+#include "game/economy/ground.h"
 #include "game/logic/hooks.h"
 #include "game/quests/quests.h"
 #include "game/space/projectiles.h"
@@ -44,6 +45,7 @@ static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint6
     [ALARM_VOLUME] = volumes_on_alarm,
     [ALARM_ZONE_REVIEW] = volumes_on_zone_review,
     [ALARM_GAME_SCHEDULE] = hooks_on_game_schedule,
+    [ALARM_DROP] = ground_on_end,
 };
 
 void alarm_set(struct world *world, const struct actor *actor, struct alarm *alarm, int64_t at_ms,

@@ -25,6 +25,7 @@ enum alarm_kind {
     ALARM_VOLUME,
     ALARM_ZONE_REVIEW,
     ALARM_GAME_SCHEDULE,
+    ALARM_DROP,
     ALARM_KIND_COUNT
 };
 

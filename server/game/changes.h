@@ -40,6 +40,8 @@ enum change_kind {
     /* These have no key. */
     CHANGE_PARTY,
     CHANGE_INVITATIONS,
+    CHANGE_TRADE,
+    CHANGE_TRADE_ASKERS,
     /* These are not in a client's copy. */
     CHANGE_LEFT,    /* the actor is no longer in the world */
     CHANGE_DURABLE, /* its account must wait for the next commit */
@@ -53,6 +55,8 @@ enum {
     PARTS_ITEM_PLACE = 1U << 2U,
     PARTS_ITEM_CELL = 1U << 3U,
     PARTS_ITEM_SLOT = 1U << 4U,
+    PARTS_ITEM_BOUND = 1U << 5U,
+    PARTS_ITEM_RETURNED = 1U << 6U, /* it is new, but a client may still have it from before */
     PARTS_EFFECT_STACKS = 1U << 1U,
     PARTS_EFFECT_ENDS = 1U << 2U,
     PARTS_EFFECT_ABSORB = 1U << 3U,

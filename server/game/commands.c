@@ -1,6 +1,11 @@
 #include "game/commands.h"
 
 #include "game/abilities/cast_commands.h"
+#include "game/economy/crafting.h"
+#include "game/economy/ground.h"
+#include "game/economy/shops.h"
+#include "game/economy/trade_commands.h"
+#include "game/items/arranging.h"
 #include "game/items/equipment.h"
 #include "game/items/item_commands.h"
 #include "game/party/party_commands.h"
@@ -10,7 +15,10 @@
 
 const struct command_spec *const game_commands[] = {
     &equip_command,         &unequip_command,      &item_use_command,      &item_destroy_command,
-    &item_claim_command,    &allocate_command,     &cast_command,          &cast_stop_command,
+    &item_claim_command,    &item_move_command,    &item_split_command,    &item_drop_command,
+    &item_pick_up_command,  &shop_buy_command,     &shop_sell_command,     &shop_buy_back_command,
+    &craft_command,         &trade_open_command,   &trade_offer_command,   &trade_accept_command,
+    &trade_cancel_command,  &allocate_command,     &cast_command,          &cast_stop_command,
     &move_command,          &talk_command,         &quest_accept_command,  &quest_turn_in_command,
     &quest_abandon_command, &party_invite_command, &party_accept_command,  &party_decline_command,
     &party_leave_command,   &party_kick_command,   &party_promote_command, NULL,
@@ -24,6 +32,7 @@ bool command_run(const struct command_spec *spec, const struct command *command,
     /* Checking may draw, and a refusal must not let a player shop around for a good draw. */
     const struct random before = world->random;
     world_begin_step(world);
+    if (spec->op.name) world->cause.name = spec->op.name;
     const bool done = spec->handle(command, arguments);
     world_end_step(world);
     if (!done || spec->is_query) world->random = before;

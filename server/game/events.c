@@ -81,6 +81,14 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
     [EVENT_QUEST_DONE] = {"quest_done", "To the owner: a quest was completed and rewarded.",
                           FIELDS(ACTOR_FIELD("Whose."), {NAMED("quest", event, name), FIELD_TEXT,
                                                          "Which.", .required = true})},
+    [EVENT_TRADE_CLOSED] = {"trade_closed", "To both sides: a trade is over.",
+                            FIELDS({AT(event, source), FIELD_ID, "The side that ended it.",
+                                    .required = true},
+                                   {AT(event, target), FIELD_ID, "The other.", .required = true},
+                                   {NAMED("reason", event, name), FIELD_TEXT,
+                                    "`done`; or, with nothing moved, `cancelled`, `left` (the zone "
+                                    "or the world), `died` or `offer_gone`.",
+                                    .required = true})},
     [EVENT_OVERFLOW] =
         {"overflow", "To the owner: items did not fit in the bag, and wait for `item.claim`.",
          FIELDS(ACTOR_FIELD("Whose."),

@@ -1,6 +1,7 @@
 /* Fingerprints of the state, to tell whether two runs agree. */
 #include "base/hash.h"
 
+#include "game/economy/trade.h"
 #include "game/logic/variables.h"
 #include "game/party/party.h"
 #include "game/space/things.h"
@@ -113,15 +114,33 @@ static void add_logic(struct hasher *hasher, const struct world *world, const st
     add(hasher, actor->master);
 }
 
+static void add_item(struct hasher *hasher, const struct item *item) {
+    add(hasher, item->id);
+    add_def(hasher, item->def);
+    add(hasher, (uint64_t)item->count);
+    add(hasher, item->place);
+    add(hasher, item->position);
+    add(hasher, item->is_bound);
+    if (!item->roll) return;
+    add_def(hasher, item->roll->rarity);
+    add(hasher, (uint64_t)item->roll->level);
+    for (uint32_t i = 0; i < item->roll->count; i++) {
+        add_def(hasher, item->roll->affixes[i].def);
+        add(hasher, (uint64_t)item->roll->affixes[i].tier);
+        add_number(hasher, item->roll->affixes[i].value);
+    }
+}
+
 static void add_holdings(struct hasher *hasher, const struct content *content,
                          const struct actor *actor) {
-    EACH (item, &actor->items) {
-        add(hasher, item->id);
-        add_def(hasher, item->def);
-        add(hasher, (uint64_t)item->count);
-        add(hasher, item->place);
-        add(hasher, item->position);
-    }
+    EACH (item, &actor->items) add_item(hasher, item);
+    for (uint32_t i = 0; actor->estate && i < actor->estate->stash.count; i++)
+        add_item(hasher, &actor->estate->stash.at[i]);
+    EACH (sale, &actor->sales) add_item(hasher, &sale->item);
+    add(hasher, actor->trade_asked);
+    add(hasher, actor->trade
+                    ? (uint64_t)actor->trade->revision * 2 + trade_side_of(actor, true)->accepted
+                    : 0);
     for (uint32_t i = 0; i < content->slots.count; i++) {
         add(hasher, actor->equipment[i].item);
         add(hasher, actor->equipment[i].serial);
@@ -174,6 +193,8 @@ uint64_t world_hash(const struct world *world) {
     add_time(&hasher, world->now_ms);
     add(&hasher, world->random.state);
     add(&hasher, world->ids.next);
+    for (uint32_t i = 0; i < world->content->stocked_offers; i++)
+        add(&hasher, (uint64_t)world->shelves[i].sold);
     add(&hasher, world->timers.heap.count);
     return hash_scramble(hasher.hash);
 }

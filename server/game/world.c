@@ -4,6 +4,8 @@
 
 #include "game/alarms.h"
 #include "game/combat/groups.h"
+#include "game/economy/trade.h"
+#include "game/items/instances.h"
 #include "game/logic/hooks.h"
 #include "game/party/party.h"
 #include "game/space/things.h"
@@ -18,6 +20,7 @@ struct world *world_create(const struct content *content, uint64_t seed, struct 
     struct world *world = memory_new(1, sizeof *world);
     *world =
         (struct world){.content = content, .random = {seed}, .ids = ids, .wall_offset_ms = wall_ms};
+    world->shelves = memory_new(content->stocked_offers, sizeof *world->shelves);
     groups_open(world);
     EACH_POINTER (def, &content->zones) zone_open(world, def);
     EACH_POINTER (zone, &world->zones) {
@@ -32,7 +35,9 @@ struct world *world_create(const struct content *content, uint64_t seed, struct 
 }
 
 static void free_estate(struct estate *estate) {
-    if (estate) free(estate->variables);
+    if (!estate) return;
+    free(estate->variables);
+    item_list_free(&estate->stash);
     free(estate);
 }
 
@@ -41,6 +46,7 @@ static void free_actors(struct world *world) {
     for (struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));) {
         fibers_cancel(world, actor);
         party_release(actor);
+        trade_release(actor);
     }
     cursor = 0;
     for (struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));)
@@ -72,6 +78,8 @@ void world_destroy(struct world *world) {
     array_free(&world->changes);
     array_free(&world->events);
     array_free(&world->variable_writes);
+    array_free(&world->ledger);
+    free(world->shelves);
     arena_free(&world->event_texts);
     array_free(&world->faults.reported);
     array_free(&world->faults.messages);
@@ -96,6 +104,7 @@ void world_drop_estate(struct world *world, uint64_t account) {
 void world_begin_step(struct world *world) {
     world->work_left = STEP_WORK_MAX;
     world->generation = 0;
+    world->cause = (struct ledger_cause){"rules"};
 }
 
 void world_end_step(struct world *world) {
@@ -116,7 +125,8 @@ bool world_advance(struct world *world, int64_t to_ms, uint32_t steps) {
 }
 
 void world_clear_reports(struct world *world) {
-    world->changes.count = world->events.count = world->variable_writes.count = 0;
+    world->changes.count = world->events.count = world->variable_writes.count =
+        world->ledger.count = 0;
     arena_reset(&world->event_texts);
     EACH_POINTER (message, &world->faults.messages) free(message);
     world->faults.messages.count = 0;

@@ -52,6 +52,26 @@ struct variable_write {
     double value;
 };
 
+/* Why holdings change: an op's name or a kind's, and perhaps a definition's id. Both outlive the
+ * step. */
+struct ledger_cause {
+    const char *name, *by;
+};
+
+/* A change to how much of something is held. `character` is 0 in a stash, and `item` for a
+ * currency. */
+struct ledger_entry {
+    uint64_t account, character, item;
+    const char *def;
+    int64_t change, wall_ms;
+    struct ledger_cause cause;
+};
+
+/* What is left of an offer's stock. */
+struct shelf {
+    int64_t sold, since_ms;
+};
+
 /* Ids from `next` up to but not including `end`, which the store has set aside. */
 struct id_block {
     uint64_t next, end;
@@ -70,6 +90,8 @@ struct world {
     struct group everyone, *factions;
     struct flight flights[SWEEP_MS];
     double *variables;
+    struct shelf *shelves;
+    int64_t last_revision;
     uint64_t last_fiber;
     bool is_closing;
 
@@ -78,6 +100,7 @@ struct world {
     uint32_t depth, generation;
     struct chain *chain; /* of the list that is running */
     ARRAY(struct firing) firings;
+    struct ledger_cause cause;
     struct id_map warned; /* by the hash of each text */
                           /* Scratch. */
     ARRAY(struct contribution) contributions;
@@ -89,6 +112,7 @@ struct world {
     struct changes changes;
     ARRAY(struct event) events;
     ARRAY(struct variable_write) variable_writes;
+    ARRAY(struct ledger_entry) ledger;
     struct arena event_texts;
     struct formula_faults faults; /* its messages are warnings for the log */
 };

@@ -8,7 +8,7 @@
 
 #define GAME_TIME_MAX_MS (1000 * DURATION_MAX_MS)
 
-static void finish(struct admin_call *call, bool ok, uint64_t gate) {
+void admin_finish(struct admin_call *call, bool ok, uint64_t gate) {
     call->ok = ok;
     call->gate = gate;
     call->gated_ms = hub_clock_ms(call->hub);
@@ -59,7 +59,7 @@ static void on_account_held(void *context, struct account *account, const struct
     struct hub *hub = call->hub;
     if (failure) {
         call->error = *failure;
-        finish(call, false, 0);
+        admin_finish(call, false, 0);
         return;
     }
     hub_catch_up(hub);
@@ -67,7 +67,7 @@ static void on_account_held(void *context, struct account *account, const struct
     const bool ok =
         may_run && call->op->act(call, account,
                                  actor_find_loaded(hub->realm.world, arguments_of(call)->actor));
-    finish(call, ok, may_run ? vault_latest_gate(hub->realm.vault) : 0);
+    admin_finish(call, ok, may_run ? vault_latest_gate(hub->realm.vault) : 0);
     vault_release(hub->realm.vault, account);
 }
 
@@ -110,10 +110,10 @@ static bool move_clock(struct admin_call *call, int64_t ms) {
 }
 
 static void start_advance(struct admin_call *call, const void *given) {
-    finish(call, move_clock(call, ((const struct advance_arguments *)given)->ms), 0);
+    admin_finish(call, move_clock(call, ((const struct advance_arguments *)given)->ms), 0);
 }
 
-const struct admin_op admin_ops[] = {
+const struct admin_op game_master_ops[] = {
     {.op = {"run",
             "Runs actions on an actor, online or not, which is their holder, source and target. "
             "Items that do not fit go to overflow. If a `take` or a currency's cap refuses, "
@@ -143,11 +143,15 @@ const struct admin_op admin_ops[] = {
     {.start = NULL},
 };
 
+const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops, NULL};
+
 static const struct admin_op *find_op(const char *name, struct error *error) {
     struct nearest nearest = {.wanted = name};
-    for (const struct admin_op *op = admin_ops; op->start; op++) {
-        if (text_equal(op->op.name, name)) return op;
-        nearest_offer(&nearest, op->op.name);
+    for (const struct admin_op *const *group = admin_op_groups; *group; group++) {
+        for (const struct admin_op *op = *group; op->start; op++) {
+            if (text_equal(op->op.name, name)) return op;
+            nearest_offer(&nearest, op->op.name);
+        }
     }
     error_set(error, ERROR_UNKNOWN_OP, DETAILS(TEXT_DETAIL("op", name)),
               "unknown admin op '%.80s'%s", name, nearest_hint(&nearest));
@@ -172,7 +176,7 @@ struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange,
                     (hub->admin_calls.count < ADMIN_CALLS_WAITING_MAX ||
                      refuse(&call->error, ERROR_RATE_LIMITED, "too many admin calls are waiting"));
     if (!ok) {
-        finish(call, false, 0);
+        admin_finish(call, false, 0);
         return call;
     }
     call->work.op = &call->op->op;

@@ -28,12 +28,16 @@ struct admin_op {
     /* For an op on an actor, once its account is held. `actor` is NULL if there is none. */
     bool (*act)(struct admin_call *call, struct account *account, struct actor *actor);
 };
-/* Ends with a zeroed one. */
-extern const struct admin_op admin_ops[];
+/* Each ends with a zeroed one. */
+extern const struct admin_op game_master_ops[], ledger_ops[];
+/* All of those; ends with NULL. */
+extern const struct admin_op *const admin_op_groups[];
 
 /* The reply goes to admin_http_respond, at the end of this turn of the loop or a later one. */
 struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
                                struct span body);
+/* The answer is sent once that commit is on disk. */
+void admin_finish(struct admin_call *call, bool ok, uint64_t gate);
 /* Answers the calls whose wait is over. */
 void admin_review(struct hub *hub);
 /* At shutdown: drops those that are left. */

@@ -3,6 +3,7 @@
 #include "net/admin.h"
 #include "net/connection.h"
 #include "net/dispatch.h"
+#include "save/items.h"
 
 enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000 };
 
@@ -64,7 +65,13 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     }
     if (!is_due(&hub->sweep_due_ms, clock_ms, SWEEP_INTERVAL_MS)) return;
     addresses_forget_idle(&hub->addresses, clock_ms);
-    if (!hub->is_stalled) vault_sweep_expired(vault);
+    if (hub->is_stalled) return;
+    vault_sweep_expired(vault);
+    const int64_t kept_ms = hub->config->live.ledger_days * DAY_MS;
+    if (kept_ms)
+        vault_ask(vault,
+                  (struct job){JOB_FOLD, .wall_ms = world_wall_ms(hub->realm.world) - kept_ms},
+                  NULL, NULL);
 }
 
 static void open_gates(struct hub *hub) {

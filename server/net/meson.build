@@ -10,6 +10,7 @@ net_library = static_library(
     'connection.c',
     'dispatch.c',
     'hub.c',
+    'ledger_ops.c',
     'listeners.c',
     'names.c',
     'passwords.c',

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "game/logic/variables.h"
 #include "game/world/presence.h"
+#include "save/items.h"
 #include "save/variables.h"
 
 void account_register(struct vault *vault, struct account *account, const char *name,
@@ -107,6 +108,7 @@ bool account_read(struct vault *vault, struct account *account, const struct rec
     struct records corrections = {0}; /* held back, so that a load that fails writes nothing */
     bool ok = true;
     variables_read_rows(vault->world, NULL, rows, &corrections);
+    stash_read_rows(vault->world, account->id, rows, &corrections);
     if (!account->id) variables_restored(vault->world);
     EACH (row, &rows->list) ok = ok && read_row(vault, account, row, rows, &corrections, error);
     request_keys_sort(&account->keys);
@@ -114,6 +116,8 @@ bool account_read(struct vault *vault, struct account *account, const struct rec
         if (ok)
             (row->erase ? records_erase : records_put)(&vault->pending, row->table, row->fields);
     }
+    if (ok && corrections.list.count)
+        account->gate = vault->next_commit; /* so that it is not loaded again first */
     records_free(&corrections);
     return ok;
 }

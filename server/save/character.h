@@ -23,6 +23,9 @@ struct character {
     int64_t saved_ms;       /* in game time */
 };
 
+/* Call it for every character of a commit before any is written, since an item may have gone from
+ * one to another. */
+void character_erase_lost_items(struct records *out, const struct character *character);
 /* Puts its own row, and one for each of `unsaved`, which it empties. */
 void character_write(struct records *out, const struct world *world, struct character *character,
                      struct buffer *scratch);

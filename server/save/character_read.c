@@ -9,6 +9,7 @@
 #include "game/quests/quests.h"
 #include "game/world/presence.h"
 #include "save/character.h"
+#include "save/items.h"
 #include "save/variables.h"
 
 struct reading {
@@ -54,7 +55,8 @@ static void put_on(struct reading *reading, struct item *item, const struct item
         return;
     }
     if (worn->def) send_to_bag(item_find(actor, worn->item));
-    *worn = (struct worn){.item = item->id, .serial = (uint64_t)record->serial, .def = item->def};
+    *worn = (struct worn){
+        .item = item->id, .serial = (uint64_t)record->serial, .def = item->def, .roll = item->roll};
     item->place = PLACE_EQUIPPED;
     item->position = slot->is.index;
     if (!text_equal(slot->is.id, record->slot))
@@ -63,16 +65,12 @@ static void put_on(struct reading *reading, struct item *item, const struct item
 
 static void read_item(struct reading *reading, const struct item_record *record) {
     struct actor *actor = reading->actor;
-    const struct item_def *def =
-        content_find_saved(reading->world->content, KIND_ITEM, record->def);
-    if (!def || record->count < 1 || record->count > WHOLE_MAX || record->id < 1) {
+    struct item read;
+    if (!item_read_row(reading->world, record, &read, reading->corrections)) {
         character_keep_dormant(reading->character, "items", record->def, NULL);
         return;
     }
-    array_push(&actor->items, (struct item){.id = (uint64_t)record->id,
-                                            .def = def,
-                                            .count = record->count,
-                                            .place = PLACE_OVERFLOW});
+    array_push(&actor->items, read);
     struct item *item = &actor->items.at[actor->items.count - 1];
     if (text_equal(record->place, place_names[PLACE_EQUIPPED])) {
         put_on(reading, item, record);
@@ -80,9 +78,9 @@ static void read_item(struct reading *reading, const struct item_record *record)
         item->place = PLACE_BAG;
         item->position =
             record->cell >= 0 && record->cell < BAG_SLOTS_MAX ? (uint32_t)record->cell : NO_CELL;
+    } else if (text_equal(record->place, place_names[PLACE_KEYS])) {
+        item->place = PLACE_KEYS;
     }
-    if (!text_equal(def->is.id, record->def))
-        touch_key(reading->world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id);
 }
 
 static void read_wallet(struct reading *reading, const struct wallet_record *record) {
@@ -96,6 +94,11 @@ static void read_wallet(struct reading *reading, const struct wallet_record *rec
     *held += record->amount;
     if (text_equal(currency->is.id, record->currency)) return;
     records_erase(reading->corrections, TABLE_WALLETS, record);
+    ledger_write_rename(reading->corrections,
+                        (struct ledger_entry){reading->actor->account, reading->actor->id, 0,
+                                              record->currency, record->amount,
+                                              world_wall_ms(reading->world)},
+                        currency->is.id);
     touch_key(reading->world, reading->actor, CHANGE_CURRENCY, VISIBLE_OWNER, currency->is.index);
 }
 

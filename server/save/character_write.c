@@ -2,25 +2,15 @@
 #include "game/items/bag.h"
 #include "game/quests/quests.h"
 #include "save/character.h"
+#include "save/items.h"
 
-static void write_item(struct records *out, const struct content *content,
-                       const struct actor *actor, uint64_t id) {
-    struct item_record record = {
-        .id = (int64_t)id, .account = (int64_t)actor->account, .character = (int64_t)actor->id};
-    const struct item *item = item_find(actor, id);
-    if (!item) {
-        records_erase(out, TABLE_ITEMS, &record);
-        return;
+void character_erase_lost_items(struct records *out, const struct character *character) {
+    EACH (change, &character->unsaved) {
+        /* One that has come from elsewhere may still have a row of another account's. */
+        if (change->kind == CHANGE_ITEM &&
+            ((change->parts & PARTS_ITEM_RETURNED) || !item_find(character->actor, change->key)))
+            records_erase(out, TABLE_ITEMS, &(struct item_record){.id = (int64_t)change->key});
     }
-    record.def = item->def->is.id;
-    record.count = item->count;
-    record.place = place_names[item->place];
-    if (item->place == PLACE_BAG) record.cell = item->position;
-    if (item->place == PLACE_EQUIPPED) {
-        record.slot = content->slots.at[item->position]->is.id;
-        record.serial = (int64_t)actor->equipment[item->position].serial;
-    }
-    records_put(out, TABLE_ITEMS, &record);
 }
 
 static void write_quest(struct records *out, struct character *character,
@@ -75,10 +65,12 @@ void character_write(struct records *out, const struct world *world, struct char
     write_own_row(out, world, character, scratch);
     changes_sort_and_merge(&character->unsaved);
     EACH (change, &character->unsaved) {
-        if (change->kind == CHANGE_ITEM) write_item(out, content, actor, change->key);
+        const struct item *item =
+            change->kind == CHANGE_ITEM ? item_find(actor, change->key) : NULL;
+        if (item) item_write_row(out, content, actor, item, scratch);
         else if (change->kind == CHANGE_QUEST)
             write_quest(out, character, content->quests.at[change->key], scratch);
-        else
+        else if (change->kind == CHANGE_CURRENCY)
             records_put(out, TABLE_WALLETS,
                         &(struct wallet_record){(int64_t)actor->account, (int64_t)actor->id,
                                                 content->currencies.at[change->key]->is.id,

@@ -5,6 +5,7 @@ save_library = static_library(
     'account.c',
     'character_read.c',
     'character_write.c',
+    'items.c',
     'request_keys.c',
     'state.c',
     'variables.c',

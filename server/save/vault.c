@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "save/account.h"
+#include "save/items.h"
 #include "save/variables.h"
 
 enum { OPEN_WAIT_MS = 60000, DRAIN_STEP_MS = 50 };
@@ -12,6 +13,7 @@ enum { OPEN_WAIT_MS = 60000, DRAIN_STEP_MS = 50 };
 struct vault_job {
     struct job job;
     find_callback *callback;
+    job_callback *on_done;
     void *context;
 };
 
@@ -38,6 +40,7 @@ void vault_put(struct vault *vault, struct account *account, enum table table, c
 }
 
 void vault_collect(struct vault *vault) {
+    EACH (entry, &vault->world->ledger) ledger_write_rows(&vault->pending, entry);
     EACH (write, &vault->world->variable_writes) variable_write_row(&vault->pending, write);
     struct character *character = NULL;
     EACH (change, &vault->world->changes) {
@@ -91,6 +94,10 @@ void vault_sweep_expired(struct vault *vault) {
            (struct vault_job){.job = {.kind = JOB_SWEEP, .wall_ms = world_wall_ms(vault->world)}});
 }
 
+void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context) {
+    submit(vault, (struct vault_job){.job = job, .on_done = callback, .context = context});
+}
+
 static bool has_unsaved(const struct vault *vault) {
     return vault->due.count || vault->pending.list.count || vault->owes_time;
 }
@@ -110,6 +117,7 @@ bool vault_is_stalled(const struct vault *vault, int64_t clock_ms) {
 }
 
 static void start_commit(struct vault *vault, int64_t clock_ms) {
+    EACH_POINTER (character, &vault->due) character_erase_lost_items(&vault->pending, character);
     EACH_POINTER (character, &vault->due) {
         character_write(&vault->pending, vault->world, character, &vault->scratch);
         character->is_due = false;
@@ -202,8 +210,8 @@ static void finish_load(struct vault *vault, struct job *job) {
         drop_account(vault, account, job->ok);
     }
     /* Nobody sees a character that is away, so these reports are for the vault alone. */
-    vault_collect(vault);
-    vault->world->changes.count = vault->world->events.count = 0;
+    if (ok) vault_collect(vault);
+    vault->world->changes.count = vault->world->events.count = vault->world->ledger.count = 0;
     EACH (waiter, &waiters)
         waiter->callback(waiter->context, ok ? account : NULL, ok ? NULL : &job->error);
     array_free(&waiters);
@@ -221,7 +229,9 @@ static void finish(struct vault *vault, struct job *job) {
     } else if (job->kind == JOB_RESERVE_IDS && job->ok) {
         vault->world->spare_ids = (struct id_block){job->number, job->number + ID_BLOCK_SIZE};
         vault->reserving = false;
-    } else if (job->kind == JOB_SWEEP && !job->ok) {
+    } else if (((struct vault_job *)job)->on_done) {
+        ((struct vault_job *)job)->on_done(((struct vault_job *)job)->context, job);
+    } else if ((job->kind == JOB_SWEEP || job->kind == JOB_FOLD) && !job->ok) {
         log_debug("could not delete what has expired: %s", job->error.message);
     }
     records_free(&job->records);

@@ -26,6 +26,8 @@ typedef void account_callback(void *context, struct account *account, const stru
 /* `record` is NULL if there is none, or after a failure. */
 typedef void find_callback(void *context, const void *record, const struct error *failure);
 
+typedef void job_callback(void *context, const struct job *job);
+
 struct waiter {
     account_callback *callback;
     void *context;
@@ -97,6 +99,9 @@ void vault_save_time(struct vault *vault);
 /* Call it each tick. */
 void vault_save_drift(struct vault *vault, int64_t clock_ms);
 void vault_sweep_expired(struct vault *vault);
+/* For a history, flows or a fold. It sees every change that was acknowledged. `callback` may be
+ * NULL. */
+void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context);
 
 /* Also finds what is not yet committed, so a name found free can be taken inside the callback. */
 void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,

@@ -30,7 +30,8 @@ struct subcommand {
     int (*run)(const struct invocation *invocation);
 };
 
-extern const struct subcommand check_subcommand, eval_subcommand, test_subcommand, ctl_subcommand;
+extern const struct subcommand check_subcommand, eval_subcommand, test_subcommand, ctl_subcommand,
+    db_subcommand;
 
 /* `subcommands` ends with NULL. Returns the exit status. */
 int cli_run(const struct subcommand *const *subcommands, int count, char **arguments);

@@ -5,6 +5,7 @@ tools_library = static_library(
     'check.c',
     'cli.c',
     'ctl.c',
+    'db.c',
     'eval.c',
     'scenario/expect.c',
     'scenario/stage.c',

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "content/definitions/combat.h"
-#include "content/definitions/items.h"
+#include "content/definitions/economy.h"
 #include "content/definitions/logic.h"
 #include "content/definitions/space.h"
 
@@ -39,6 +39,7 @@ struct actor_def {
     int64_t think_ms;
     LIST(const struct graph_def *) graphs;
     double radius;
+    const struct loot_def *loot;
 };
 
 struct objective_def {
@@ -63,10 +64,6 @@ struct start_def {
     struct optional_point pos;
 };
 
-struct bag_def {
-    int64_t slots;
-};
-
 struct levels_def {
     int64_t max;
     const struct formula *xp_to_next, *attribute_points;
@@ -80,7 +77,10 @@ struct game_def {
     const char *name, *version, *meta;
     int64_t format, respawn_ms;
     struct start_def start;
-    struct bag_def bag;
+    struct container_def bag;
+    struct stash_def stash;
+    struct ground_def loot;
+    struct trade_def trade;
     struct levels_def levels;
     struct damage_def damage;
     struct party_def party;

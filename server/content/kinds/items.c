@@ -1,10 +1,14 @@
-/* Currencies, slots and items. */
+/* Currencies, slots, items, and what holds them. */
 #include "content/kinds/shapes.h"
+
+const char *const binding_names[] = {"never", "equip", "pickup", NULL};
 
 const struct shape currency_shape = {
     .size = sizeof(struct currency_def),
-    .fields = FIELDS({AT(currency_def, max), FIELD_WHOLE, "The most that a character can hold.",
-                      .fallback = "9007199254740991"}),
+    .fields = FIELDS(
+        {AT(currency_def, max), FIELD_WHOLE, "The most that a character can hold.",
+         .fallback = "9007199254740991"},
+        {AT(currency_def, tradable), FIELD_BOOL, "Players may trade it.", .fallback = "true"}),
 };
 
 static void check_slot(struct reader *reader, void *value) {
@@ -36,10 +40,28 @@ static void find_slots(struct reader *reader, struct item_def *item) {
     reader_error(reader, "slot", "no slot takes '%.80s'%s", item->slot, nearest_hint(&nearest));
 }
 
+static bool check_cells(struct reader *reader, const char *key, struct point size) {
+    if (size.x >= 1 && size.y >= 1 && size.x == floor(size.x) && size.y == floor(size.y) &&
+        size.x * size.y <= BAG_SLOTS_MAX)
+        return true;
+    reader_error(reader, key,
+                 "width and height are whole numbers from 1, and make at most %d cells",
+                 BAG_SLOTS_MAX);
+    return false;
+}
+
 static void check_item(struct reader *reader, void *value) {
     struct item_def *item = value;
     struct grants *grants = &item->grants;
     if (item->slot) find_slots(reader, item);
+    if (item->size.given) check_cells(reader, "size", item->size.at);
+    if (item->binds == BINDS_ON_EQUIP && item->stack > 1)
+        reader_error(reader, "binds", "an item that binds when it is equipped cannot stack");
+    if (item->is_key && item->slot) reader_error(reader, "key", "a key item cannot be worn");
+    if (item->blocks.count && !reader_has(reader, "slot"))
+        reader_error(reader, "blocks", "'blocks' needs a 'slot'");
+    check_at_least(reader, "value", item->value, 0);
+    rolling_check_item(reader, item);
     grants_check(reader, grants);
     if (!reader_has(reader, "slot") &&
         (grants->modifiers.count || grants->tags.count || grants->abilities.count ||
@@ -60,8 +82,75 @@ const struct shape item_shape = {
          .min = 1, .max = 1e9},
         {NAMED("requires", item_def, requirement), FIELD_FORMULA,
          "Must hold to equip or use it. It is judged with the slot emptied.",
-         .scope = SCOPE_CONDITION},
+         .scope = SCOPE_CONDITION | USES_ITEM},
+        {AT(item_def, blocks), FIELD_REFS,
+         "Other slots that stay empty while it is worn, as for a two-handed weapon.",
+         .kind = KIND_SLOT},
+        {AT(item_def, size), FIELD_POINT, "The cells that it takes in a grid: width and height.",
+         .fallback = "[1, 1]"},
+        {AT(item_def, binds), FIELD_CHOICE, "From when it cannot be traded or dropped.",
+         .choices = binding_names, .fallback = "\"never\""},
+        {NAMED("key", item_def, is_key), FIELD_BOOL,
+         "A key item takes no room, and leaves its owner only by `take`, a quest or its own use."},
+        {AT(item_def, value), FIELD_FORMULA,
+         "What shops go by, before its rarity's factor. With none, they do not buy it.",
+         .scope = SCOPE_CONSTANT | USES_ITEM},
+        {AT(item_def, set), FIELD_REF, "The set that it belongs to.", .kind = KIND_SET},
+        {NAMED("affix_categories", item_def, categories), FIELD_WORDS,
+         "It can be rolled, with the affixes of these categories."},
+        {AT(item_def, affixes), FIELD_REFS, "Affixes that it always has, each with a value rolled.",
+         .kind = KIND_AFFIX},
+        {AT(item_def, rarity), FIELD_REF, "A rarity that it always has, with no further affixes.",
+         .kind = KIND_RARITY},
+        {AT(item_def, base), FIELD_REF,
+         "For a unique or a set piece: it drops in place of this item, when that rolls its "
+         "`rarity`.",
+         .kind = KIND_ITEM},
+        {AT(item_def, weight), FIELD_NUMBER, "Among those with the same `base` and `rarity`.",
+         .fallback = "1"},
+        {NAMED("min_level", item_def, level), FIELD_WHOLE, "The item level from which it does.",
+         .fallback = "1", .min = 1, .max = LEVEL_MAX},
         GRANT_FIELDS(item_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(item_def, on_use), FIELD_ACTIONS, "What `item.use` does.", .scope = SCOPE_ACTION},
         {AT(item_def, consumed), FIELD_BOOL, "Using it uses one up.", .fallback = "true"}),
+};
+
+static void check_container(struct reader *reader, void *value) {
+    struct container_def *container = value;
+    if (container->grid.given && reader_has(reader, "slots"))
+        reader_error(reader, "grid", "give 'slots' or 'grid', not both");
+    container->width = (uint32_t)container->slots;
+    container->height = 1;
+    if (!container->grid.given || !check_cells(reader, "grid", container->grid.at)) return;
+    container->width = (uint32_t)container->grid.at.x;
+    container->height = (uint32_t)container->grid.at.y;
+    container->slots = (int64_t)container->width * container->height;
+    EACH_POINTER (item, &reader->content->items) {
+        if (!item->is_key &&
+            (item->size.at.x > container->width || item->size.at.y > container->height))
+            reader_warning(reader, "grid", "the item '%s' is too large for this grid", item->is.id);
+    }
+}
+
+#define CONTAINER_FIELDS \
+    {AT(container_def, slots), FIELD_WHOLE, "Its cells, each for one stack of anything.", \
+     .fallback = "20", .max = BAG_SLOTS_MAX}, \
+    { \
+        AT(container_def, grid), FIELD_POINT, \
+            "Or a width and a height, in which each item takes its `size`." \
+    }
+
+const struct shape bag_shape = {.size = sizeof(struct container_def),
+                                .check = check_container,
+                                .fields = FIELDS(CONTAINER_FIELDS)};
+
+const struct shape stash_shape = {
+    .size = sizeof(struct stash_def),
+    .check = check_container,
+    .fields =
+        FIELDS(CONTAINER_FIELDS,
+               {AT(stash_def, keeper), FIELD_REF,
+                "Who must be near to use it. With none, it is used anywhere.", .kind = KIND_ACTOR},
+               {NAMED("requires", stash_def, requirement), FIELD_FORMULA, "Must hold to use it.",
+                .scope = SCOPE_CONDITION}),
 };

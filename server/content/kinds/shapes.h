@@ -8,6 +8,8 @@ extern const struct shape function_shape, table_shape, tag_shape, stat_shape, po
     effect_shape, ability_shape, faction_shape, zone_shape, actor_shape, quest_shape,
     variable_shape, cooldown_shape, projectile_shape, volume_shape, tree_shape, graph_shape,
     op_shape, hook_shape, damage_shape;
+extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop_shape,
+    recipe_shape, bag_shape, stash_shape, ground_shape, trade_shape;
 
 #define SHORTEST_SECONDS 0.001
 
@@ -72,4 +74,13 @@ extern const struct shape function_shape, table_shape, tag_shape, stat_shape, po
     {NAMED("width", type, area.width), FIELD_FORMULA, "Of a line."}, \
     SIEVE_FIELDS(type, area.sieve)
 
+#define ROLL_FIELDS(type, member) \
+    {NAMED("roll", type, member.rolled), FIELD_BOOL, "The item gets a rarity by weight, and that rarity's affixes."}, \
+    {NAMED("rarity", type, member.rarity), FIELD_REF, "It is rolled at this rarity.", .kind = KIND_RARITY}, \
+    {NAMED("level", type, member.level), FIELD_FORMULA, \
+     "Its item level. By default that of the loot, or else the character's."}
+
 /* clang-format on */
+
+void goods_check(struct reader *reader, struct goods *goods);
+void rolling_check_item(struct reader *reader, struct item_def *item);

@@ -106,6 +106,8 @@ const struct shape actor_shape = {
         {AT(actor_def, xp), FIELD_FORMULA,
          "Experience for each player who damaged it, when it dies. `source` is that player.",
          .scope = SCOPE_ACTION},
+        {AT(actor_def, loot), FIELD_REF,
+         "What it drops, at its own level, as `game.loot.sharing` says.", .kind = KIND_LOOT},
         {AT(actor_def, rewards), FIELD_ACTIONS,
          "Runs for each such player, who is the holder. The `target` is the dead actor.",
          .scope = SCOPE_ACTION | FORBIDS_WAIT}),
@@ -199,12 +201,6 @@ static const struct shape start_shape = {
         {AT(start_def, pos), FIELD_POINT, "Where in that zone. By default, its middle."}),
 };
 
-static const struct shape bag_shape = {
-    .size = sizeof(struct bag_def),
-    .fields = FIELDS({AT(bag_def, slots), FIELD_WHOLE, "The cells in each character's bag.",
-                      .fallback = "20", .max = BAG_SLOTS_MAX}),
-};
-
 static void check_levels(struct reader *reader, void *value) {
     struct levels_def *levels = value;
     const bool has_curve = reader_has(reader, "xp_to_next");
@@ -256,6 +252,11 @@ const struct shape game_shape = {
         {AT(game_def, start), FIELD_OBJECT, "New characters.", .shape = &start_shape,
          .fallback = "{}"},
         {AT(game_def, bag), FIELD_OBJECT, "The bag.", .shape = &bag_shape, .fallback = "{}"},
+        {AT(game_def, stash), FIELD_OBJECT, "The account's stash.", .shape = &stash_shape},
+        {AT(game_def, loot), FIELD_OBJECT, "Things on the ground.", .shape = &ground_shape,
+         .fallback = "{}"},
+        {AT(game_def, trade), FIELD_OBJECT, "Trade between players.", .shape = &trade_shape,
+         .fallback = "{}"},
         {AT(game_def, levels), FIELD_OBJECT, "Experience.", .shape = &levels_shape,
          .fallback = "{}"},
         {AT(game_def, damage), FIELD_OBJECT, "Hits.", .shape = &damage_shape, .fallback = "{}"},
@@ -267,7 +268,7 @@ const struct shape game_shape = {
          "How long a player stays dead, before it returns at the start.", .fallback = "10",
          .min = 0.001},
         {AT(game_def, talk_range), FIELD_NUMBER,
-         "How near an actor must be to talk, accept or turn in.", .fallback = "2.5"},
+         "How near an actor must be to talk, accept, turn in, shop or craft.", .fallback = "2.5"},
         {AT(game_def, range_tolerance), FIELD_NUMBER,
          "Added to each ability's range, to allow for latency.", .fallback = "0"},
         {AT(game_def, subscribe), FIELD_BOOL,

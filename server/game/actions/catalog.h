@@ -7,17 +7,18 @@
 #include "game/space/areas.h"
 
 extern const struct action_spec damage_action, heal_action, drain_action, kill_action,
-    revive_action, apply_action, remove_action, dispel_action, give_action, take_action, xp_action,
-    cue_action, wait_action, teleport_action, if_action, repeat_action, sequence_action,
-    selector_action, attempt_action, invert_action, check_action, await_action, tree_action,
-    graph_action, script_action, set_action, signal_action, turn_action, each_action, pick_action,
-    launch_action, place_action, clear_action, summon_action, dismiss_action, dash_action,
-    knockback_action, approach_action, cast_action, learn_action, forget_action, interrupt_action,
-    cooldown_action;
+    revive_action, apply_action, remove_action, dispel_action, give_action, take_action,
+    loot_action, xp_action, cue_action, wait_action, teleport_action, if_action, repeat_action,
+    sequence_action, selector_action, attempt_action, invert_action, check_action, await_action,
+    tree_action, graph_action, script_action, set_action, signal_action, turn_action, each_action,
+    pick_action, launch_action, place_action, clear_action, summon_action, dismiss_action,
+    dash_action, knockback_action, approach_action, cast_action, learn_action, forget_action,
+    interrupt_action, cooldown_action;
 
 /* Whom an `each` with those arguments would run on. Free it afterwards. */
 struct finds targeting_find(struct act *act, const void *arguments);
 
-bool exchange_check_deferred(struct world *world, struct plan *plan, const struct planned *step,
+bool exchange_check_deferred(const struct act *act, const struct planned *step,
                              struct error *error);
-void exchange_give(struct world *world, struct actor *actor, const void *arguments, int64_t count);
+void exchange_give(const struct act *act, struct actor *actor, const void *arguments,
+                   int64_t count);

@@ -3,6 +3,8 @@
 #include "base/number.h"
 #include "game/abilities/casting.h"
 #include "game/combat/effects.h"
+#include "game/economy/loot.h"
+#include "game/economy/trade.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
 #include "game/space/summons.h"
@@ -54,6 +56,7 @@ static void raise_about(struct world *world, struct actor *holder, enum moment m
 
 static void collapse(struct world *world, struct actor *victim) {
     victim->dead = true;
+    trade_withdraw(world, victim, "died");
     casting_cancel(world, victim);
     fibers_cancel(world, victim);
     movement_stop(world, victim);
@@ -103,6 +106,7 @@ void actor_die(struct world *world, struct actor *victim, const struct happening
     if (delay_ms)
         alarm_set(world, victim, &victim->respawn, actor_now_ms(world, victim) + delay_ms,
                   ALARM_RESPAWN, 0);
+    loot_drop_for_kill(world, victim, blow->source);
     credit_attackers(world, victim);
 }
 

@@ -1,6 +1,7 @@
 #include "game/items/equipment.h"
 
 #include "game/items/bag.h"
+#include "game/items/rolling.h"
 #include "game/logic/hooks.h"
 #include "game/requirements.h"
 #include "game/scene.h"
@@ -34,38 +35,105 @@ const struct slot_def *equipment_choose_slot(const struct actor *actor, const st
     return def->fits.at[0];
 }
 
+/* The different items of the set among the first `slots`. */
+static int64_t count_pieces(const struct actor *actor, const struct set_def *set, uint32_t slots) {
+    int64_t pieces = 0;
+    for (uint32_t i = 0; i < slots; i++) {
+        const struct item_def *def = actor->equipment[i].def;
+        uint32_t first = 0;
+        while (actor->equipment[first].def != def) first++;
+        pieces += def && def->set == set && first == i;
+    }
+    return pieces;
+}
+
+static void derive_gear_sources(struct world *world, struct actor *actor) {
+    const uint32_t slots = world->content->slots.count;
+    EACH (source, &actor->gear_sources) sources_changed(world, actor, source->grants);
+    actor->gear_sources.count = 0;
+    for (uint32_t i = 0; i < slots; i++) {
+        const struct worn *worn = &actor->equipment[i];
+        for (uint32_t at = 0; worn->roll && at < worn->roll->count; at++) {
+            const struct rolled_affix *affix = &worn->roll->affixes[at];
+            array_push(&actor->gear_sources,
+                       (struct gear_source){&affix->def->is, &affix->def->grants, worn->item,
+                                            worn->serial, affix->value});
+        }
+        const struct set_def *set = worn->def ? worn->def->set : NULL;
+        if (!set || count_pieces(actor, set, i)) continue;
+        EACH (bonus, &set->bonuses) {
+            if (bonus->pieces <= count_pieces(actor, set, slots))
+                array_push(&actor->gear_sources, (struct gear_source){&set->is, &bonus->grants});
+        }
+    }
+    EACH (source, &actor->gear_sources) sources_changed(world, actor, source->grants);
+}
+
 void equipment_set(struct world *world, struct actor *actor, const struct slot_def *slot,
-                   const struct item_def *def, uint64_t item) {
+                   const struct item *item) {
     struct worn *worn = &actor->equipment[slot->is.index];
+    const bool derives =
+        (worn->def && (worn->roll || worn->def->set)) || (item && (item->roll || item->def->set));
     if (worn->def) {
         moment_raise(world, actor, &(struct happening){MOMENT_UNEQUIP, .about = worn->def});
         sources_changed(world, actor, &worn->def->grants);
     }
-    *worn = def ? (struct worn){.item = item, .def = def, .serial = ++actor->last_serial}
-                : (struct worn){0};
-    if (def) {
-        sources_changed(world, actor, &def->grants);
-        moment_raise(world, actor, &(struct happening){MOMENT_EQUIP, .about = def});
+    *worn = item ? (struct worn){item->id, ++actor->last_serial, item->def, item->roll}
+                 : (struct worn){0};
+    if (derives) derive_gear_sources(world, actor);
+    if (item) {
+        sources_changed(world, actor, &item->def->grants);
+        moment_raise(world, actor, &(struct happening){MOMENT_EQUIP, .about = item->def});
     }
     touch_key(world, actor, CHANGE_EQUIPMENT, VISIBLE_PUBLIC, slot->is.index);
 }
 
-static bool check_as_it_is(struct world *world, struct actor *actor, const struct item_def *def,
-                           struct error *error) {
-    const struct scene scene = scene_of(world, actor);
-    return requirement_check(&scene, def->requirement, "item", &def->is, error);
+static bool blocks(const struct item_def *def, const struct slot_def *slot) {
+    EACH_POINTER (blocked, &def->blocks) {
+        if (blocked == slot) return true;
+    }
+    return false;
 }
 
-bool equipment_check_requirement(struct world *world, struct actor *actor,
-                                 const struct item_def *def, const struct slot_def *slot,
-                                 struct error *error) {
-    if (!def->requirement) return true;
-    if (!slot || !actor->equipment[slot->is.index].def)
-        return check_as_it_is(world, actor, def, error);
+/* Whether what is in `other` has to come off for `def` to be worn in `slot`. */
+static bool is_in_the_way(const struct actor *actor, const struct slot_def *other,
+                          const struct item_def *def, const struct slot_def *slot) {
+    const struct item_def *worn = actor->equipment[other->is.index].def;
+    return worn && (other == slot || blocks(def, other) || blocks(worn, slot));
+}
+
+void equipment_restored(struct world *world, struct actor *actor) {
+    EACH_POINTER (slot, &world->content->slots) {
+        const struct item_def *def = actor->equipment[slot->is.index].def;
+        for (uint32_t i = 0; def && i < def->blocks.count; i++) {
+            struct worn *blocked = &actor->equipment[def->blocks.at[i]->is.index];
+            if (!blocked->def || def->blocks.at[i] == slot) continue;
+            item_move(world, actor, item_find(actor, blocked->item), PLACE_OVERFLOW, 0);
+            bag_stow(world, actor, blocked->item, PLACE_BAG);
+            *blocked = (struct worn){0};
+        }
+    }
+    derive_gear_sources(world, actor);
+}
+
+static bool check_as_it_is(struct world *world, struct actor *actor, const struct item *item,
+                           struct error *error) {
+    struct scene scene = scene_of(world, actor);
+    item_show(&scene, item);
+    return requirement_check(&scene, item->def->requirement, "item", &item->def->is, error);
+}
+
+bool equipment_check_requirement(struct world *world, struct actor *actor, const struct item *item,
+                                 const struct slot_def *slot, struct error *error) {
+    if (!item->def->requirement) return true;
+    if (!slot) return check_as_it_is(world, actor, item, error);
     struct actor trial = trial_begin(world, actor);
-    equipment_set(world, &trial, slot, NULL, 0);
+    EACH_POINTER (other, &world->content->slots) {
+        if (is_in_the_way(&trial, other, item->def, slot))
+            equipment_set(world, &trial, other, NULL);
+    }
     values_settle(world, &trial);
-    const bool holds = check_as_it_is(world, &trial, def, error);
+    const bool holds = check_as_it_is(world, &trial, item, error);
     trial_end(&trial);
     return holds;
 }
@@ -76,51 +144,86 @@ static bool change_slot(const struct command *command, struct item *item,
     struct world *world = command->world;
     struct actor *actor = command->actor;
     const struct slot_def *from = world->content->slots.at[item->position];
-    const struct worn displaced = actor->equipment[to->is.index];
+    struct item *displaced = item_find(actor, actor->equipment[to->is.index].item);
     if (from == to) return true;
-    if (displaced.def && !equipment_choose_slot(actor, displaced.def, from, command->error))
+    if (displaced && !equipment_choose_slot(actor, displaced->def, from, command->error))
         return false;
+    EACH_POINTER (other, &world->content->slots) {
+        const bool is_third = other != from && other != to;
+        if (is_third ? is_in_the_way(actor, other, item->def, to)
+                     : displaced && (item->def->blocks.count || displaced->def->blocks.count))
+            return refuse(command->error, ERROR_WRONG_STATE,
+                          "the slot %s is blocked; unequip something first", to->is.id);
+    }
 
     item_move(world, actor, item, PLACE_EQUIPPED, to->is.index);
-    if (displaced.def)
-        item_move(world, actor, item_find(actor, displaced.item), PLACE_EQUIPPED, from->is.index);
-    equipment_set(world, actor, to, item->def, item->id);
-    equipment_set(world, actor, from, displaced.def, displaced.item);
+    if (displaced) item_move(world, actor, displaced, PLACE_EQUIPPED, from->is.index);
+    equipment_set(world, actor, to, item);
+    equipment_set(world, actor, from, displaced);
     holdings_changed(world, actor);
     return true;
 }
 
-static void wear_whole_stack(struct world *world, struct actor *actor, struct item *item,
-                             const struct slot_def *slot) {
-    const struct worn displaced = actor->equipment[slot->is.index];
-    if (displaced.def)
-        item_move(world, actor, item_find(actor, displaced.item), PLACE_BAG, item->position);
-    item_move(world, actor, item, PLACE_EQUIPPED, slot->is.index);
-    equipment_set(world, actor, slot, item->def, item->id);
+/* It takes `cell` if that is still free. False if the bag has no room; then it is in overflow. */
+static bool take_off(struct world *world, struct actor *actor, const struct slot_def *slot,
+                     uint32_t cell) {
+    struct item *item = item_find(actor, actor->equipment[slot->is.index].item);
+    equipment_set(world, actor, slot, NULL);
+    if (cell != NO_CELL && !world->content->game.bag.grid.given) {
+        item_move(world, actor, item, PLACE_BAG, cell);
+        return true;
+    }
+    struct cells cells = cells_of(world, actor, PLACE_BAG, NULL, NULL);
+    const bool stays = cells_claim(&cells, item->def, cell);
+    item_move(world, actor, item, stays ? PLACE_BAG : PLACE_OVERFLOW, stays ? cell : 0);
+    return stays || !bag_stow(world, actor, item->id, PLACE_BAG);
 }
 
-static void wear_one_of_stack(struct world *world, struct actor *actor, struct item *stack,
-                              const struct slot_def *slot) {
-    const struct worn displaced = actor->equipment[slot->is.index];
-    item_set_count(world, actor, stack, stack->count - 1);
-    struct item *item = item_create(world, actor, stack->def, 1);
-    item_move(world, actor, item, PLACE_EQUIPPED, slot->is.index);
-    equipment_set(world, actor, slot, item->def, item->id);
-    if (displaced.def) bag_stow(world, actor, displaced.item);
-}
-
-static void wear(struct world *world, struct actor *actor, struct item *item,
-                 const struct slot_def *slot) {
-    if (item->count > 1) wear_one_of_stack(world, actor, item, slot);
-    else wear_whole_stack(world, actor, item, slot);
+/* Returns what came off and found no room in the bag, or NULL. */
+static const struct item_def *wear(struct world *world, struct actor *actor, struct item *item,
+                                   const struct slot_def *slot) {
+    uint32_t cell = item->count == 1 && item->place == PLACE_BAG ? item->position : NO_CELL;
+    if (item->count > 1) item = item_insert(world, actor, item_extract(world, actor, item, 1));
+    const struct item chosen = *item_move(world, actor, item, PLACE_EQUIPPED, slot->is.index);
+    const struct item_def *homeless = NULL;
+    EACH_POINTER (other, &world->content->slots) {
+        if (!is_in_the_way(actor, other, chosen.def, slot)) continue;
+        const struct item_def *def = actor->equipment[other->is.index].def;
+        if (!take_off(world, actor, other, cell)) homeless = def;
+        cell = NO_CELL;
+    }
+    item = item_find(actor, chosen.id);
+    if (item->def->binds == BINDS_ON_EQUIP && !item->is_bound)
+        touch_parts(world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id, PARTS_ITEM_BOUND);
+    item->is_bound |= item->def->binds == BINDS_ON_EQUIP;
+    equipment_set(world, actor, slot, item);
     holdings_changed(world, actor);
+    return homeless;
 }
 
-void equipment_try_on(struct world *world, struct actor *trial, struct item_choice choice,
-                      const struct item_def *def, const struct slot_def *slot) {
-    struct error none;
-    struct item *item = item_choose(trial, choice, PLACE_BAG, &none);
-    wear(world, trial, item ? item : item_create(world, trial, def, 1), slot);
+void equipment_try_on(struct world *world, struct actor *trial, const struct item *item,
+                      const struct slot_def *slot) {
+    struct item *own = item_list_find(&trial->items, item->id);
+    wear(world, trial,
+         own ? own
+             : item_insert(world, trial,
+                           (struct item){.def = item->def, .roll = item->roll, .count = 1}),
+         slot);
+}
+
+static bool check_room_to_wear(const struct command *command, const struct item *item,
+                               const struct slot_def *slot) {
+    uint32_t coming_off = 0;
+    EACH_POINTER (other, &command->world->content->slots)
+        coming_off += is_in_the_way(command->actor, other, item->def, slot);
+    const bool is_plain_swap =
+        coming_off == 1 && item->count == 1 && !command->world->content->game.bag.grid.given;
+    if (!coming_off || is_plain_swap) return true;
+    struct actor trial = trial_begin(command->world, command->actor);
+    const struct item_def *homeless =
+        wear(command->world, &trial, item_find(&trial, item->id), slot);
+    trial_end(&trial);
+    return !homeless || bag_refuse_full(homeless, 1, 0, command->error);
 }
 
 struct equip_arguments {
@@ -137,15 +240,14 @@ static bool handle_equip(const struct command *command, const void *given) {
     if (item->place == PLACE_OVERFLOW)
         return refuse(command->error, ERROR_WRONG_STATE, "that %s is in overflow; claim it first",
                       item->def->is.id);
+    if (item->place == PLACE_STASH) return item_check_can_part(item, "worn", false, command->error);
     const struct slot_def *slot =
         equipment_choose_slot(actor, item->def, arguments->slot, command->error);
     if (!slot) return false;
     if (item->place == PLACE_EQUIPPED) return !arguments->slot || change_slot(command, item, slot);
-    if (!equipment_check_requirement(world, actor, item->def, slot, command->error)) return false;
-    const struct item_def *displaced = actor->equipment[slot->is.index].def;
-    if (item->count > 1 && displaced && displaced != item->def &&
-        !bag_room(world, actor, displaced))
-        return bag_refuse_full(displaced, 1, 0, command->error);
+    if (!equipment_check_requirement(world, actor, item, slot, command->error) ||
+        !check_room_to_wear(command, item, slot))
+        return false;
 
     wear(world, actor, item, slot);
     return true;
@@ -153,7 +255,8 @@ static bool handle_equip(const struct command *command, const void *given) {
 
 const struct command_spec equip_command = {
     .op = {"equip",
-           "Wears an item. What was in the slot takes its cell, so this works with a full bag.",
+           "Wears an item. What was in the slot takes its cell, so this works with a full bag of "
+           "slots. What it `blocks`, or is blocked by, comes off too.",
            .keyed = true,
            .arguments =
                FIELDS({AT(equip_arguments, item), FIELD_ITEM,
@@ -175,11 +278,11 @@ static bool handle_unequip(const struct command *command, const void *given) {
         return refuse_with(command->error, ERROR_NOT_FOUND,
                            DETAILS(TEXT_DETAIL("slot", slot->is.id)), "nothing is worn in %s",
                            slot->is.id);
-    if (!bag_room(command->world, command->actor, worn.def))
-        return bag_refuse_full(worn.def, 1, 0, command->error);
+    if (!bag_check_room(command->world, command->actor, item_find(command->actor, worn.item),
+                        command->error))
+        return false;
 
-    equipment_set(command->world, command->actor, slot, NULL, 0);
-    bag_stow(command->world, command->actor, worn.item);
+    take_off(command->world, command->actor, slot, NO_CELL);
     holdings_changed(command->world, command->actor);
     return true;
 }

@@ -1,7 +1,5 @@
 #include "game/items/item_commands.h"
 
-#include <inttypes.h>
-
 #include "game/items/bag.h"
 #include "game/items/equipment.h"
 #include "game/logic/plans.h"
@@ -18,13 +16,7 @@ struct item_arguments {
 static bool check_enough(const struct actor *actor, const struct item_arguments *arguments,
                          const struct item *item, struct error *error) {
     if (arguments->item.def) return bag_check_has(actor, item->def, arguments->count, error);
-    if (arguments->count <= item->count) return true;
-    return refuse_with(error, ERROR_NOT_ENOUGH,
-                       DETAILS(TEXT_DETAIL("item", item->def->is.id),
-                               NUMBER_DETAIL("need", arguments->count),
-                               NUMBER_DETAIL("have", item->count)),
-                       "that stack holds %" PRId64 " %s, not %" PRId64, item->count,
-                       item->def->is.id, arguments->count);
+    return item_check_count(item, arguments->count, error);
 }
 
 static void use_up(struct world *world, struct actor *actor,
@@ -34,7 +26,7 @@ static void use_up(struct world *world, struct actor *actor,
         struct item *item = item_choose(actor, arguments->item, PLACE_BAG, &none);
         const int64_t used = left < item->count ? left : item->count;
         if (item->place == PLACE_EQUIPPED)
-            equipment_set(world, actor, world->content->slots.at[item->position], NULL, 0);
+            equipment_set(world, actor, world->content->slots.at[item->position], NULL);
         item_set_count(world, actor, item, item->count - used);
         left -= used;
     }
@@ -50,10 +42,11 @@ static bool check_usable(const struct command *command, const struct item_argume
     if (item->place == PLACE_OVERFLOW)
         return refuse(command->error, ERROR_WRONG_STATE, "that %s is in overflow; claim it first",
                       def->is.id);
+    if (item->place == PLACE_STASH) return item_check_can_part(item, "used", false, command->error);
     if (arguments->count * def->on_use.count > STEP_WORK_MAX / 2)
         return refuse(command->error, ERROR_LIMIT_REACHED, "use fewer of %s at once", def->is.id);
     return check_enough(command->actor, arguments, item, command->error) &&
-           equipment_check_requirement(command->world, command->actor, def, NULL, command->error);
+           equipment_check_requirement(command->world, command->actor, item, NULL, command->error);
 }
 
 static bool handle_use(const struct command *command, const void *given) {
@@ -87,6 +80,8 @@ static bool handle_destroy(const struct command *command, const void *given) {
     const struct item *item =
         item_choose(command->actor, arguments->item, PLACE_BAG, command->error);
     if (!item || !check_enough(command->actor, arguments, item, command->error)) return false;
+    if (item->place == PLACE_STASH || item->def->is_key)
+        return item_check_can_part(item, "destroyed", false, command->error);
     if (item->place == PLACE_EQUIPPED)
         return refuse(command->error, ERROR_WRONG_STATE, "that %s is being worn; unequip it first",
                       item->def->is.id);
@@ -112,9 +107,9 @@ static bool handle_claim(const struct command *command, const void *given) {
     if (item->place != PLACE_OVERFLOW)
         return refuse(command->error, ERROR_WRONG_STATE, "that %s is not in overflow",
                       item->def->is.id);
-    if (!bag_room(command->world, command->actor, item->def))
+    if (!bag_room_in(command->world, command->actor, item, PLACE_BAG))
         return bag_refuse_full(item->def, item->count, 0, command->error);
-    bag_stow(command->world, command->actor, item->id);
+    bag_stow(command->world, command->actor, item->id, PLACE_BAG);
     holdings_changed(command->world, command->actor);
     return true;
 }

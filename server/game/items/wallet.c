@@ -39,6 +39,7 @@ void wallet_add(struct world *world, struct actor *actor, const struct currency_
     if (count > room) count = room;
     if (!count) return;
     actor->wallet[currency->is.index] += count;
+    ledger_note(world, actor, NULL, &currency->is, count);
     touch_key(world, actor, CHANGE_CURRENCY, VISIBLE_OWNER, currency->is.index);
     holdings_changed(world, actor);
 }

@@ -67,6 +67,7 @@ static void note_hook(struct world *world, struct actor *holder, const struct gr
     if (source->effect) firing.act.scene.traits.effect = source->effect->def;
     if (source->kind == SOURCE_PASSIVE)
         firing.act.scene.traits.ability = (const struct ability_def *)source->def;
+    firing.act.scene.item.value = source->amount;
     show_moment(&firing.act.scene, &hook->trigger, happening);
     note(world, &firing);
 }

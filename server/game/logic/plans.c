@@ -55,7 +55,7 @@ bool plan_check(struct plan *plan, struct act *act, const struct script *script,
     for (int64_t i = 0; ok && script->checked && i < times; i++)
         ok = check_once(act, script, error);
     EACH (step, &plan->steps) {
-        if (ok && step->deferred) ok = exchange_check_deferred(act->scene.world, plan, step, error);
+        if (ok && step->deferred) ok = exchange_check_deferred(act, step, error);
     }
     if (!ok) plan_discard(plan);
     return ok;
@@ -71,8 +71,7 @@ void plan_run(struct plan *plan, struct act *act, const struct script *script, i
             plan->steps.at[plan->next_step].deferred = false;
     }
     EACH (step, &plan->steps) {
-        if (step->deferred)
-            exchange_give(act->scene.world, plan->asker, step->arguments, step->count);
+        if (step->deferred) exchange_give(act, plan->asker, step->arguments, step->count);
     }
     plan_discard(plan);
 }

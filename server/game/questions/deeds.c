@@ -58,6 +58,14 @@ ANSWER(answer_time) {
     return (double)world_wall_ms(scene->world) / 1000;
 }
 
+ANSWER(answer_item_level) {
+    return scene->item.level;
+}
+
+ANSWER(answer_item_value) {
+    return scene->item.value;
+}
+
 #define OF_THE_DEED .of_the_moment = true, .impersonal = true
 
 const struct question_spec deed_questions[] = {
@@ -72,7 +80,7 @@ const struct question_spec deed_questions[] = {
     {"result",
      "What the last `damage`, `heal`, `drain`, `each`, `await` or `interrupt` of this list came "
      "to.",
-     KIND_COUNT, OF_THE_DEED, .answer = answer_result},
+     KIND_COUNT, OF_THE_DEED, .answer = answer_result, .uses = USES_RESULT},
     {"with", "In a stage or a hook: whether the hit, its ability or its effect has the tag.",
      KIND_TAG, OF_THE_DEED, .answer = answer_with},
     {"part", "In a stage: whether the part in hand is of this type.", KIND_DAMAGE_TYPE, OF_THE_DEED,
@@ -83,6 +91,11 @@ const struct question_spec deed_questions[] = {
      KIND_COUNT, OF_THE_DEED, .answer = answer_rolled, .resolve = rolls_resolve},
     {"excess", "In a hook: the overkill or the overheal.", KIND_COUNT, OF_THE_DEED,
      .answer = answer_excess},
+    {"item_level",
+     "In loot, a rarity, a price or an item's `requires` and `value`: the item's level.",
+     KIND_COUNT, .answer = answer_item_level, .uses = USES_ITEM, .impersonal = true},
+    {"item_value", "In a price: the item's `value`, times its rarity's.", KIND_COUNT,
+     .answer = answer_item_value, .uses = USES_ITEM, .impersonal = true},
     {"time", "Seconds since 1970, by a clock that never goes back.", KIND_COUNT, OF_THE_DEED,
      .answer = answer_time},
     {0},

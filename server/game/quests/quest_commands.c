@@ -7,27 +7,11 @@
 #include "game/requirements.h"
 #include "game/scene.h"
 #include "game/world/movement.h"
+#include "game/world/reach.h"
 
 static bool is_within_talk(const struct command *command, const struct actor *other) {
     return number_compare(actor_distance(command->world, command->actor, other),
                           command->world->content->game.talk_range) <= 0;
-}
-
-static bool refuse_too_far(const struct command *command, const struct actor_def *other) {
-    const double range = command->world->content->game.talk_range;
-    return refuse_with(command->error, ERROR_OUT_OF_RANGE,
-                       DETAILS(TEXT_DETAIL("def", other->is.id), NUMBER_DETAIL("range", range)),
-                       "you must be within %g of %s", range, definition_label(&other->is));
-}
-
-static bool check_near(const struct command *command, const struct actor_def *def) {
-    if (!def) return true;
-    EACH_POINTER (other, &command->actor->zone->actors) {
-        if (other->def == def && other != command->actor && !other->dead &&
-            is_within_talk(command, other))
-            return true;
-    }
-    return refuse_too_far(command, def);
 }
 
 struct talk_arguments {
@@ -94,7 +78,7 @@ static bool handle_accept(const struct command *command, const void *given) {
     const struct quest *quest = quest_find(command->actor, def);
     if (quest) return refuse_status(command, def, quest);
     if (!quest_check_requirement(command->world, command->actor, def, command->error) ||
-        !check_near(command, def->giver))
+        !reach_check_near(command->world, command->actor, def->giver, command->error))
         return false;
     quest_begin(command->world, command->actor, def);
     return true;
@@ -120,7 +104,7 @@ static bool handle_turn_in(const struct command *command, const void *given) {
                                objective->id, quest->progress[i], objective->count);
     }
     if (!quest || quest->status != QUEST_READY) return refuse_status(command, def, quest);
-    return check_near(command, def->turn_in) &&
+    return reach_check_near(command->world, command->actor, def->turn_in, command->error) &&
            quest_turn_in(command->world, command->actor, quest, command->error);
 }
 

@@ -125,7 +125,10 @@ static void close_quest(struct world *world, struct actor *actor, struct quest *
                                        .visible = VISIBLE_OWNER,
                                        .target = actor->id,
                                        .name = def->is.id});
+    const struct ledger_cause outer = world->cause;
+    world->cause = (struct ledger_cause){"quest", def->is.id};
     take_collected(world, actor, def);
+    world->cause = outer;
     values_settle(world, actor);
 }
 

@@ -1,5 +1,6 @@
 #include "game/space/things.h"
 
+#include "game/economy/ground.h"
 #include "game/scene.h"
 #include "game/space/projectiles.h"
 #include "game/space/volumes.h"
@@ -79,10 +80,20 @@ struct actor *thing_owner(const struct world *world, const struct thing *thing) 
     return owner && owner->zone == thing->zone ? owner : NULL;
 }
 
+bool thing_is_for(const struct world *world, const struct thing *thing,
+                  const struct actor *player) {
+    if (thing->visible == VISIBLE_PUBLIC || thing->visible == VISIBLE_SERVER)
+        return thing->visible == VISIBLE_PUBLIC;
+    const struct actor *owner = actor_find(world, thing->owner);
+    return owner == player || (thing->visible == VISIBLE_PARTY && owner && player->party &&
+                               owner->party == player->party);
+}
+
 void things_free(struct world *world) {
     uint32_t cursor = 0;
     for (struct thing *thing = NULL; (thing = id_map_next(&world->things, &cursor));) {
         if (thing->kind == THING_PROJECTILE) projectile_free((struct projectile *)thing);
+        else if (thing->kind == THING_DROP) drop_free((struct drop *)thing);
         else volume_free((struct volume *)thing);
     }
     id_map_free(&world->things);

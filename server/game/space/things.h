@@ -6,7 +6,7 @@
 
 enum { THINGS_MAX = 250000, LINEAGE_MAX = 64 };
 
-enum thing_kind { THING_PROJECTILE, THING_VOLUME, THING_KIND_COUNT };
+enum thing_kind { THING_PROJECTILE, THING_VOLUME, THING_DROP, THING_KIND_COUNT };
 
 /* Each kind's struct starts with this. */
 struct thing {
@@ -48,4 +48,6 @@ void things_search(const struct zone *zone, struct point centre, double radius,
                    struct grid_spots *found);
 /* NULL if it has left the thing's zone. */
 struct actor *thing_owner(const struct world *world, const struct thing *thing);
+/* Whether its `visible` lets that player know of it. */
+bool thing_is_for(const struct world *world, const struct thing *thing, const struct actor *player);
 void things_free(struct world *world);

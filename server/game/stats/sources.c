@@ -33,6 +33,14 @@ static bool find_source(const struct world *world, const struct actor *actor, ui
         source->serial = actor->equipment[at].serial;
         source->next = at + 1;
         return true;
+    case SOURCE_GEAR:
+        if (at >= actor->gear_sources.count) return false;
+        source->def = actor->gear_sources.at[at].def;
+        source->grants = actor->gear_sources.at[at].grants;
+        source->instance = actor->gear_sources.at[at].item;
+        source->serial = actor->gear_sources.at[at].serial;
+        source->amount = actor->gear_sources.at[at].amount;
+        return true;
     case SOURCE_EFFECT:
         if (at >= actor->effects.count) return false;
         source->effect = &actor->effects.at[at];
@@ -64,6 +72,7 @@ struct scene source_scene(struct world *world, struct actor *actor,
                           const struct grant_source *source) {
     struct scene scene =
         source->effect ? scene_of_effect(world, actor, source->effect) : scene_of(world, actor);
+    if (source->kind == SOURCE_GEAR) scene.amount = source->amount;
     if (source->rank) scene.rank = (double)source->rank;
     return scene;
 }

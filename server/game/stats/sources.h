@@ -13,6 +13,7 @@ enum source_kind {
     SOURCE_ACTOR,
     SOURCE_STATE,
     SOURCE_ITEM,
+    SOURCE_GEAR,
     SOURCE_EFFECT,
     SOURCE_PASSIVE
 };
@@ -24,6 +25,7 @@ struct grant_source {
     uint64_t instance, serial;
     const struct effect *effect; /* NULL unless it is one */
     int64_t rank;                /* a passive's */
+    double amount;               /* an affix's */
     uint32_t next;               /* among those of its kind */
 };
 

@@ -116,6 +116,9 @@ struct actor trial_begin(const struct world *world, const struct actor *actor) {
     trial.wallet = memory_copy(actor->wallet, content->currencies.count * sizeof *actor->wallet);
     trial.items.at = memory_copy(actor->items.at, actor->items.count * sizeof *actor->items.at);
     trial.items.capacity = actor->items.count;
+    trial.gear_sources.at = memory_copy(actor->gear_sources.at,
+                                        actor->gear_sources.count * sizeof *actor->gear_sources.at);
+    trial.gear_sources.capacity = actor->gear_sources.count;
     trial.passives.at =
         memory_copy(actor->passives.at, actor->passives.count * sizeof *actor->passives.at);
     trial.passives.capacity = actor->passives.count;
@@ -128,5 +131,6 @@ void trial_end(struct actor *trial) {
     free(trial->equipment);
     free(trial->wallet);
     free(trial->items.at);
+    free(trial->gear_sources.at);
     free(trial->passives.at);
 }

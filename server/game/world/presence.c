@@ -5,7 +5,11 @@
 #include "game/abilities/cooldowns.h"
 #include "game/combat/effects.h"
 #include "game/combat/groups.h"
-#include "game/items/bag.h"
+#include "game/economy/shops.h"
+#include "game/economy/trade.h"
+#include "game/items/equipment.h"
+#include "game/items/goods.h"
+#include "game/items/refit.h"
 #include "game/items/wallet.h"
 #include "game/logic/hooks.h"
 #include "game/logic/variables.h"
@@ -54,7 +58,10 @@ void actor_free(struct actor *actor) {
     array_free(&actor->diminished);
     array_free(&actor->cooldowns);
     array_free(&actor->attackers);
-    array_free(&actor->items);
+    item_list_free(&actor->items);
+    array_free(&actor->gear_sources);
+    array_free(&actor->trade_askers);
+    shops_forget_sales(actor);
     array_free(&actor->quests);
     array_free(&actor->tags);
     array_free(&actor->learned);
@@ -92,6 +99,7 @@ static void raise_zone_entered(struct world *world, struct actor *actor) {
 }
 
 static void leave_zone(struct world *world, struct actor *actor) {
+    trade_withdraw(world, actor, "left");
     volumes_end(world, actor, NULL);
     summons_dismiss(world, actor, NULL);
     zone_quit(world, actor);
@@ -144,6 +152,7 @@ void character_enter(struct world *world, struct actor *actor) {
     zone_join(world, actor);
     retime(world, actor, (struct retiming){.shift_ms = world->now_ms - actor->paused_ms});
     values_pass_on(world, actor, VALUE_FACTS); /* a shared variable may have changed meanwhile */
+    stash_refit(world, actor);
     arrive(world, actor);
     levels_add_xp(world, actor, 0);
     world_end_step(world);
@@ -154,6 +163,7 @@ void character_leave(struct world *world, struct actor *actor) {
     casting_cancel(world, actor);
     fibers_cancel(world, actor);
     movement_stop(world, actor);
+    shops_forget_sales(actor);
     party_leave(world, actor);
     array_free(&actor->invitations);
     effects_recall(world, actor, ANY_LENDER, NULL);
@@ -221,10 +231,12 @@ struct actor *character_create(struct world *world, uint64_t account, const char
     world_begin_step(world);
     struct actor *actor = character_blank(world, world_new_id(world), account, name, class);
     form(world, actor);
+    world->cause = (struct ledger_cause){"character.create", class->is.id};
     const struct scene scene = scene_of(world, actor);
     EACH (item, &class->items) {
         if (world->work_left > 0)
-            bag_give(world, actor, item->of, number_to_count(formula_value(item->formula, &scene)));
+            goods_give(&scene, actor, &(struct goods){item->of},
+                       number_to_count(formula_value(item->formula, &scene)));
     }
     EACH (money, &class->wallet)
         wallet_add(world, actor, money->of, number_to_count(formula_value(money->formula, &scene)));
@@ -240,7 +252,9 @@ void character_restored(struct world *world, struct actor *actor) {
         actor->zone = world_zone(world, world->content->game.start.zone);
         actor->pos = world->content->game.start.pos.at;
     }
+    world->cause.name = "content";
     bag_refit(world, actor);
+    equipment_restored(world, actor);
     quests_restored(world, actor);
     retime(world, actor, (struct retiming){0});
     form(world, actor);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "game/world/movement.h"
+#include "game/world/zones.h"
 
 struct actor *reach_find(const struct world *world, const struct actor *asker, actor_id id,
                          struct error *error) {
@@ -31,4 +32,21 @@ bool reach_check(const struct world *world, const struct actor *asker, struct po
                        DETAILS(TEXT_DETAIL(noun, owner->id), NUMBER_DETAIL("range", range),
                                NUMBER_DETAIL("distance", shown)),
                        "%s reaches %g; the target is %g away", owner->id, range, shown);
+}
+
+bool reach_check_near(struct world *world, const struct actor *asker, const struct actor_def *def,
+                      struct error *error) {
+    if (!def) return true;
+    const double range = world->content->game.talk_range;
+    const struct point here = actor_position(world, asker);
+    zone_search(world, asker->zone, here, here, range);
+    EACH_POINTER (spot, &world->nearby) {
+        const struct actor *other = actor_of_spot(spot);
+        if (other->def == def && other != asker && !other->dead &&
+            number_compare(actor_distance(world, asker, other), range) <= 0)
+            return true;
+    }
+    return refuse_with(error, ERROR_OUT_OF_RANGE,
+                       DETAILS(TEXT_DETAIL("def", def->is.id), NUMBER_DETAIL("range", range)),
+                       "you must be within %g of %s", range, definition_label(&def->is));
 }

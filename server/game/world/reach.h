@@ -10,3 +10,6 @@ struct actor *reach_find(const struct world *world, const struct actor *asker, a
 bool reach_check(const struct world *world, const struct actor *asker, struct point to,
                  double range, const char *noun, const struct definition *owner,
                  struct error *error);
+/* A living actor of that definition must be within `talk_range`, unless `def` is NULL. */
+bool reach_check_near(struct world *world, const struct actor *asker, const struct actor_def *def,
+                      struct error *error);

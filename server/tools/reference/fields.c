@@ -32,6 +32,7 @@ static void add_type(struct buffer *out, const struct field *field) {
                                                         [FIELD_ACTIONS] =
                                                             "list of [actions](#actions)",
                                                         [FIELD_WORD] = "name",
+                                                        [FIELD_WORDS] = "list of names",
                                                         [FIELD_FORMULAS] = "formulas by name",
                                                         [FIELD_ACTION] = "one [action](#actions)",
                                                         [FIELD_META] = "any JSON",

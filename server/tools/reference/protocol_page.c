@@ -66,5 +66,7 @@ void reference_of_protocol(struct buffer *out) {
     add_events(out);
     add_codes(out);
     buffer_add_text(out, "\n## Admin ops\n\nEach is `POST /v1/OP` on the admin port.\n");
-    for (const struct admin_op *op = admin_ops; op->start; op++) add_op(out, &op->op, "");
+    for (const struct admin_op *const *group = admin_op_groups; *group; group++) {
+        for (const struct admin_op *op = *group; op->start; op++) add_op(out, &op->op, "");
+    }
 }

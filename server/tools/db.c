@@ -1,0 +1,97 @@
+/* questd db */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "db/store.h"
+#include "tools/cli.h"
+
+enum { MISMATCHES_SHOWN_MAX = 1000 };
+
+struct findings {
+    bool as_json;
+    int64_t count;
+    struct buffer list;
+};
+
+static void write_mismatch(struct buffer *out, const struct mismatch *mismatch) {
+    write_object(out, NULL);
+    write_id(out, "account", (uint64_t)mismatch->account);
+    if (mismatch->character) write_id(out, "character", (uint64_t)mismatch->character);
+    if (mismatch->item) write_id(out, "item", (uint64_t)mismatch->item);
+    write_text(out, mismatch->item ? "def" : "currency", mismatch->def);
+    write_integer(out, "held", mismatch->held);
+    write_integer(out, "ledger", mismatch->recorded);
+    write_object_end(out);
+}
+
+static void report(void *context, const struct mismatch *mismatch) {
+    struct findings *findings = context;
+    if (findings->count++ >= MISMATCHES_SHOWN_MAX) return;
+    if (findings->as_json) {
+        write_mismatch(&findings->list, mismatch);
+        return;
+    }
+    struct buffer line = {0};
+    buffer_format(&line, "account %" PRId64, mismatch->account);
+    if (mismatch->character) buffer_format(&line, ", character %" PRId64, mismatch->character);
+    else buffer_add_text(&line, ", stash");
+    if (mismatch->item) buffer_format(&line, ", item %" PRId64, mismatch->item);
+    buffer_format(&line, ": holds %" PRId64 " ", mismatch->held);
+    text_add_printable(&line, mismatch->def);
+    buffer_format(&line, ", and the ledger says %" PRId64, mismatch->recorded);
+    cli_print(&line);
+}
+
+static void print_verdict(const struct verdict *verdict, const struct findings *findings) {
+    struct buffer out = {0};
+    if (findings->as_json) {
+        write_object(&out, NULL);
+        write_bool(&out, "ok", !verdict->mismatches);
+        write_integer(&out, "schema", verdict->schema);
+        write_integer(&out, "items", verdict->items);
+        write_integer(&out, "wallets", verdict->wallets);
+        write_integer(&out, "entries", verdict->entries);
+        write_integer(&out, "mismatch_count", verdict->mismatches);
+        write_array(&out, "mismatches");
+        buffer_add(&out, findings->list.bytes, findings->list.length);
+        write_array_end(&out);
+        write_object_end(&out);
+    } else if (verdict->mismatches) {
+        buffer_format(&out, "%" PRId64 " mismatch%s", verdict->mismatches,
+                      verdict->mismatches == 1 ? "" : "es");
+    } else if (!verdict->has_ledger) {
+        buffer_add_text(&out, "ok: it is sound; it gets its ledger when it is next served");
+    } else {
+        buffer_format(&out,
+                      "ok: %" PRId64 " items and %" PRId64
+                      " wallets agree with the ledger, of %" PRId64 " entries",
+                      verdict->items, verdict->wallets, verdict->entries);
+    }
+    cli_print(&out);
+}
+
+static int run_db(const struct invocation *invocation) {
+    if (!text_equal(invocation->operands.at[0], "verify"))
+        return cli_wrong_call(invocation, "unknown job '%.80s'; there is only 'verify'",
+                              invocation->operands.at[0]);
+    struct findings findings = {.as_json = invocation->options[OPTION_JSON] != NULL};
+    struct verdict verdict = {report, &findings};
+    struct error error;
+    const bool was_read = store_verify_sqlite(invocation->operands.at[1], &verdict, &error);
+    if (was_read) print_verdict(&verdict, &findings);
+    buffer_free(&findings.list);
+    if (!was_read) return cli_fail(invocation, &error);
+    return verdict.mismatches ? EXIT_AT_FAULT : EXIT_DONE;
+}
+
+const struct subcommand db_subcommand = {
+    .name = "db",
+    .operands = "verify FILE",
+    .summary = "check a database",
+    .details = "Checks the file's integrity, and every item and wallet against the ledger. It "
+               "names each\nmismatch, up to 1,000. It only reads, so the server may be running.",
+    .fewest = 2,
+    .most = 2,
+    .options = 1U << OPTION_JSON,
+    .run = run_db,
+};
