@@ -15,7 +15,7 @@ bool ground_has_room(const struct world *world, const struct actor *owner) {
 void ground_put(struct world *world, struct actor *owner, struct drop drop, enum visibility takers,
                 struct point at) {
     struct drop *kept = memory_copy(&drop, sizeof drop);
-    thing_add(world, &kept->thing, THING_DROP, owner, at);
+    thing_add(world, &kept->thing, THING_DROP, owner, at, 0);
     kept->thing.visible = takers;
     owner->drops++;
     alarm_set(world, NULL, &kept->end, world->now_ms + world->content->game.loot.lasts_ms,

@@ -16,7 +16,7 @@ struct haul {
 
 static bool may_go_on(const struct haul *haul, const struct loot_def *table) {
     if (haul->scene.world->work_left-- > 0) return true;
-    world_report_limit(haul->scene.world, LIMIT_WORK, table->is.id);
+    budget_report(haul->scene.world, BUDGET_WORK, table->is.id);
     return false;
 }
 
