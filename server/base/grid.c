@@ -1,104 +1,159 @@
 #include "base/grid.h"
 
-enum { COLUMN_MAX = INT32_MAX };
+enum { COLUMN_MAX = INT32_MAX, BLOCK_SIDE = 8, BLOCK_CELLS = BLOCK_SIDE * BLOCK_SIDE };
+
+/* Of a block's cells, a bit for the first in each row. */
+#define FIRST_COLUMN UINT64_C(0x0101010101010101)
 
 struct grid_member {
     struct point at;
     struct grid_spot *spot;
 };
 
-struct grid_cell {
+struct grid_block {
     uint64_t key;
-    ARRAY(struct grid_member) members;
+    uint64_t taken;                               /* a bit for each cell that has members */
+    ARRAY(struct grid_member) cells[BLOCK_CELLS]; /* row by row */
+};
+
+struct box {
+    struct point low, high;
+    uint64_t left, right, top, bottom; /* its columns and rows, inclusive */
 };
 
 /* What is off the edge counts as on it. */
 static uint64_t column_of(const struct grid *grid, double coordinate) {
     const double column = coordinate / grid->cell_size;
-    return column >= COLUMN_MAX ? COLUMN_MAX : column > 0 ? (uint64_t)column : 0;
+    return column >= COLUMN_MAX ? COLUMN_MAX : column > 0 ? (uint32_t)column : 0;
 }
 
-static void free_cell(struct grid_cell *cell) {
-    if (cell) array_free(&cell->members);
-    free(cell);
+static void free_block(struct grid_block *block) {
+    for (uint64_t taken = block ? block->taken : 0; taken; taken &= taken - 1)
+        free(block->cells[__builtin_ctzll(taken)].at);
+    free(block);
+}
+
+/* Leaves the block in place, even if it is empty. */
+static void quit(struct grid_spot spot) {
+    struct grid_block *block = spot.block;
+    const uint32_t count = --block->cells[spot.cell].count;
+    struct grid_member *members = block->cells[spot.cell].at;
+    members[spot.index] = members[count];
+    members[spot.index].spot->index = spot.index;
+    if (count) return;
+    array_free(&block->cells[spot.cell]);
+    block->taken &= ~(UINT64_C(1) << spot.cell);
 }
 
 void grid_remove(struct grid *grid, struct grid_spot *spot) {
-    struct grid_cell *cell = spot->cell;
-    if (!cell) return;
-    const struct grid_member last = cell->members.at[--cell->members.count];
-    cell->members.at[spot->index] = last;
-    last.spot->index = spot->index;
+    struct grid_block *block = spot->block;
+    if (!block) return;
+    quit(*spot);
     *spot = (struct grid_spot){0};
-    if (cell->members.count || cell == grid->loose) return;
-    id_map_remove(&grid->cells, cell->key);
-    free_cell(cell);
+    if (block->taken || block == grid->loose) return;
+    id_map_remove(&grid->blocks, block->key);
+    free_block(block);
 }
 
-static void join(struct grid_cell *cell, struct grid_spot *spot, struct point at) {
-    *spot = (struct grid_spot){cell, cell->members.count};
-    array_push(&cell->members, (struct grid_member){at, spot});
+static void join(struct grid_block *block, uint32_t cell, struct grid_spot *spot, struct point at) {
+    *spot = (struct grid_spot){block, cell, block->cells[cell].count};
+    array_push(&block->cells[cell], (struct grid_member){at, spot});
+    block->taken |= UINT64_C(1) << cell;
+}
+
+static struct grid_block *open_block(struct grid *grid, uint64_t key) {
+    struct grid_block *block = id_map_get(&grid->blocks, key);
+    if (block) return block;
+    block = memory_new(1, sizeof *block);
+    block->key = key;
+    id_map_put(&grid->blocks, key, block);
+    return block;
 }
 
 void grid_put(struct grid *grid, struct grid_spot *spot, struct point at) {
-    const uint64_t key = column_of(grid, at.y) << 32U | column_of(grid, at.x);
-    if (spot->cell && spot->cell != grid->loose && spot->cell->key == key) {
-        spot->cell->members.at[spot->index].at = at;
-        return;
+    const uint64_t column = column_of(grid, at.x);
+    const uint64_t row = column_of(grid, at.y);
+    const uint64_t key = (row / BLOCK_SIDE) << 32U | column / BLOCK_SIDE;
+    const uint32_t cell = (uint32_t)(row % BLOCK_SIDE * BLOCK_SIDE + column % BLOCK_SIDE);
+    struct grid_block *block = spot->block;
+    if (!block || block == grid->loose || block->key != key) {
+        grid_remove(grid, spot);
+        join(open_block(grid, key), cell, spot, at);
+    } else if (cell != spot->cell) {
+        quit(*spot);
+        join(block, cell, spot, at);
+    } else {
+        block->cells[cell].at[spot->index].at = at;
     }
-    grid_remove(grid, spot);
-    struct grid_cell *cell = id_map_get(&grid->cells, key);
-    if (!cell) {
-        cell = memory_new(1, sizeof *cell);
-        cell->key = key;
-        id_map_put(&grid->cells, key, cell);
-    }
-    join(cell, spot, at);
 }
 
 void grid_put_loose(struct grid *grid, struct grid_spot *spot) {
     grid_remove(grid, spot);
     if (!grid->loose) grid->loose = memory_new(1, sizeof *grid->loose);
-    join(grid->loose, spot, (struct point){0});
+    join(grid->loose, 0, spot, (struct point){0});
 }
 
-static void search_cell(const struct grid_cell *cell, struct point low, struct point high,
-                        struct grid_spots *found) {
-    EACH (member, &cell->members) {
-        if (member->at.x >= low.x && member->at.x <= high.x && member->at.y >= low.y &&
-            member->at.y <= high.y)
-            array_push(found, member->spot);
+/* For each of a block's columns (or rows) from `low` to `high`, `width` bits. `first` is the
+ * block's own first, and the range overlaps the block. */
+static uint64_t bits_between(uint64_t low, uint64_t high, uint64_t first, uint64_t width) {
+    const uint64_t from = low > first ? low - first : 0;
+    const uint64_t to = high - first < BLOCK_SIDE ? high - first + 1 : BLOCK_SIDE;
+    return UINT64_MAX >> (BLOCK_CELLS - (to - from) * width) << from * width;
+}
+
+static void search_block(const struct grid_block *block, const struct box *box,
+                         struct grid_spots *found) {
+    const uint64_t left = (block->key & UINT32_MAX) * BLOCK_SIDE;
+    const uint64_t top = (block->key >> 32U) * BLOCK_SIDE;
+    if (box->right < left || box->left >= left + BLOCK_SIDE || box->bottom < top ||
+        box->top >= top + BLOCK_SIDE)
+        return;
+    uint64_t cells = block->taken & bits_between(box->top, box->bottom, top, BLOCK_SIDE) &
+                     bits_between(box->left, box->right, left, 1) * FIRST_COLUMN;
+    for (; cells; cells &= cells - 1) {
+        EACH (member, &block->cells[__builtin_ctzll(cells)]) {
+            if (member->at.x >= box->low.x && member->at.x <= box->high.x &&
+                member->at.y >= box->low.y && member->at.y <= box->high.y)
+                array_push(found, member->spot);
+        }
     }
 }
 
 void grid_search(const struct grid *grid, struct point low, struct point high,
                  struct grid_spots *found) {
-    const uint64_t left = column_of(grid, low.x);
-    const uint64_t right = column_of(grid, high.x);
-    const uint64_t top = column_of(grid, low.y);
-    const uint64_t bottom = column_of(grid, high.y);
+    const struct box box = {low,
+                            high,
+                            column_of(grid, low.x),
+                            column_of(grid, high.x),
+                            column_of(grid, low.y),
+                            column_of(grid, high.y)};
+    const uint64_t left = box.left / BLOCK_SIDE;
+    const uint64_t right = box.right / BLOCK_SIDE;
+    const uint64_t top = box.top / BLOCK_SIDE;
+    const uint64_t bottom = box.bottom / BLOCK_SIDE;
     found->count = 0;
     if (grid->loose) {
-        EACH (member, &grid->loose->members) array_push(found, member->spot);
+        EACH (member, &grid->loose->cells[0]) array_push(found, member->spot);
     }
-    if ((right - left + 1) * (bottom - top + 1) > grid->cells.count) {
+    if (box.right < box.left || box.bottom < box.top) return;
+    if ((right - left + 1) * (bottom - top + 1) > grid->blocks.count) {
         uint32_t cursor = 0;
-        for (const struct grid_cell *cell = NULL; (cell = id_map_next(&grid->cells, &cursor));)
-            search_cell(cell, low, high, found);
+        for (const struct grid_block *block = NULL; (block = id_map_next(&grid->blocks, &cursor));)
+            search_block(block, &box, found);
         return;
     }
     for (uint64_t row = top; row <= bottom; row++) {
         for (uint64_t column = left; column <= right; column++) {
-            const struct grid_cell *cell = id_map_get(&grid->cells, row << 32U | column);
-            if (cell) search_cell(cell, low, high, found);
+            const struct grid_block *block = id_map_get(&grid->blocks, row << 32U | column);
+            if (block) search_block(block, &box, found);
         }
     }
 }
 
 void grid_free(struct grid *grid) {
     uint32_t cursor = 0;
-    for (struct grid_cell *cell = NULL; (cell = id_map_next(&grid->cells, &cursor));)
-        free_cell(cell);
-    id_map_free(&grid->cells);
-    free_cell(grid->loose);
+    for (struct grid_block *block = NULL; (block = id_map_next(&grid->blocks, &cursor));)
+        free_block(block);
+    id_map_free(&grid->blocks);
+    free_block(grid->loose);
 }

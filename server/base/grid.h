@@ -1,4 +1,5 @@
-/* Finds what is near a point. Square cells in a hash table, so empty space costs nothing. */
+/* Finds what is near a point. Square cells, in blocks of 8 by 8 in a hash table, so that empty
+ * space costs nothing and most searches take one look-up. */
 #pragma once
 
 #include "base/array.h"
@@ -7,15 +8,15 @@
 
 /* Lives inside what is listed, and must not move meanwhile. A zeroed one is not listed. */
 struct grid_spot {
-    struct grid_cell *cell;
-    uint32_t index;
+    struct grid_block *block;
+    uint32_t cell, index;
 };
 
 /* Set `cell_size`, and zero the rest. */
 struct grid {
     double cell_size;
-    struct id_map cells;
-    struct grid_cell *loose;
+    struct id_map blocks;
+    struct grid_block *loose; /* all in its first cell */
 };
 
 struct grid_spots {

@@ -32,6 +32,7 @@ struct barrage {
     struct random random;
     ARRAY(struct actor *) archers;
     const struct ability_def *shoot, *throw, *seek;
+    int64_t projectiles;
     uint64_t shots, hits;
 };
 
@@ -69,7 +70,7 @@ static void keep_walking(struct barrage *barrage) {
  * not all end together. */
 static void play(struct barrage *barrage, int64_t ms) {
     const struct world *world = barrage->simulation.world;
-    const int64_t full = (int64_t)barrage->archers.count * PROJECTILES_PER_ARCHER;
+    const int64_t full = barrage->projectiles;
     for (; ms; ms--) {
         const int64_t wanted = world->now_ms < FLIGHT_MS ? full * world->now_ms / FLIGHT_MS : full;
         while (world->things.count < wanted) shoot(barrage);
@@ -78,7 +79,7 @@ static void play(struct barrage *barrage, int64_t ms) {
     }
 }
 
-/* `archers` is even: each has a neighbour of the other side to home in on. */
+/* Each has a neighbour of the other side to home in on. */
 static void set_up(struct barrage *barrage, uint32_t archers) {
     struct simulation *simulation = &barrage->simulation;
     simulation_open(simulation, game);
@@ -94,9 +95,9 @@ static void set_up(struct barrage *barrage, uint32_t archers) {
     }
 }
 
-double barrage_cost_ms(uint32_t archers, double seconds) {
-    struct barrage barrage = {.random = {1}};
-    set_up(&barrage, archers);
+double barrage_cost_ms(struct barrage_size size, double seconds) {
+    struct barrage barrage = {.random = {1}, .projectiles = size.projectiles};
+    set_up(&barrage, size.archers);
     play(&barrage, WARM_UP_MS);
     barrage.shots = barrage.hits = 0;
     const double start = own_cpu_seconds();

@@ -7,7 +7,7 @@
 #include "single_commit.h"
 
 enum { BUSY_CONNECTIONS = 200, SUBSCRIBERS = 1000, RESIDENTS = 1000, VIEW_LIMIT = 200 };
-enum { ARCHERS = 1000 };
+enum { ARCHERS = 1000, PROJECTILES = 10000 };
 
 #define CPU_WARM_UP_SECONDS 0.2
 #define DISK_WARM_UP_SECONDS 0.6
@@ -171,15 +171,28 @@ static struct sample take_memory_apart(const struct rig *rig, double seconds) {
     return take_memory(rig, PLACED_APART);
 }
 
+static const struct barrage_size usual_barrage = {ARCHERS, PROJECTILES};
+
 static struct sample take_projectiles(const struct rig *rig, double seconds) {
     (void)rig;
-    return (struct sample){.questd = barrage_cost_ms(ARCHERS, seconds), .floor = 1000};
+    return (struct sample){.questd = barrage_cost_ms(usual_barrage, seconds), .floor = 1000};
 }
 
-static struct sample take_projectiles_tenfold(const struct rig *rig, double seconds) {
+static struct sample compare_with_usual(struct barrage_size size, double seconds) {
+    const double before = barrage_cost_ms(usual_barrage, seconds / 2);
+    const double cost = barrage_cost_ms(size, seconds);
+    const double after = barrage_cost_ms(usual_barrage, seconds / 2);
+    return (struct sample){.questd = cost, .floor = (before + after) / 2};
+}
+
+static struct sample take_denser(const struct rig *rig, double seconds) {
     (void)rig;
-    const double few = barrage_cost_ms(ARCHERS, seconds);
-    return (struct sample){.questd = barrage_cost_ms(10 * ARCHERS, seconds), .floor = few};
+    return compare_with_usual((struct barrage_size){ARCHERS, 10 * PROJECTILES}, seconds);
+}
+
+static struct sample take_wider(const struct rig *rig, double seconds) {
+    (void)rig;
+    return compare_with_usual((struct barrage_size){10 * ARCHERS, 10 * PROJECTILES}, seconds);
 }
 
 static struct sample take_hooks(const struct rig *rig, double seconds) {
@@ -195,7 +208,7 @@ const struct measure measures[MEASURE_COUNT] = {
     {"memory_together", "KB/character", take_memory_together, 20, BOUND_UNDER},
     {"memory_apart", "KB/character", take_memory_apart, 20, BOUND_UNDER},
     {"projectiles_vs_core", "ms/game s", take_projectiles, 0.2, BOUND_UNDER, .has_floor = true},
-    {"projectiles_tenfold", "ms/game s", take_projectiles_tenfold, 12, BOUND_AT_MOST,
-     .has_floor = true},
+    {"projectiles_10x_denser", "ms/game s", take_denser, 12, BOUND_AT_MOST, .has_floor = true},
+    {"projectiles_10x_wider", "ms/game s", take_wider, 12, BOUND_AT_MOST, .has_floor = true},
     {"hooks_of_others_vs_none", "us/cast", take_hooks, 1.05, BOUND_AT_MOST, .has_floor = true},
 };

@@ -44,16 +44,20 @@ void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
     thing_touch(thing);
 }
 
-/* A thing that reaches further is found by every search. */
+/* How far a thing may reach from where it is listed. One that is larger is found by every search.
+ */
 static double listed_extent(const struct zone *zone) {
     return zone->thing_grid.cell_size / 2;
 }
 
 void thing_move(struct thing *thing, struct point at) {
     struct zone *zone = thing->zone;
+    const double slack = listed_extent(zone) - thing->extent;
     thing->at = at;
-    if (thing->extent <= listed_extent(zone)) grid_put(&zone->thing_grid, &thing->spot, at);
-    else if (!thing->spot.cell) grid_put_loose(&zone->thing_grid, &thing->spot);
+    if (thing->spot.block && (slack < 0 || point_distance(thing->listed, at) <= slack)) return;
+    thing->listed = at;
+    if (slack < 0) grid_put_loose(&zone->thing_grid, &thing->spot);
+    else grid_put(&zone->thing_grid, &thing->spot, at);
 }
 
 void things_search(const struct zone *zone, struct point centre, double radius,

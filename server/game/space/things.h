@@ -17,8 +17,9 @@ struct thing {
     actor_id owner;
     uint32_t version;
     struct grid_spot spot;
-    struct point at; /* as of its last sweep */
-    double extent;   /* how far from there it reaches before the next */
+    struct point listed; /* where the index has it */
+    struct point at;     /* as of its last sweep */
+    double extent;       /* how far from there it reaches before the next */
 };
 
 /* What a thing keeps of the act that made it. */
