@@ -64,6 +64,26 @@ static bool check_integrity(sqlite3 *db, struct error *error) {
     return ok;
 }
 
+static int probe_table(void *db, int columns, char **values, char **names) {
+    (void)columns;
+    (void)names;
+    return sqlite3_exec(db, values[0], NULL, NULL, NULL);
+}
+
+/* It has each table of its version, so that a damaged file is refused before it is migrated. */
+static bool check_tables(sqlite3 *db, int64_t version, struct error *error) {
+    static const char probes[] =
+        "SELECT format('SELECT * FROM %s LIMIT 0', name) FROM sqlite_schema WHERE type = 'table'";
+    sqlite3 *model = NULL;
+    bool ok = sqlite3_open(":memory:", &model) == SQLITE_OK || sqlite_refuse(model, error);
+    for (int64_t step = 0; ok && step < version; step++)
+        ok = sqlite_execute(model, sqlite_migrations[step], error);
+    ok = ok && (sqlite3_exec(model, probes, probe_table, db, NULL) == SQLITE_OK ||
+                sqlite_refuse(db, error));
+    sqlite3_close(model);
+    return ok;
+}
+
 /* Only reads. */
 static bool inspect(sqlite3 *db, int64_t *version, struct error *error) {
     int64_t application = 0;
@@ -81,7 +101,7 @@ static bool inspect(sqlite3 *db, int64_t *version, struct error *error) {
             "it is from a newer questd: its schema is version %lld, and this one knows up to %d",
             (long long)*version, SCHEMA_VERSION);
     int64_t boots = 0;
-    return check_integrity(db, error) &&
+    return check_integrity(db, error) && check_tables(db, *version, error) &&
            (is_empty || sqlite_query(db, "SELECT boots FROM meta", &boots, 1, error));
 }
 
