@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "game/party/party.h"
 #include "game/world/movement.h"
 #include "game/world/zones.h"
 
@@ -79,7 +80,7 @@ static int compare_ids(const void *left, const void *right) {
     return a < b ? -1 : a > b;
 }
 
-/* Sorted by id. One that is both near and followed is there twice. */
+/* Sorted by id. One that is seen for several reasons is there as often. */
 static void find_candidates(struct views *views, const struct viewer *viewer,
                             const struct actor *self) {
     const struct world *world = views->world;
@@ -104,6 +105,10 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
         const struct actor *other = actor_find(world, *id);
         if (other && other != self) array_push(&views->candidates, (struct candidate){other, 0});
     }
+    for (uint32_t i = 0; self->party && i < self->party->members.count; i++) {
+        const struct actor *mate = self->party->members.at[i];
+        if (mate != self) array_push(&views->candidates, (struct candidate){mate, 0});
+    }
     array_sort(&views->candidates, compare_ids);
 }
 
@@ -112,7 +117,32 @@ static void stop_watching(struct viewer *viewer, struct subject *subject) {
     lose_sight(viewer, subject);
 }
 
+enum visibility interest_audience(const struct viewer *viewer, const struct subject *subject) {
+    EACH (mate, &viewer->mates) {
+        if (*mate == subject->id) return VISIBLE_PARTY;
+    }
+    return VISIBLE_PUBLIC;
+}
+
+/* Whoever has joined or left the viewer's party is dropped, to be sent anew with more or less. */
+static void review_mates(const struct views *views, struct viewer *viewer,
+                         const struct actor *self) {
+    if (!self->party && !viewer->mates.count) return;
+    for (uint32_t i = viewer->watching.count; i--;) {
+        struct subject *subject = viewer->watching.at[i];
+        const struct actor *other = actor_find(views->world, subject->id);
+        const bool is_mate = self->party && other && other->party == self->party;
+        if (is_mate == (interest_audience(viewer, subject) == VISIBLE_PARTY)) continue;
+        stop_watching(viewer, subject);
+        array_remove(&viewer->watching, i);
+    }
+    viewer->mates.count = 0;
+    if (!self->party) return;
+    EACH_POINTER (mate, &self->party->members) array_push(&viewer->mates, mate->id);
+}
+
 void interest_update(struct views *views, struct viewer *viewer, const struct actor *self) {
+    review_mates(views, viewer, self);
     find_candidates(views, viewer, self);
     views->kept.count = 0;
     uint32_t old = 0;
@@ -143,6 +173,7 @@ void interest_clear(struct viewer *viewer) {
     array_free(&viewer->stirring);
     array_free(&viewer->gone);
     array_free(&viewer->followed);
+    array_free(&viewer->mates);
 }
 
 bool viewer_follow(struct views *views, struct viewer *viewer, actor_id actor,

@@ -14,4 +14,6 @@ bool interest_is_stale(const struct views *views, const struct viewer *viewer,
 /* Brings `watching` up to date. Those that went are added to `gone`; those that came are left in
  * the views' `arrivals`, and are not yet `stirring`. */
 void interest_update(struct views *views, struct viewer *viewer, const struct actor *self);
+/* How much the viewer may see of one that it is watching. */
+enum visibility interest_audience(const struct viewer *viewer, const struct subject *subject);
 void interest_clear(struct viewer *viewer);

@@ -60,7 +60,7 @@ static void log_change(struct views *views, struct subject *subject, const struc
     if (!subject->log.count) array_push(&views->touched, subject);
     array_push(&subject->log, *change);
     array_push(&subject->stamps, views->stamp);
-    if (!is_public) return;
+    if (change->visible > VISIBLE_PARTY) return;
     if (!subject->public_stamp) {
         EACH_POINTER (viewer, &subject->watchers) array_push(&viewer->stirring, subject);
     }
@@ -123,8 +123,15 @@ static uint32_t first_untold(const struct subject *subject, uint64_t told) {
     return first;
 }
 
-static void write_stirring(struct views *views, struct subject *subject, uint64_t told) {
-    const uint32_t first = first_untold(subject, told);
+static void write_stirring(struct views *views, const struct viewer *viewer,
+                           struct subject *subject) {
+    const uint32_t first = first_untold(subject, viewer->told);
+    if (interest_audience(viewer, subject) == VISIBLE_PARTY) {
+        struct patch patch = patch_for(views, subject, VISIBLE_PARTY);
+        patch_of_changes(&patch, subject->log.at + first, subject->log.count - first);
+        patch_write_actor(&views->state, &patch);
+        return;
+    }
     if (subject->encoded_stamp != subject->public_stamp || subject->encoded_from != first) {
         struct patch patch = patch_for(views, subject, VISIBLE_PUBLIC);
         patch_of_changes(&patch, subject->log.at + first, subject->log.count - first);
@@ -133,11 +140,12 @@ static void write_stirring(struct views *views, struct subject *subject, uint64_
         subject->encoded_stamp = subject->public_stamp;
         subject->encoded_from = first;
     }
-    write_raw(&views->state, NULL, buffer_span(&subject->encoded));
+    if (subject->encoded.length) write_raw(&views->state, NULL, buffer_span(&subject->encoded));
 }
 
-static void write_whole(struct views *views, const struct subject *subject) {
-    struct patch patch = patch_for(views, subject, VISIBLE_PUBLIC);
+static void write_whole(struct views *views, const struct viewer *viewer,
+                        const struct subject *subject) {
+    struct patch patch = patch_for(views, subject, interest_audience(viewer, subject));
     patch_of_everything(&patch);
     patch_write_actor(&views->state, &patch);
 }
@@ -170,12 +178,12 @@ static void send_gone_ahead(struct views *views, struct viewer *viewer) {
 static void write_others(struct views *views, struct viewer *viewer) {
     if (viewer->owed_everything) {
         viewer->gone.count = 0;
-        EACH_POINTER (subject, &viewer->watching) write_whole(views, subject);
+        EACH_POINTER (subject, &viewer->watching) write_whole(views, viewer, subject);
     } else {
         write_gone(views, viewer);
-        EACH_POINTER (subject, &views->arrivals) write_whole(views, subject);
+        EACH_POINTER (subject, &views->arrivals) write_whole(views, viewer, subject);
         EACH_POINTER (subject, &viewer->stirring) {
-            if (subject->public_stamp > viewer->told) write_stirring(views, subject, viewer->told);
+            if (subject->public_stamp > viewer->told) write_stirring(views, viewer, subject);
         }
     }
     EACH_POINTER (subject, &views->arrivals) {

@@ -18,7 +18,7 @@ struct subject {
     ARRAY(struct viewer *) watchers;
     struct changes log;
     ARRAY(uint64_t) stamps; /* one for each entry of the log */
-    uint64_t public_stamp;  /* of the last touch that watchers can see in this tick, or 0 */
+    uint64_t public_stamp;  /* of the last touch that a watcher may see in this tick, or 0 */
     struct buffer encoded;  /* for watchers: the log from `encoded_from`, as of `encoded_stamp` */
     uint64_t encoded_stamp;
     uint32_t encoded_from;
@@ -45,6 +45,7 @@ struct viewer {
     ARRAY(actor_id) gone;
     ARRAY(struct event_span) events;
     ARRAY(actor_id) followed;
+    ARRAY(actor_id) mates; /* its party, as of when it last looked */
     /* When `watching` was last worked out. A NULL zone forces it. */
     const struct zone *looked_zone;
     uint64_t looked_layout;

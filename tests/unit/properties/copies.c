@@ -78,7 +78,9 @@ static void require_right_company(const struct play *play, const struct player *
     uint32_t cursor = 0;
     for (const struct actor *other = NULL; (other = id_map_next(&world->actors, &cursor));) {
         if (!other->present) continue;
-        if (other != self && !follows(player, other->id) && !is_in_view(world, self, other))
+        const bool is_mate = self->party && other->party == self->party;
+        if (other != self && !is_mate && !follows(player, other->id) &&
+            !is_in_view(world, self, other))
             continue;
         char id[NUMBER_TEXT_BYTES];
         play_require(play, json_object_get(actors, format_id(id, other->id)), "%s does not see %s",
