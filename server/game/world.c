@@ -131,7 +131,6 @@ void world_warn(struct world *world, const char *text) {
 
 void world_report_limit(struct world *world, enum world_limit limit, const char *culprit) {
     static const char *const consequences[] = {
-        [LIMIT_WORK] = "starts actions that go too deep or too long; the rest were dropped",
         [LIMIT_EFFECTS] = "was not applied: the actor bears as many effects as it can",
         [LIMIT_FIBERS] = "was cut off at a wait: the actor has as many waiting lists as it can",
         [LIMIT_THINGS] = "was not made: there are too many, or each keeps making the next",

@@ -80,6 +80,7 @@ void actor_free(struct actor *actor) {
 
 /* Derives its values from the sources that it was made or loaded with. */
 static void form(struct world *world, struct actor *actor) {
+    actor->moments = 0;
     for (struct grant_source source = {0}; sources_next(world, actor, &source);)
         actor->moments |= source.grants->moments;
     actor->reviews |= REVIEW_PASSIVES | REVIEW_TAGS;
@@ -161,9 +162,9 @@ void character_leave(struct world *world, struct actor *actor) {
     array_free(&actor->attackers);
     array_free(&actor->past_casts);
     leave_zone(world, actor);
+    form(world, actor); /* as a load would: it forgets what it used to listen for */
     alarm_clear(world, &actor->review);
     alarm_clear(world, &actor->dismissal);
-    actor->is_formed = true;
     actor->present = false;
     actor->paused_ms = world->now_ms;
     actor->paused_wall_ms = world_wall_ms(world);
