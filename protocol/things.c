@@ -87,7 +87,7 @@ static int compare_ids(const void *left, const void *right) {
 static int compare_claims(const void *left, const void *right) {
     const bool a = ((const struct seen_thing *)left)->kind == THING_VOLUME;
     const bool b = ((const struct seen_thing *)right)->kind == THING_VOLUME;
-    return a != b ? b - a : compare_ids(right, left);
+    return a != b ? b - a : -compare_ids(left, right);
 }
 
 /* By id. Past the limit, volumes come before projectiles, and the newer before the older. */
