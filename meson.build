@@ -26,6 +26,7 @@ add_project_arguments(
   language: 'c',
 )
 
+expat = dependency('expat')
 inih = dependency('inih')
 jansson = dependency('jansson', version: '>= 2.14')
 libuv = dependency('libuv')
@@ -37,6 +38,8 @@ systemd = dependency('libsystemd', required: get_option('systemd'))
 threads = dependency('threads')
 utf8proc = dependency('libutf8proc')
 websockets = dependency('libwebsockets')
+zlib = dependency('zlib')
+zstd = dependency('libzstd')
 
 includes = include_directories('server', '.')
 data_dir = get_option('datadir') / 'questd'

@@ -1,4 +1,4 @@
-content_needs = [base, lua]
+content_needs = [base, expat, lua, sodium, zlib, zstd]
 content_library = static_library(
   'content',
   files(
@@ -21,6 +21,15 @@ content_library = static_library(
     'kinds/world.c',
     'load.c',
     'lua_files.c',
+    'maps/documents.c',
+    'maps/map.c',
+    'maps/objects.c',
+    'maps/parts.c',
+    'maps/properties.c',
+    'maps/solids.c',
+    'maps/tile_data.c',
+    'maps/tilesets.c',
+    'maps/tmx.c',
     'path.c',
     'problems.c',
     'reader.c',
@@ -29,6 +38,12 @@ content_library = static_library(
     'snippet.c',
     'source.c',
     'tags.c',
+    'terrain/lines.c',
+    'terrain/make.c',
+    'terrain/route.c',
+    'terrain/slide.c',
+    'terrain/spots.c',
+    'terrain/wall_tree.c',
     'values.c',
   ),
   include_directories: includes,
