@@ -20,7 +20,9 @@ static Suite *(*const suites[])(void) = {
     store_suite,          ids_suite,
     copies_suite,         refusals_suite,
     saves_suite,          stepping_suite,
-    invariants_suite,
+    invariants_suite,     maps_suite,
+    map_errors_suite,     map_samples_suite,
+    terrain_suite,        terrain_walks_suite,
 };
 
 int main(int argc, char **argv) {

@@ -16,6 +16,9 @@ unit = executable(
     'ids.c',
     'json.c',
     'main.c',
+    'map_errors.c',
+    'map_samples.c',
+    'maps.c',
     'numbers.c',
     'patches.c',
     'properties/copies.c',
@@ -23,17 +26,23 @@ unit = executable(
     'properties/refusals.c',
     'properties/saves.c',
     'properties/stepping.c',
+    'properties/terrain_walks.c',
     'stats.c',
     'store.c',
     'support/fixtures.c',
     'support/formula_game.c',
+    'support/map_files.c',
     'support/moves.c',
     'support/play.c',
     'support/soundness.c',
     'support/suite.c',
+    'terrain.c',
     'timers.c',
   ),
-  c_args: '-DRICH_GAME_DIR="@0@"'.format(meson.current_source_dir() / 'game'),
+  c_args: [
+    '-DRICH_GAME_DIR="@0@"'.format(meson.current_source_dir() / 'game'),
+    '-DSAMPLE_MAPS_DIR="@0@"'.format(meson.project_source_root() / '../shared/tiled-maps'),
+  ],
   dependencies: [check, base, content, game, db, save, protocol, net, tools],
 )
 
@@ -58,6 +67,11 @@ foreach suite : [
   'saves',
   'stepping',
   'invariants',
+  'maps',
+  'map_errors',
+  'map_samples',
+  'terrain',
+  'terrain_walks',
 ]
   test(suite, unit, args: suite, suite: 'unit', timeout: 600, env: {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'})
 endforeach

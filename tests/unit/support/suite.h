@@ -24,6 +24,11 @@ Suite *refusals_suite(void);
 Suite *saves_suite(void);
 Suite *stepping_suite(void);
 Suite *invariants_suite(void);
+Suite *maps_suite(void);
+Suite *map_errors_suite(void);
+Suite *map_samples_suite(void);
+Suite *terrain_suite(void);
+Suite *terrain_walks_suite(void);
 
 #define TESTS(...) ((const TTest *const[]){__VA_ARGS__, NULL})
 
