@@ -7,7 +7,7 @@
 #include "game/economy/crafting.h"
 #include "game/items/equipment.h"
 #include "game/items/rolling.h"
-#include "game/quests/quest_commands.h"
+
 #include "game/quests/quests.h"
 #include "game/scene.h"
 #include "game/stats/modifiers.h"
@@ -369,6 +369,10 @@ static void write_objective(struct buffer *out, const struct objective_def *obje
     if (objective->kill) write_text(out, "kill", objective->kill->is.id);
     if (objective->collect) write_text(out, "collect", objective->collect->is.id);
     if (objective->talk) write_text(out, "talk", objective->talk->is.id);
+    if (objective->use) write_text(out, "use", objective->use->is.id);
+    if (objective->reach) write_text(out, "reach", objective->reach);
+    if (objective->zone) write_text(out, "zone", objective->zone->is.id);
+    if (objective->stage > 1) write_integer(out, "stage", objective->stage);
     if (objective->description) write_text(out, "description", objective->description);
     write_integer(out, "count", objective->count);
     write_integer(out, "progress", progress);
@@ -382,6 +386,7 @@ static void describe_quest(const struct command *command, const struct tooltip *
     write_heading(out, &def->is);
     write_text(out, "title", def->title ? def->title : definition_label(&def->is));
     if (quest) write_text(out, "status", quest_status_names[quest->status]);
+    if (def->repeat) write_text(out, "repeat", repetition_names[def->repeat]);
     if (def->giver) write_text(out, "giver", def->giver->is.id);
     if (def->turn_in) write_text(out, "turn_in", def->turn_in->is.id);
     write_object(out, "objectives");
@@ -391,7 +396,8 @@ static void describe_quest(const struct command *command, const struct tooltip *
     write_actions(tooltip, "rewards", &def->rewards);
     struct error unmet;
     write_array(out, "unmet");
-    if (!quest && !quest_check_requirement(command->world, command->actor, def, &unmet))
+    if ((!quest || (quest->status == QUEST_DONE && def->repeat)) &&
+        !quest_check_available(command->world, command->actor, def, &unmet))
         query_write_unmet(out, &unmet);
     write_array_end(out);
 }
@@ -411,7 +417,8 @@ static bool handle_describe(const struct command *command, const void *given) {
         1)
         return refuse(command->error, ERROR_BAD_REQUEST,
                       "describe needs exactly one of 'item', 'ability', 'quest' and 'recipe'");
-    struct tooltip tooltip = {.out = command->result, .unknown = USES_RESULT,
+    struct tooltip tooltip = {.out = command->result,
+                              .unknown = USES_RESULT,
                               .scene = scene_of(command->world, command->actor)};
     if (has_item) return describe_item(command, &tooltip, arguments->item);
     if (arguments->ability) describe_ability(command, &tooltip, arguments->ability);
@@ -472,6 +479,7 @@ const struct command_spec describe_command = {
                 "A `launch` or a `place` also has the lists of what it makes."},
                {RESULT("title"), FIELD_TEXT, "Quest."},
                {RESULT("status"), FIELD_TEXT, "Quest: absent until it is accepted."},
+               {RESULT("repeat"), FIELD_TEXT, "Quest: if it can be done again."},
                {RESULT("giver"), FIELD_TEXT, "Quest: an actor's definition."},
                {RESULT("turn_in"), FIELD_TEXT, "Quest: an actor's definition."},
                {RESULT("objectives"), FIELD_JSON,

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "game/party/party.h"
 #include "game/world/movement.h"
+#include "game/world/stealth.h"
 #include "game/world/zones.h"
 
 struct subject *subject_of(struct views *views, actor_id actor) {
@@ -45,7 +46,10 @@ void subject_drop(struct views *views, struct subject *subject) {
 bool interest_is_stale(const struct views *views, const struct viewer *viewer,
                        const struct actor *self) {
     const struct zone *zone = self->zone;
-    return zone != viewer->looked_zone || zone->layout != viewer->looked_layout ||
+    /* Whether a hidden actor is seen may change with any stat. */
+    return zone->hidden ||
+           (viewer->followed.count && views->world->hidings != viewer->looked_hidings) ||
+           zone != viewer->looked_zone || zone->layout != viewer->looked_layout ||
            (zone->moving && views->world->now_ms != viewer->looked_ms);
 }
 
@@ -94,7 +98,7 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
         const double distance = point_distance(here, actor_position(world, other));
         const bool in_view =
             distance <= radius || (distance < radius + 1 && number_compare(distance, radius) == 0);
-        if (in_view && other != self)
+        if (in_view && other != self && actor_perceives(views->world, self, other))
             array_push(&views->candidates, (struct candidate){other, distance});
     }
     if (views->candidates.count > limit) {
@@ -103,7 +107,8 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
     }
     EACH (id, &viewer->followed) {
         const struct actor *other = actor_find(world, *id);
-        if (other && other != self) array_push(&views->candidates, (struct candidate){other, 0});
+        if (other && other != self && actor_perceives(views->world, self, other))
+            array_push(&views->candidates, (struct candidate){other, 0});
     }
     for (uint32_t i = 0; self->party && i < self->party->members.count; i++) {
         const struct actor *mate = self->party->members.at[i];
@@ -165,6 +170,7 @@ void interest_update(struct views *views, struct viewer *viewer, const struct ac
     viewer->looked_zone = self->zone;
     viewer->looked_layout = viewer->looked_zone->layout;
     viewer->looked_ms = views->world->now_ms;
+    viewer->looked_hidings = views->world->hidings;
 }
 
 void interest_clear(struct viewer *viewer) {
@@ -180,7 +186,8 @@ bool viewer_follow(struct views *views, struct viewer *viewer, actor_id actor,
                    struct error *error) {
     if (!views->world->content->game.subscribe)
         return refuse(error, ERROR_FORBIDDEN, "this game does not allow subscribing");
-    if (!actor_find(views->world, actor))
+    const struct actor *other = actor_find(views->world, actor);
+    if (!other || !actor_perceives(views->world, actor_find(views->world, viewer->self->id), other))
         return refuse(error, ERROR_NOT_FOUND, "there is no actor %" PRIu64 " in the world", actor);
     viewer_unfollow(viewer, actor);
     if (viewer->followed.count == FOLLOWED_MAX)

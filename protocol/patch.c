@@ -37,6 +37,9 @@ static void list_holdings(struct patch *patch) {
     EACH (item, &actor->estate->stash) list(patch, CHANGE_ITEM, VISIBLE_OWNER, item->id);
     list(patch, CHANGE_TRADE, VISIBLE_OWNER, 0);
     list(patch, CHANGE_TRADE_ASKERS, VISIBLE_OWNER, 0);
+    list(patch, CHANGE_DOORS, VISIBLE_OWNER, 0);
+    list(patch, CHANGE_DIALOGUE, VISIBLE_OWNER, 0);
+    list(patch, CHANGE_BLOCKED, VISIBLE_OWNER, 0);
     list(patch, CHANGE_PARTY, VISIBLE_OWNER, 0);
     list(patch, CHANGE_INVITATIONS, VISIBLE_OWNER, 0);
     EACH (item, &actor->items) list(patch, CHANGE_ITEM, VISIBLE_OWNER, item->id);

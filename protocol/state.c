@@ -8,6 +8,7 @@
 #include "game/quests/quests.h"
 #include "game/stats/pools.h"
 #include "game/stats/sources.h"
+#include "game/world/doors.h"
 #include "protocol/items.h"
 #include "protocol/patch.h"
 
@@ -47,11 +48,30 @@ WRITER(write_level) {
 }
 
 WRITER(write_pos) {
-    write_point(out, name, patch->actor->pos);
+    const struct actor *actor = patch->actor;
+    write_array(out, name);
+    write_number(out, NULL, actor->pos.x);
+    write_number(out, NULL, actor->pos.y);
+    if (actor->zone->def->movement == MOVED_BY_CLIENT) write_number(out, NULL, actor->z);
+    write_array_end(out);
 }
 
 WRITER(write_facing) {
     write_number(out, name, patch->actor->facing);
+}
+
+static void write_route(struct buffer *out, const struct patch *patch) {
+    enum { LEGS_SHOWN_MAX = 8 };
+    const struct actor *actor = patch->actor;
+    if (!actor->route.count) {
+        if (actor->zone->def->terrain || patch->world->content->zones.count > 1)
+            write_absent(out, patch, "then");
+        return;
+    }
+    write_array(out, "then");
+    for (uint32_t i = 1; i <= actor->route.count && i <= LEGS_SHOWN_MAX; i++)
+        write_point(out, NULL, actor->route.at[actor->route.count - i]);
+    write_array_end(out);
 }
 
 WRITER(write_motion) {
@@ -64,6 +84,7 @@ WRITER(write_motion) {
     write_point(out, "to", motion->to);
     write_number(out, "speed", motion->speed);
     write_integer(out, "start", motion->start_ms);
+    write_route(out, patch);
     if (motion->is_forced) write_bool(out, "forced", true);
     else write_absent(out, patch, "forced");
     write_object_end(out);
@@ -263,6 +284,60 @@ WRITER(write_trade_askers) {
     write_array_end(out);
 }
 
+WRITER(write_elite) {
+    if (patch->actor->is_elite) write_text(out, name, patch->actor->spawn->elite->is.id);
+}
+
+WRITER(write_doors) {
+    const struct zone *zone = patch->actor->zone;
+    if (!patch->world->content->has_doors) return;
+    write_array(out, name);
+    EACH (door, &zone->def->doors) {
+        if (door_is_open(zone, door->word)) write_text(out, NULL, door->id);
+    }
+    write_array_end(out);
+}
+
+WRITER(write_dialogue) {
+    const struct conversation *conversation = &patch->actor->conversation;
+    const struct node_def *node = conversation->node;
+    if (!node) {
+        write_absent(out, patch, name);
+        return;
+    }
+    write_object(out, name);
+    write_id(out, "with", conversation->with);
+    write_text(out, "def", conversation->dialogue->is.id);
+    write_text(out, "node", node->id);
+    write_text(out, "text", node->text);
+    write_text(out, "key", node->key);
+    if (node->shop) write_text(out, "shop", node->shop->is.id);
+    else write_absent(out, patch, "shop");
+    write_array(out, "choices");
+    EACH (choice, &node->choices) {
+        if (!(conversation->offered >> (unsigned)(choice - node->choices.at) & 1U)) continue;
+        write_object(out, NULL);
+        write_text(out, "id", choice->id);
+        write_text(out, "text", choice->text);
+        write_text(out, "key", choice->key);
+        if (choice->accept) write_text(out, "accept", choice->accept->is.id);
+        if (choice->turn_in) write_text(out, "turn_in", choice->turn_in->is.id);
+        write_object_end(out);
+    }
+    write_array_end(out);
+    write_object_end(out);
+}
+
+WRITER(write_blocked) {
+    if (!patch->actor->blocked.count) {
+        write_absent(out, patch, name);
+        return;
+    }
+    write_array(out, name);
+    EACH (id, &patch->actor->blocked) write_id(out, NULL, *id);
+    write_array_end(out);
+}
+
 WRITER(write_item) {
     char text[NUMBER_TEXT_BYTES];
     const char *id = format_id(text, change->key);
@@ -303,6 +378,10 @@ WRITER(write_quest) {
     write_object(out, def->is.id);
     if (touches(change, PARTS_QUEST_STATUS))
         write_text(out, "status", quest_status_names[quest->status]);
+    if (def->has_stages) write_integer(out, "stage", quest_stage(quest));
+    if (def->repeat) write_integer(out, "times", quest->times);
+    if (def->repeat > REPEAT_ALWAYS && quest->times)
+        write_integer(out, "again", quest_again_ms(patch->world->content, quest));
     if (touches(change, ~(uint32_t)PARTS_QUEST_STATUS)) {
         write_object(out, "progress");
         for (uint32_t i = 0; i < def->objectives.count; i++) {
@@ -320,11 +399,14 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
     [CHANGE_ZONE] = {"zone", NULL, VISIBLE_PUBLIC, "The zone that it is in.", write_zone},
     [CHANGE_LEVEL] = {"level", NULL, VISIBLE_PUBLIC, "From 1.", write_level},
     [CHANGE_POS] = {"pos", NULL, VISIBLE_PUBLIC,
-                    "`[x, y]`. While it moves, where the motion started.", write_pos},
+                    "`[x, y]`, or `[x, y, z]` in a zone where clients move. While it moves, where "
+                    "the motion started.",
+                    write_pos},
     [CHANGE_FACING] = {"facing", NULL, VISIBLE_PUBLIC,
                        "Radians from the x axis towards the y axis.", write_facing},
     [CHANGE_MOTION] = {"motion", NULL, VISIBLE_PUBLIC,
-                       "While it moves: `to`, `speed`, `start`, and `forced` in a dash or a "
+                       "While it moves: `to`, `speed`, `start`, up to 8 further points in `then`, "
+                       "and `forced` in a dash or a "
                        "knockback. At time t it has gone `speed * (t "
                        "- start) / 1000` from `pos` towards `to`.",
                        write_motion},
@@ -388,6 +470,17 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
     [CHANGE_TRADE_ASKERS] = {"trade_requests", NULL, VISIBLE_OWNER,
                              "A list of the players who have asked it to trade, if any have.",
                              write_trade_askers},
+    [CHANGE_ELITE] = {"elite", NULL, VISIBLE_PUBLIC,
+                      "Its kind of elite. Its affixes are among its effects.", write_elite},
+    [CHANGE_DOORS] = {"open_doors", NULL, VISIBLE_OWNER,
+                      "A list of the doors of its zone that are open.", write_doors},
+    [CHANGE_DIALOGUE] = {"dialogue", NULL, VISIBLE_OWNER,
+                         "While in one: `with`, `def`, `node`, `text`, `key`, perhaps a `shop` to "
+                         "open, and a list of `choices`, each with `id`, `text`, `key` and perhaps "
+                         "a quest to `accept` or `turn_in`.",
+                         write_dialogue},
+    [CHANGE_BLOCKED] = {"blocked", NULL, VISIBLE_OWNER,
+                        "A list of the players that it has blocked, if any.", write_blocked},
     [CHANGE_ITEM] =
         {"items", "ID", VISIBLE_OWNER,
          "`def`, `count`, `place` (`bag`, `equipped`, `overflow`, `stash` or `keys`), `cell` (in "
@@ -395,6 +488,9 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
          "rolled one has a `level`, and a list of `affixes`, each with `def`, `tier` and `value`.",
          write_item},
     [CHANGE_CURRENCY] = {"wallet", "CURRENCY", VISIBLE_OWNER, "A whole number.", write_currency},
-    [CHANGE_QUEST] = {"quests", "QUEST", VISIBLE_OWNER,
-                      "`status` (`active`, `ready` or `done`), `progress.OBJECTIVE`.", write_quest},
+    [CHANGE_QUEST] =
+        {"quests", "QUEST", VISIBLE_OWNER,
+         "`status` (`active`, `ready` or `done`), `progress.OBJECTIVE`, and `stage` if it has "
+         "stages. One that repeats has `times`, and perhaps `again`, in milliseconds since 1970.",
+         write_quest},
 };

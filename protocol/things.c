@@ -81,7 +81,7 @@ bool things_are_stale(const struct views *views, const struct viewer *viewer,
                       const struct actor *self) {
     const struct zone *zone = self->zone;
     if (!viewer->things.count && !zone->flying && !zone->volumes.count) return false;
-    return zone != viewer->things_zone ||
+    return zone->hidden || zone != viewer->things_zone ||
            zone->things_layout + zone->layout != viewer->things_layout ||
            ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);
 }
@@ -107,7 +107,8 @@ static void find_things(struct views *views, const struct actor *self) {
     EACH_POINTER (spot, &views->spots) {
         const struct thing *thing = OWNER_OF_SPOT(struct thing, spot);
         const double size = thing->kind == THING_VOLUME ? thing->extent : 0;
-        if (point_distance(here, thing->at) <= radius + size && thing_is_for(views->world, thing, self))
+        if (point_distance(here, thing->at) <= radius + size &&
+            thing_is_for(views->world, thing, self))
             array_push(&views->things, (struct seen_thing){thing->id, thing->version, thing->kind});
     }
     if (views->things.count > THINGS_IN_VIEW_MAX) {

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "game/world/stealth.h"
 #include "protocol/interest.h"
 #include "protocol/patch.h"
 #include "protocol/things.h"
@@ -73,20 +74,52 @@ static void tell(struct viewer *viewer, struct event_span event) {
     if (!told) array_push(&viewer->events, event);
 }
 
-static void log_event(struct views *views, const struct event *event) {
-    const struct subject *involved[] = {id_map_get(&views->subjects, event->source),
-                                        id_map_get(&views->subjects, event->target)};
-    if (!involved[0] && !involved[1]) return;
+static struct event_span encode_event(struct views *views, const struct event *event) {
     views->events.length = 0;
     event_write(&views->events, event);
     const struct event_span span = {(uint32_t)views->event_text.length,
                                     (uint32_t)views->events.length};
     buffer_add(&views->event_text, views->events.bytes, views->events.length);
+    return span;
+}
+
+/* Nothing is told of a hidden target, and a hidden source is left out. */
+static void tell_of_hidden(struct views *views, struct viewer *viewer, const struct event *event,
+                           struct event_span whole, bool sees_target) {
+    const struct actor *self = actor_find_loaded(views->world, viewer->self->id);
+    const struct actor *source = actor_find(views->world, event->source);
+    const struct actor *target = actor_find(views->world, event->target);
+    if (target && !actor_perceives(views->world, self, target)) return;
+    if (!source || actor_perceives(views->world, self, source)) {
+        tell(viewer, whole);
+    } else if (sees_target) {
+        struct event masked = *event;
+        masked.source = 0;
+        tell(viewer, encode_event(views, &masked));
+    }
+}
+
+static bool is_hidden(const struct views *views, actor_id id) {
+    const struct actor *actor = views->world->hidings ? actor_find(views->world, id) : NULL;
+    return actor && actor->is_hidden;
+}
+
+static void log_event(struct views *views, const struct event *event) {
+    const struct subject *involved[] = {
+        id_map_get(&views->subjects, event->only ? event->only : event->source),
+        event->only ? NULL : id_map_get(&views->subjects, event->target)};
+    if (!involved[0] && !involved[1]) return;
+    const struct event_span span = encode_event(views, event);
+    const bool has_secret =
+        !event->only && (is_hidden(views, event->source) || is_hidden(views, event->target));
     for (size_t i = 0; i < COUNT_OF(involved); i++) {
         if (!involved[i]) continue;
-        if (involved[i]->owner) tell(involved[i]->owner, span);
-        if (event->visible != VISIBLE_PUBLIC) continue;
-        EACH_POINTER (viewer, &involved[i]->watchers) tell(viewer, span);
+        const bool is_public = event->visible == VISIBLE_PUBLIC && !event->only;
+        for (uint32_t at = 0; at <= (is_public ? involved[i]->watchers.count : 0); at++) {
+            struct viewer *viewer = at ? involved[i]->watchers.at[at - 1] : involved[i]->owner;
+            if (viewer && has_secret) tell_of_hidden(views, viewer, event, span, i == 1);
+            else if (viewer) tell(viewer, span);
+        }
     }
 }
 
@@ -252,7 +285,7 @@ static uint64_t layout_of_world(const struct world *world, bool *moving) {
     uint64_t layout = 0;
     EACH_POINTER (zone, &world->zones) {
         layout += zone->layout + zone->things_layout;
-        *moving |= zone->moving || zone->flying;
+        *moving |= zone->moving || zone->flying || zone->hidden;
     }
     return layout;
 }

@@ -48,7 +48,7 @@ struct viewer {
     ARRAY(actor_id) mates; /* its party, as of when it last looked */
     /* When `watching` was last worked out. A NULL zone forces it. */
     const struct zone *looked_zone;
-    uint64_t looked_layout;
+    uint64_t looked_layout, looked_hidings;
     int64_t looked_ms;
     /* The same, for `things`, which are by id. */
     ARRAY(struct seen_thing) things;

@@ -60,8 +60,10 @@ struct content {
             ARRAY(const struct tree_def *) trees;
             ARRAY(const struct graph_def *) graphs;
             ARRAY(const struct ability_def *) abilities;
+            ARRAY(const struct elite_def *) elites;
             ARRAY(const struct actor_def *) actors;
             ARRAY(const struct quest_def *) quests;
+            ARRAY(const struct dialogue_def *) dialogues;
             ARRAY(const struct shop_def *) shops;
             ARRAY(const struct recipe_def *) recipes;
             ARRAY(const struct op_def *) ops;
@@ -76,7 +78,7 @@ struct content {
     struct name_map words, lua_files;
     const char *own_params[OWN_PARAM_COUNT]; /* as words */
     uint32_t stocked_offers;
-    bool modifies_params, has_charges, has_ranks;
+    bool has_doors, modifies_params, has_charges, has_ranks;
     ARRAY(const struct hook *) hooks;
     struct name_map hooks_by_key;
     ARRAY(const struct ability_def *) combos, toggles;

@@ -34,8 +34,10 @@ enum kind {
     KIND_TREE,
     KIND_GRAPH,
     KIND_ABILITY,
+    KIND_ELITE,
     KIND_ACTOR,
     KIND_QUEST,
+    KIND_DIALOGUE,
     KIND_SHOP,
     KIND_RECIPE,
     KIND_OP,
@@ -104,6 +106,8 @@ struct shape {
     /* Optional. Runs once the fields are read: reports what is wrong between them, and fills in
      * what follows from them. A field that failed to read is zero. */
     void (*check)(struct reader *reader, void *value);
+    /* Optional. Returns a new object to read in place of the one that was written. */
+    json_t *(*expand)(struct reader *reader, const json_t *written, void *value);
     unsigned scope;    /* for its fields; 0 keeps the parent's */
     const char *title; /* for a shape that the docs describe in a section of its own */
 };

@@ -36,7 +36,7 @@ enum {
     /* A scope of 0 would mean the parent's. */
     SCOPE_CONSTANT = 1U << 16U,
     USES_ITEM = 1U << 20U,
- USES_RESULT = 1U << 21U, /* of an earlier action */
+    USES_RESULT = 1U << 21U, /* of an earlier action */
 
     SCOPE_STAT = USES_HOLDER,
     SCOPE_CONDITION = USES_ROLES | USES_MOMENT | USES_RESULT,
@@ -110,7 +110,7 @@ struct scene {
     enum luck luck;
     struct formula_faults *faults;
     struct participant roles[ROLE_COUNT];
-    double amount, stacks, rank, index, result;
+    double amount, sharers, stacks, rank, index, result;
     struct traits traits; /* of what is running, which scoped modifiers go by */
     struct occasion occasion;
     const struct op_call *call;

@@ -1,6 +1,7 @@
 /* The functions that every game has. */
 #include "base/number.h"
 #include "base/text.h"
+#include "content/content.h"
 #include "content/formula_tree.h"
 
 enum { ROUND_DECIMALS_MAX = 9 };
@@ -91,6 +92,12 @@ static double call_dice(const struct builtin_call *call) {
     return total;
 }
 
+static double call_solid(const struct builtin_call *call) {
+    const struct actor *holder = call->scene->roles[ROLE_HOLDER].actor;
+    return holder && call->scene->content->vocabulary->is_solid(
+                         holder, (struct point){call->arguments[0], call->arguments[1]});
+}
+
 const struct builtin_spec builtin_specs[] = {
     {"min", "min(a, b, ...)", "The least.", 1, FORMULA_ARGUMENTS_MAX, .call = call_min},
     {"max", "max(a, b, ...)", "The greatest.", 1, FORMULA_ARGUMENTS_MAX, .call = call_max},
@@ -115,6 +122,8 @@ const struct builtin_spec builtin_specs[] = {
      .call = call_chance, .random = true},
     {"dice", "dice(count, sides), 2d6", "The sum of up to 1,000 dice.", 2, 2, .call = call_dice,
      .random = true},
+    {"solid", "solid(x, y)", "Whether that point of the holder's zone is blocked, or outside it.",
+     2, 2, .call = call_solid, .uses = USES_HOLDER | USES_MOMENT},
     {0},
 };
 

@@ -264,7 +264,7 @@ const struct node *compiler_resolve_call(struct compiler *compiler, const struct
     const struct builtin_spec *builtin = builtin_find(name->word);
     if (!builtin) return unknown_function(compiler, name);
     if (!takes_numbers(compiler, name, arguments, builtin->fewest, builtin->most) ||
-        !use(compiler, name, builtin->random ? USES_RANDOM : 0))
+        !use(compiler, name, builtin->uses | (builtin->random ? USES_RANDOM : 0)))
         return NULL;
     const struct node *first = arguments->nodes[0];
     if (text_equal(builtin->name, "chance") && first->kind == NODE_NUMBER && first->number > 1)

@@ -51,6 +51,7 @@ struct builtin_spec {
     uint32_t fewest, most;
     double (*call)(const struct builtin_call *call);
     bool random;
+    unsigned uses;
 };
 /* Ends with a zeroed one. */
 extern const struct builtin_spec builtin_specs[];

@@ -252,6 +252,7 @@ static struct content *finish_load(struct load *load, struct problems *problems)
     array_free(&load->tag_uses);
     array_free(&load->param_uses);
     array_free(&load->rank_uses);
+    array_free(&load->site_uses);
     array_free(&load->grants);
     problems_sort(problems);
     if (!problems->errors) return load->content;

@@ -353,6 +353,8 @@ void reader_read_fields(struct reader *reader, const json_t *object, const struc
 void reader_read_shape(struct reader *reader, const json_t *object, const struct shape *shape,
                        const struct field *shared, void *value) {
     if (!expect(reader, json_is_object(object), "an object", object)) return;
+    json_t *expanded = shape->expand ? shape->expand(reader, object, value) : NULL;
+    if (expanded) object = expanded;
     const char *key = NULL;
     const json_t *member = NULL;
     EACH_MEMBER (object, key, member) {
@@ -368,6 +370,7 @@ void reader_read_shape(struct reader *reader, const json_t *object, const struct
     reader->object = object;
     if (shape->check) shape->check(reader, value);
     reader->scope = outer_scope;
+    json_decref(expanded);
 }
 
 bool reader_has(const struct reader *reader, const char *key) {

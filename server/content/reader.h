@@ -40,6 +40,11 @@ struct param_use {
     bool by_modifier;
 };
 
+struct site_use {
+    const char *word, *path;
+    bool is_door;
+};
+
 struct rank_use {
     const struct ability_def *ability;
     double rank;
@@ -56,6 +61,7 @@ struct load {
     ARRAY(struct tag_use) tag_uses;
     ARRAY(struct param_use) param_uses;
     ARRAY(struct rank_use) rank_uses;
+    ARRAY(struct site_use) site_uses;
     ARRAY(const struct grants *) grants;
     uint32_t formula_count, reading_depth;
 };

@@ -47,6 +47,7 @@ struct script {
 struct vocabulary {
     const struct action_spec *const *actions;
     const struct question_spec *const *questions; /* several lists */
+    bool (*is_solid)(const struct actor *actor, struct point point);
     /* A value, with the modifiers that are scoped to the scene's traits. */
     double (*read_scoped)(const struct scene *scene, struct actor *actor, uint32_t value);
 };

@@ -155,6 +155,18 @@ struct hit_record {
     ARRAY(struct hit_step) steps;
 };
 
+struct threat {
+    actor_id of;
+    double amount;
+};
+
+struct conversation {
+    const struct dialogue_def *dialogue; /* NULL for none */
+    const struct node_def *node;
+    actor_id with;
+    uint64_t offered; /* a bit per choice */
+};
+
 /* What the characters of one account share. */
 struct estate {
     uint64_t account;
@@ -182,7 +194,8 @@ extern const char *const quest_status_names[];
 struct quest {
     const struct quest_def *def;
     enum quest_status status;
-    int64_t *progress; /* one for each objective */
+    int64_t *progress;      /* one for each objective */
+    int64_t times, done_ms; /* how often it was done, and the wall time of the last */
 };
 
 struct motion {
@@ -220,6 +233,29 @@ struct actor {
     struct motion motion;
     uint32_t course; /* rises when it starts, stops or jumps */
     struct grid_spot spot;
+    ARRAY(struct point) route;  /* the legs after this one, last first */
+    struct optional_point push; /* the direction in which it keeps going */
+    int64_t searches_from_ms;   /* after a search that failed */
+
+    /* world/move_commands.c */
+    double z, allowance;
+    int64_t reported_ms;
+
+    /* world/sites.c */
+    ARRAY(const struct site_def *) sites;
+    struct alarm crossing;
+    bool has_jumped;
+
+    /* world/stealth.c */
+    bool is_hidden;
+
+    /* monsters/ */
+    ARRAY(struct threat) threats;
+    ARRAY(actor_id) hunters; /* those whose threats it is among */
+    bool is_asleep, is_returning, is_scaled, has_fought, is_elite;
+    int64_t awake_until_ms;
+    uint32_t elite_affixes;
+    struct point roused_at; /* where a player last woke those around it */
 
     /* stats/ */
     double *values;             /* indexed like content.values */
@@ -256,12 +292,15 @@ struct actor {
     uint32_t projectiles;
     ARRAY(uint64_t) volumes;
     actor_id master; /* a summon's */
+    bool serves_player;
     ARRAY(actor_id) summons;
-    struct alarm dismissal;
+    struct alarm dismissal; /* also the end of a character's lingering */
 
     /* party/ */
     struct party *party;
-    ARRAY(actor_id) invitations;
+    ARRAY(actor_id) invitations, blocked;
+    int64_t chat_due_ms; /* when all that it has said is paid for */
+    int64_t muted_ms;    /* until, in wall time */
 
     /* items/ */
     struct item_list items;
@@ -279,6 +318,7 @@ struct actor {
     /* quests/ */
     ARRAY(struct quest) quests;
     struct alarm quest_review;
+    struct conversation conversation;
 
     /* logic/ */
     ARRAY(struct fiber *) fibers;

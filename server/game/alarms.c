@@ -9,13 +9,17 @@
 #include "game/combat/effects.h"
 #include "game/economy/ground.h"
 #include "game/logic/hooks.h"
+#include "game/monsters/encounters.h"
 #include "game/quests/quests.h"
 #include "game/space/projectiles.h"
 #include "game/space/summons.h"
 #include "game/space/volumes.h"
 #include "game/stats/pools.h"
 #include "game/stats/reviews.h"
+#include "game/world/instances.h"
 #include "game/world/movement.h"
+#include "game/world/presence.h"
+#include "game/world/sites.h"
 
 /* A task's kind also carries its generation. */
 enum { KIND_BITS = 8 };
@@ -37,6 +41,8 @@ static void (*const actor_handlers[ALARM_FLIGHT])(struct world *world, struct ac
     [ALARM_HOOK] = hooks_on_timer,
     [ALARM_REVIEW] = reviews_on_alarm,
     [ALARM_DISMISSAL] = summons_on_dismissal,
+    [ALARM_CROSSING] = sites_on_crossing,
+    [ALARM_LINGERING] = character_on_lingering_over,
 };
 
 static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint64_t key) = {
@@ -46,6 +52,8 @@ static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint6
     [ALARM_ZONE_REVIEW] = volumes_on_zone_review,
     [ALARM_GAME_SCHEDULE] = hooks_on_game_schedule,
     [ALARM_DROP] = ground_on_end,
+    [ALARM_INSTANCE] = instances_on_empty,
+    [ALARM_ENCOUNTER] = encounters_on_review,
 };
 
 void alarm_set(struct world *world, const struct actor *actor, struct alarm *alarm, int64_t at_ms,

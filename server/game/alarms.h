@@ -19,6 +19,8 @@ enum alarm_kind {
     ALARM_HOOK,
     ALARM_REVIEW,
     ALARM_DISMISSAL,
+    ALARM_CROSSING,
+    ALARM_LINGERING,
     /* These are no actor's. */
     ALARM_FLIGHT,
     ALARM_IMPACT,
@@ -26,6 +28,8 @@ enum alarm_kind {
     ALARM_ZONE_REVIEW,
     ALARM_GAME_SCHEDULE,
     ALARM_DROP,
+    ALARM_INSTANCE,
+    ALARM_ENCOUNTER,
     ALARM_KIND_COUNT
 };
 

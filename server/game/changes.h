@@ -17,6 +17,7 @@ enum change_kind {
     CHANGE_RECOVERY,
     CHANGE_ATTACKING,
     CHANGE_MASTER,
+    CHANGE_ELITE,
     CHANGE_XP,
     CHANGE_XP_TO_NEXT,
     CHANGE_ATTRIBUTE_POINTS,
@@ -37,7 +38,9 @@ enum change_kind {
     CHANGE_CURRENCY,
     CHANGE_QUEST,
     CHANGE_SHARED_VARIABLE,
-    /* These have no key. */
+    /* These have no key. */ CHANGE_DOORS,
+    CHANGE_DIALOGUE,
+    CHANGE_BLOCKED,
     CHANGE_PARTY,
     CHANGE_INVITATIONS,
     CHANGE_TRADE,

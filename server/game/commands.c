@@ -8,20 +8,54 @@
 #include "game/items/arranging.h"
 #include "game/items/equipment.h"
 #include "game/items/item_commands.h"
+#include "game/party/chat.h"
 #include "game/party/party_commands.h"
+#include "game/quests/dialogue.h"
 #include "game/quests/quest_commands.h"
 #include "game/stats/levels.h"
-#include "game/world/movement.h"
+#include "game/world/move_commands.h"
+#include "game/world/using.h"
 
 const struct command_spec *const game_commands[] = {
-    &equip_command,         &unequip_command,      &item_use_command,      &item_destroy_command,
-    &item_claim_command,    &item_move_command,    &item_split_command,    &item_drop_command,
-    &item_pick_up_command,  &shop_buy_command,     &shop_sell_command,     &shop_buy_back_command,
-    &craft_command,         &trade_open_command,   &trade_offer_command,   &trade_accept_command,
-    &trade_cancel_command,  &allocate_command,     &cast_command,          &cast_stop_command,
-    &move_command,          &talk_command,         &quest_accept_command,  &quest_turn_in_command,
-    &quest_abandon_command, &party_invite_command, &party_accept_command,  &party_decline_command,
-    &party_leave_command,   &party_kick_command,   &party_promote_command, NULL,
+    &equip_command,
+    &unequip_command,
+    &item_use_command,
+    &item_destroy_command,
+    &item_claim_command,
+    &item_move_command,
+    &item_split_command,
+    &item_drop_command,
+    &item_pick_up_command,
+    &shop_buy_command,
+    &shop_sell_command,
+    &shop_buy_back_command,
+    &craft_command,
+    &trade_open_command,
+    &trade_offer_command,
+    &trade_accept_command,
+    &trade_cancel_command,
+    &allocate_command,
+    &cast_command,
+    &cast_stop_command,
+    &move_command,
+    &move_report_command,
+    &use_command,
+    &talk_command,
+    &dialogue_choose_command,
+    &dialogue_leave_command,
+    &quest_accept_command,
+    &quest_turn_in_command,
+    &quest_abandon_command,
+    &party_invite_command,
+    &party_accept_command,
+    &party_decline_command,
+    &party_leave_command,
+    &party_kick_command,
+    &party_promote_command,
+    &chat_command,
+    &chat_block_command,
+    &chat_unblock_command,
+    NULL,
 };
 
 bool command_run(const struct command_spec *spec, const struct command *command,

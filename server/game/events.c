@@ -89,6 +89,20 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
                                     "`done`; or, with nothing moved, `cancelled`, `left` (the zone "
                                     "or the world), `died` or `offer_gone`.",
                                     .required = true})},
+    [EVENT_CHAT] = {"chat", "To each who hears it, the speaker too. Show it only as text.",
+                    FIELDS({AT(event, channel), FIELD_TEXT, "`near`, `zone`, `party` or `whisper`.",
+                            .required = true},
+                           {AT(event, source), FIELD_ID,
+                            "Who spoke; absent if it is hidden from this player."},
+                           {AT(event, name), FIELD_TEXT, "Its name."},
+                           {AT(event, target), FIELD_ID, "Whom a whisper is for."},
+                           {NAMED("text", event, message), FIELD_TEXT, "What it said.",
+                            .required = true})},
+    [EVENT_PORTAL_REFUSED] =
+        {"portal_refused", "To the owner: it walked into a portal that did not take it.",
+         FIELDS(ACTOR_FIELD("Who."),
+                {NAMED("region", event, name), FIELD_TEXT, "The portal.", .required = true},
+                {AT(event, message), FIELD_TEXT, "The cause.", .required = true})},
     [EVENT_OVERFLOW] =
         {"overflow", "To the owner: items did not fit in the bag, and wait for `item.claim`.",
          FIELDS(ACTOR_FIELD("Whose."),

@@ -17,6 +17,8 @@ enum event_kind {
     EVENT_QUEST_DONE,
     EVENT_OVERFLOW,
     EVENT_TRADE_CLOSED,
+    EVENT_CHAT,
+    EVENT_PORTAL_REFUSED,
     EVENT_KIND_COUNT
 };
 
@@ -25,6 +27,8 @@ struct event {
     enum event_kind kind;
     enum visibility visible; /* told to those who see this much of the source or the target */
     actor_id source, target;
+    actor_id only; /* if set, nobody else is told */
+    const char *channel;
     double amount, excess, absorbed;
     bool crit;
     const char *name, *ability, *effect, *message;

@@ -112,6 +112,18 @@ static void add_logic(struct hasher *hasher, const struct world *world, const st
     add(hasher, actor->party ? actor->party->leader->id : 0);
     EACH (host, &actor->invitations) add(hasher, *host);
     add(hasher, actor->master);
+    EACH (threat, &actor->threats) {
+        add(hasher, threat->of);
+        add_number(hasher, threat->amount);
+    }
+    EACH (id, &actor->blocked) add(hasher, *id);
+    add(hasher, actor->conversation.offered);
+    add(hasher, actor->conversation.with);
+    add(hasher, actor->route.count);
+    add_point(hasher, actor->push.at);
+    add(hasher, (uint64_t)actor->muted_ms);
+    add_number(hasher, actor->z);
+    add(hasher, actor->is_asleep);
 }
 
 static void add_item(struct hasher *hasher, const struct item *item) {
@@ -150,6 +162,7 @@ static void add_holdings(struct hasher *hasher, const struct content *content,
     EACH (quest, &actor->quests) {
         add_def(hasher, quest->def);
         add(hasher, quest->status);
+        add(hasher, (uint64_t)quest->times);
         for (uint32_t i = 0; i < quest->def->objectives.count; i++)
             add(hasher, (uint64_t)quest->progress[i]);
     }
@@ -193,6 +206,8 @@ uint64_t world_hash(const struct world *world) {
     add_time(&hasher, world->now_ms);
     add(&hasher, world->random.state);
     add(&hasher, world->ids.next);
+    EACH_POINTER (zone, &world->zones)
+        add(&hasher, hash_bytes(HASH_START, &zone->doors, sizeof zone->doors));
     for (uint32_t i = 0; i < world->content->stocked_offers; i++)
         add(&hasher, (uint64_t)world->shelves[i].sold);
     add(&hasher, world->timers.heap.count);

@@ -25,6 +25,7 @@ struct world *world_create(const struct content *content, uint64_t seed, struct 
     EACH_POINTER (def, &content->zones) zone_open(world, def);
     EACH_POINTER (zone, &world->zones) {
         EACH (spawn, &zone->def->spawns) {
+            if (zone->def->instanced) break;
             world_begin_step(world);
             actor_spawn(world, zone, spawn);
         }
@@ -74,6 +75,7 @@ void world_destroy(struct world *world) {
     array_free(&world->contributions);
     free(world->scoped);
     array_free(&world->nearby);
+    route_free(&world->route);
     array_free(&world->hit.steps);
     array_free(&world->changes);
     array_free(&world->events);
@@ -144,6 +146,7 @@ void world_report_limit(struct world *world, enum world_limit limit, const char 
         [LIMIT_EFFECTS] = "was not applied: the actor bears as many effects as it can",
         [LIMIT_FIBERS] = "was cut off at a wait: the actor has as many waiting lists as it can",
         [LIMIT_THINGS] = "was not made: there are too many, or each keeps making the next",
+        [LIMIT_INSTANCES] = "was not entered: the world has as many instances as it can",
         [LIMIT_SUMMONS] = "was not summoned: its master has as many summons as it can",
     };
     char *text = memory_format("'%s' %s", culprit, consequences[limit]);

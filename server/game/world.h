@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/id_map.h"
+#include "content/terrain/route.h"
 #include "game/changes.h"
 #include "game/events.h"
 
@@ -13,6 +14,13 @@ enum { GENERATION_MAX = 256 };
 /* Projectiles look ahead this far, and volumes look around this often. */
 enum { SWEEP_MS = 50 };
 
+struct encounter {
+    bool is_on;
+    int64_t attended_ms; /* when one of its players was last there */
+    ARRAY(actor_id) players;
+    struct alarm review;
+};
+
 struct zone {
     const struct zone_def *def;
     uint32_t index;               /* among the world's */
@@ -22,7 +30,17 @@ struct zone {
     uint32_t moving;
     uint64_t layout; /* rises when an actor comes, goes, starts or stops */
     double *variables;
+    ARRAY(struct actor *) players;
+    uint32_t hidden, rousable; /* how many are; how many sleep or have yet to scale */
+    struct doors doors;
+    struct encounter *encounters;
 
+    /* An instance's. One that is closed is kept, to be opened again. */
+    bool is_instance, is_closed;
+    ARRAY(actor_id) admitted;
+    struct alarm closing;
+
+    uint32_t things;
     struct grid thing_grid;
     uint32_t flying;
     uint64_t things_layout; /* rises when a thing comes, goes or changes */
@@ -85,7 +103,7 @@ struct world {
     struct timers timers;
     struct id_block ids, spare_ids;
     struct id_map actors;       /* also the characters that are away */
-    ARRAY(struct zone *) zones; /* indexed like content.zones */
+    ARRAY(struct zone *) zones; /* indexed like content.zones, and then the instances */
     struct id_map estates, things;
     struct group everyone, *factions;
     struct flight flights[SWEEP_MS];
@@ -93,6 +111,7 @@ struct world {
     struct shelf *shelves;
     int64_t last_revision;
     uint64_t last_fiber;
+    uint64_t hidings; /* rises when an actor hides or shows itself */
     bool is_closing;
 
     /* The step in hand. */
@@ -106,6 +125,7 @@ struct world {
     ARRAY(struct contribution) contributions;
     struct scoped_values *scoped;
     struct grid_spots nearby;
+    struct route route;
     struct hit_record hit;
 
     /* The reports: read them after each step, then call world_clear_reports. */
@@ -158,6 +178,7 @@ static inline int64_t actor_now_ms(const struct world *world, const struct actor
     return actor->present ? world->now_ms : actor->paused_ms;
 }
 
+/* For an instanced zone, this is the empty one in which characters that are away wait. */
 static inline struct zone *world_zone(const struct world *world, const struct zone_def *def) {
     return world->zones.at[def->is.index];
 }
@@ -170,7 +191,7 @@ void world_begin_step(struct world *world);
 /* Fires the hooks that the step has set off. */
 void world_end_step(struct world *world);
 
-enum world_limit { LIMIT_EFFECTS, LIMIT_FIBERS, LIMIT_THINGS, LIMIT_SUMMONS };
+enum world_limit { LIMIT_EFFECTS, LIMIT_FIBERS, LIMIT_THINGS, LIMIT_SUMMONS, LIMIT_INSTANCES };
 /* Warns, once for each limit and culprit, that content ran into it. */
 void world_report_limit(struct world *world, enum world_limit limit, const char *culprit);
 /* Warns, once for each text, up to a limit. */

@@ -175,17 +175,22 @@ void connection_check_patience(struct connection *connection) {
         connection_close(connection, CLOSE_TRY_LATER, "the server cannot save just now");
 }
 
-void connection_leave_world(struct connection *connection) {
+static void part_from_world(struct connection *connection, bool is_dropped) {
     if (!connection->character) return;
     hub_catch_up(connection->hub);
-    realm_leave(&connection->hub->realm, connection->character, connection->viewer);
+    (is_dropped ? realm_drop : realm_leave)(&connection->hub->realm, connection->character,
+                                            connection->viewer);
     connection->account->playing = NULL;
     connection->character = NULL;
     connection->viewer = NULL;
 }
 
+void connection_leave_world(struct connection *connection) {
+    part_from_world(connection, false);
+}
+
 void connection_detach(struct connection *connection) {
-    connection_leave_world(connection);
+    part_from_world(connection, !connection->hub->is_stopping);
     if (connection->account) vault_release(connection->hub->realm.vault, connection->account);
     if (connection->errand) connection->errand->connection = NULL;
     connection->account = NULL;

@@ -105,6 +105,7 @@ void hub_stop(struct hub *hub) {
     hub->is_stopping = hub->is_stalled = true;
     hub->is_behind = false;
     passwords_cancel_waiting(&hub->passwords);
+    realm_end_lingering(&hub->realm);
     if (hub->config->clock == CLOCK_MANUAL) vault_save_time(hub->realm.vault);
     views_tick(&hub->realm.views);
     EACH_POINTER (connection, &hub->connections)

@@ -51,6 +51,15 @@ void realm_settle(struct realm *realm) {
 
 struct viewer *realm_enter(struct realm *realm, struct character *character,
                            struct outlet *outlet) {
+    EACH_POINTER (other, &character->account->characters) {
+        if (other->lingers && other != character) character_leave(realm->world, other->actor);
+    }
+    realm_settle(realm);
+    if (character->lingers) {
+        character->lingers = false;
+        character_linger(realm->world, character->actor, false);
+        vault_release(realm->vault, character->account);
+    }
     if (!character->actor->present) character_enter(realm->world, character->actor);
     struct viewer *viewer = viewer_open(&realm->views, character->actor->id, outlet);
     realm_settle(realm);
@@ -60,6 +69,28 @@ struct viewer *realm_enter(struct realm *realm, struct character *character,
 void realm_leave(struct realm *realm, struct character *character, struct viewer *viewer) {
     viewer_close(&realm->views, viewer);
     character_leave(realm->world, character->actor);
+    realm_settle(realm);
+}
+
+void realm_drop(struct realm *realm, struct character *character, struct viewer *viewer) {
+    if (!realm->world->content->game.linger_ms) {
+        realm_leave(realm, character, viewer);
+        return;
+    }
+    viewer_close(&realm->views, viewer);
+    character->lingers = true;
+    character->account->holds++;
+    character_linger(realm->world, character->actor, true);
+    realm_settle(realm);
+}
+
+void realm_end_lingering(struct realm *realm) {
+    uint32_t cursor = 0;
+    for (const struct character *character = NULL;
+         (character = id_map_next(&realm->vault->characters, &cursor));) {
+        if (character->lingers && character->actor->present)
+            character_leave(realm->world, character->actor);
+    }
     realm_settle(realm);
 }
 

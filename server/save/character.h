@@ -18,6 +18,7 @@ struct character {
         *dormant; /* shaped like `state`, with `class` and `progress.QUEST` besides; may be NULL */
 
     struct changes unsaved; /* its items, currencies and quests that were touched */
+    bool lingers;           /* it has no connection, and a hold on its account until it leaves */
     bool is_due;            /* it goes into the next commit */
     bool has_drifted;       /* something that can wait a few seconds has changed */
     int64_t saved_ms;       /* in game time */

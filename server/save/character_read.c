@@ -107,6 +107,12 @@ static void read_progress(struct reading *reading, struct quest *quest, const ch
     const json_t *progress = read_json(&reading->arena, text_span(text), &problem);
     const struct quest_def *def = quest->def;
     json_t *dormant = json_is_object(progress) ? json_deep_copy(progress) : json_object();
+    quest->times =
+        whole_max(quest->status == QUEST_DONE,
+                  number_to_count(json_number_value(json_object_get(progress, "$times"))));
+    quest->done_ms = number_to_count(json_number_value(json_object_get(progress, "$done")));
+    json_object_del(dormant, "$times");
+    json_object_del(dormant, "$done");
     for (uint32_t i = 0; i < def->objectives.count; i++) {
         quest->progress[i] =
             number_to_count(json_number_value(json_object_get(progress, def->objectives.at[i].id)));

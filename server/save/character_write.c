@@ -30,6 +30,11 @@ static void write_quest(struct records *out, struct character *character,
     write_dormant_members(scratch, json_object_get(dormant, def->is.id));
     for (uint32_t i = 0; i < def->objectives.count; i++)
         write_integer(scratch, def->objectives.at[i].id, quest->progress[i]);
+    /* No objective's id starts with a sign. */
+    if (quest->times) {
+        write_integer(scratch, "$times", quest->times);
+        write_integer(scratch, "$done", quest->done_ms);
+    }
     write_object_end(scratch);
     record.status = quest_status_names[quest->status];
     record.progress = buffer_text(scratch);

@@ -8,6 +8,7 @@
 #include "game/abilities/known.h"
 #include "game/combat/effects.h"
 #include "game/logic/hooks.h"
+#include "game/party/chat.h"
 #include "game/scene.h"
 #include "game/stats/pools.h"
 #include "game/world/movement.h"
@@ -155,6 +156,13 @@ void state_write(struct buffer *out, const struct world *world, const struct cha
     if (actor->dead)
         write_integer(out, "respawn", actor->respawn.at_ms - actor_now_ms(world, actor));
     if (actor->downed) write_bool(out, "downed", true);
+    if (actor->z != 0) write_number(out, "z", actor->z);
+    if (actor->muted_ms) write_integer(out, "muted", actor->muted_ms);
+    if (actor->blocked.count) {
+        write_array(out, "blocked");
+        EACH (id, &actor->blocked) write_integer(out, NULL, (int64_t)*id);
+        write_array_end(out);
+    }
     write_numbers(out, world, character);
     write_timed(out, world, character);
     write_object_end(out);
@@ -338,6 +346,12 @@ void state_read(struct world *world, struct character *character, const json_t *
     read_place(world, actor, state);
     read_hook_timers(world, actor, state);
     actor->attribute_points = count_at(state, "points");
+    actor->z = json_number_value(json_object_get(state, "z"));
+    actor->muted_ms = count_at(state, "muted");
+    const json_t *blocked = json_object_get(state, "blocked");
+    for (size_t i = 0; i < json_array_size(blocked) && i < BLOCKED_MAX; i++)
+        array_push(&actor->blocked,
+                   (actor_id)whole_within(json_array_get(blocked, i), 0, WHOLE_MAX));
     actor->last_serial = (uint64_t)count_at(state, "serial");
     const json_t *respawn = json_object_get(state, "respawn");
     actor->dead = respawn != NULL;

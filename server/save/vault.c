@@ -47,6 +47,10 @@ void vault_collect(struct vault *vault) {
         if (!character || character->actor->id != change->actor)
             character = id_map_get(&vault->characters, change->actor);
         if (!character) continue;
+        if (change->kind == CHANGE_LEFT && character->lingers) {
+            character->lingers = false;
+            vault_release(vault, character->account);
+        }
         switch (change->kind) {
         case CHANGE_ITEM:
         case CHANGE_CURRENCY:

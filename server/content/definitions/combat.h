@@ -134,7 +134,7 @@ struct ability_def {
     struct amounts cost;
     enum payment pay;
     LIST(const struct cooldown_def *) shares; /* once it is checked, the global ones too */
-    bool wall_clock, targets_dead, off_global, repeats;
+    bool wall_clock, targets_dead, through_walls, off_global, repeats;
     struct interruption_def interrupted_by;
     LIST(const struct ability_def *) cancels_into;
     struct combo_def combo;

@@ -19,7 +19,7 @@ extern const char *const side_names[];
 /* Whom something affects, as its owner sees them. */
 struct sieve {
     enum side side;
-    bool self, dead;
+    bool self, dead, through_walls;
     const struct formula *filter;
 };
 

@@ -5,6 +5,8 @@
 #include "content/definitions/economy.h"
 #include "content/definitions/logic.h"
 #include "content/definitions/space.h"
+#include "content/definitions/story.h"
+#include "content/definitions/zones.h"
 
 struct faction_def {
     struct definition is;
@@ -12,19 +14,24 @@ struct faction_def {
     struct grants grants;
 };
 
-struct spawn_def {
-    const char *id;
-    const struct actor_def *actor;
-    struct optional_point pos;
-    int64_t level, respawn_ms;
+enum scaling { SCALING_FIXED, SCALING_PLAYER, SCALING_BOUNDED };
+
+struct elite_affix {
+    const struct effect_def *effect;
+    const char *group;
+    double danger, weight;
 };
 
-struct zone_def {
+struct elite_def {
     struct definition is;
-    struct optional_point size;
-    double view_radius, cell_size;
-    int64_t view_limit;
-    LIST(const struct spawn_def) spawns;
+    const struct effect_def *effect;
+    const struct formula *count, *budget;
+    LIST(const struct elite_affix) affixes;
+};
+
+struct use_def {
+    const struct formula *requirement;
+    struct script actions;
 };
 
 struct actor_def {
@@ -40,28 +47,20 @@ struct actor_def {
     LIST(const struct graph_def *) graphs;
     double radius;
     const struct loot_def *loot;
-};
-
-struct objective_def {
-    const char *id, *description;
-    const struct actor_def *kill, *talk;
-    const struct item_def *collect;
-    int64_t count;
-};
-
-struct quest_def {
-    struct definition is;
-    const char *title;
-    const struct actor_def *giver, *turn_in;
-    const struct formula *requirement;
-    LIST(const struct objective_def) objectives;
-    struct script rewards;
+    const struct formula *aggro;
+    double leash, assist;
+    bool sleeps;
+    enum scaling scaling;
+    int64_t level_offset;
+    const struct dialogue_def *dialogue;
+    struct use_def use;
 };
 
 struct start_def {
     const struct actor_def *class;
     const struct zone_def *zone;
     struct optional_point pos;
+    const char *region;
 };
 
 struct levels_def {
@@ -71,6 +70,22 @@ struct levels_def {
 
 struct party_def {
     int64_t max;
+    double range;
+    const struct formula *xp;
+};
+
+struct stealth_def {
+    const struct tag_def *tag;
+    const struct formula *perceives;
+};
+
+struct chat_def {
+    int64_t burst, every_ms, length;
+    double range;
+};
+
+struct threat_def {
+    const struct formula *damage, *healing;
 };
 
 struct game_def {
@@ -84,12 +99,13 @@ struct game_def {
     struct levels_def levels;
     struct damage_def damage;
     struct party_def party;
+    struct stealth_def stealth;
+    struct chat_def chat;
+    struct threat_def threat;
+    int64_t linger_ms;
+    double day_starts;
     struct grants grants;
     const struct formula *speed;
     double talk_range, range_tolerance;
     bool subscribe;
 };
-
-static inline bool zone_contains(const struct zone_def *zone, struct point point) {
-    return point.x >= 0 && point.y >= 0 && point.x <= zone->size.at.x && point.y <= zone->size.at.y;
-}

@@ -221,6 +221,8 @@ const struct shape ability_shape = {
          .choices = targeting_names, .fallback = "\"self\""},
         {AT(ability_def, targets_dead), FIELD_BOOL,
          "It may be aimed at the dead too, as for `revive`."},
+        {AT(ability_def, through_walls), FIELD_BOOL,
+         "It needs no line of sight to its target or point."},
         {AT(ability_def, tags), FIELD_REFS,
          "What kind of ability it is, for scoped modifiers and hooks.", .kind = KIND_TAG},
         {AT(ability_def, params), FIELD_FORMULAS,

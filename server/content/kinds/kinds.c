@@ -55,7 +55,8 @@ const struct kind_spec kind_specs[KIND_COUNT] = {
     [KIND_FACTION] = {"factions", "faction",
                       "A side. Members of one faction are allies, unless it is its own enemy.",
                       .shape = &faction_shape},
-    [KIND_ZONE] = {"zones", "zone", "A rectangle in which actors meet.", .shape = &zone_shape},
+    [KIND_ZONE] = {"zones", "zone", "A place in which actors meet: a rectangle, or a Tiled map.",
+                   .shape = &zone_shape},
     [KIND_RARITY] = {"rarities", "rarity",
                      "How likely a rolled item is, and how many affixes it has.",
                      .shape = &rarity_shape},
@@ -74,6 +75,13 @@ const struct kind_spec kind_specs[KIND_COUNT] = {
                    .shape = &shop_shape},
     [KIND_RECIPE] = {"recipes", "recipe", "What `craft` takes and gives, as one change.",
                      .shape = &recipe_shape},
+    [KIND_ELITE] = {"elites", "elite",
+                    "What makes a monster an elite: effects drawn within a budget of danger.",
+                    .shape = &elite_shape},
+    [KIND_DIALOGUE] = {"dialogues", "dialogue",
+                       "What an actor says. In its formulas the holder is the player, and the "
+                       "target the speaker.",
+                       .shape = &dialogue_shape},
     [KIND_ITEM] = {"items", "item", "Something to carry, wear or use.", .shape = &item_shape},
     [KIND_EFFECT] = {"effects", "effect",
                      "Something that an actor bears for a time. Its `tags` also say what dispels "
@@ -130,4 +138,7 @@ void check_in_zone(struct reader *reader, const char *key, const struct zone_def
     if (zone && zone->size.given && point.given && !zone_contains(zone, point.at))
         reader_error(reader, key, "[%g, %g] is outside the zone '%s', which is %g by %g",
                      point.at.x, point.at.y, zone->is.id, zone->size.at.x, zone->size.at.y);
+    else if (zone && zone->size.given && point.given && !zone_is_walkable(zone, point.at))
+        reader_error(reader, key, "[%g, %g] is inside a wall of the zone '%s'", point.at.x,
+                     point.at.y, zone->is.id);
 }

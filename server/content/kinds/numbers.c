@@ -148,14 +148,15 @@ static void check_variable(struct reader *reader, void *value) {
 const struct shape variable_shape = {
     .size = sizeof(struct variable_def),
     .check = check_variable,
-    .fields = FIELDS({AT(variable_def, scope), FIELD_CHOICE,
-                      "What has one. `actor` is any actor's blackboard, and is cleared when it "
-                      "leaves the world. The others are saved before any reply.",
-                      .choices = variable_scope_names, .fallback = "\"actor\""},
-                     {AT(variable_def, start), FIELD_NUMBER, "Its value until it is set.",
-                      .fallback = "0", .min = -INFINITY},
-                     {AT(variable_def, visible), FIELD_CHOICE,
-                      "Who is told of it. A zone's or the world's goes to all who are there, "
-                      "unless it is `server`.",
-                      .choices = visibility_names, .fallback = "\"server\""}),
+    .fields =
+        FIELDS({AT(variable_def, scope), FIELD_CHOICE,
+                "What has one. `actor` is any actor's blackboard, and is cleared when it "
+                "leaves the world. The others, but for an instance's, are saved before any reply.",
+                .choices = variable_scope_names, .fallback = "\"actor\""},
+               {AT(variable_def, start), FIELD_NUMBER, "Its value until it is set.",
+                .fallback = "0", .min = -INFINITY},
+               {AT(variable_def, visible), FIELD_CHOICE,
+                "Who is told of it. A zone's or the world's goes to all who are there, "
+                "unless it is `server`.",
+                .choices = visibility_names, .fallback = "\"server\""}),
 };

@@ -63,6 +63,7 @@ extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop
      .fallback = "\"enemy\""}, \
     {NAMED("self", type, member.self), FIELD_BOOL, "Its owner counts as an ally.", .fallback = "true"}, \
     {NAMED("dead", type, member.dead), FIELD_BOOL, "It affects the dead, and not the living."}, \
+    {NAMED("through_walls", type, member.through_walls), FIELD_BOOL, "Walls do not stop it."}, \
     {NAMED("filter", type, member.filter), FIELD_FORMULA, "Must hold for each, as the `target`."}
 
 #define AREA_FIELDS(type, shape_names) \
@@ -81,6 +82,17 @@ extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop
      "Its item level. By default that of the loot, or else the character's."}
 
 /* clang-format on */
+
+extern const struct shape elite_shape, dialogue_shape, destination_shape;
+
+/* A zone's `expand`: loads its map, and adds the map's objects to what was written. */
+json_t *zone_add_map_objects(struct reader *reader, const json_t *written, void *value);
+/* Once every zone has been read. */
+void destination_check(struct reader *reader, struct destination *destination);
+void zones_check_destinations(struct reader *reader);
+/* Questions' `resolve`. What they name is looked for once every zone has been read. */
+const void *regions_resolve(struct reader *reader, const char *name, struct error *error);
+const void *doors_resolve(struct reader *reader, const char *name, struct error *error);
 
 void goods_check(struct reader *reader, struct goods *goods);
 void rolling_check_item(struct reader *reader, struct item_def *item);

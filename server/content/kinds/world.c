@@ -1,10 +1,8 @@
-/* Factions, zones, actors, quests, and the game's own settings. */
+/* Factions, actors, and the game's own settings. */
 #include "content/kinds.h"
 #include "content/kinds/shapes.h"
-#include "content/path.h"
 
-enum { CONTENT_FORMAT = 1, VIEW_LIMIT_MAX = 2000 };
-#define ZONE_SIZE_MAX 1e9
+enum { CONTENT_FORMAT = 1 };
 
 static void check_faction(struct reader *reader, void *value) {
     grants_check(reader, &((struct faction_def *)value)->grants);
@@ -18,58 +16,47 @@ const struct shape faction_shape = {
                      GRANT_FIELDS(faction_def, SCOPE_STAT, SCOPE_ACTION)),
 };
 
-static const struct shape spawn_shape = {
-    .title = "spawn",
-    .size = sizeof(struct spawn_def),
-    .fields = FIELDS({AT(spawn_def, actor), FIELD_REF, "What stands here.", .required = true,
-                      .kind = KIND_ACTOR},
-                     {AT(spawn_def, pos), FIELD_POINT, "Where.", .required = true},
-                     {AT(spawn_def, level), FIELD_WHOLE, "In place of the actor's own level.",
-                      .min = 1, .max = LEVEL_MAX},
-                     {NAMED("respawn", spawn_def, respawn_ms), FIELD_SECONDS,
-                      "How long after its death a new one replaces the corpse. With none, it stays "
-                      "dead until a restart.",
-                      .min = 0.001}),
+static const struct shape elite_affix_shape = {
+    .title = "trait",
+    .size = sizeof(struct elite_affix),
+    .fields = FIELDS(
+        {AT(elite_affix, effect), FIELD_REF, "What it bears for it.", .required = true,
+         .kind = KIND_EFFECT},
+        {AT(elite_affix, danger), FIELD_NUMBER, "What it takes of the budget.", .fallback = "1"},
+        {AT(elite_affix, weight), FIELD_NUMBER, "How likely it is, among those that still fit.",
+         .fallback = "1"},
+        {AT(elite_affix, group), FIELD_WORD, "No elite has two of one group."}),
 };
 
-static void check_zone(struct reader *reader, void *value) {
-    struct zone_def *zone = value;
-    const struct point size = zone->size.at;
-    if (zone->size.given && (fmin(size.x, size.y) <= 0 || fmax(size.x, size.y) > ZONE_SIZE_MAX)) {
-        reader_error(reader, "size", "width and height must be above 0, and at most %g",
-                     ZONE_SIZE_MAX);
-        zone->size.given = false;
-    }
-    EACH (spawn, &zone->spawns) {
-        const size_t mark = path_add_key(&reader->path, "spawns");
-        path_add_key(&reader->path, spawn->id);
-        check_in_zone(reader, "pos", zone, spawn->pos);
-        reader->path.length = mark;
-    }
-}
-
-const struct shape zone_shape = {
-    .size = sizeof(struct zone_def),
-    .check = check_zone,
+const struct shape elite_shape = {
+    .size = sizeof(struct elite_def),
+    .scope = SCOPE_ACTION,
     .fields = FIELDS(
-        {AT(zone_def, size), FIELD_POINT,
-         "Its width and height. Positions run from `[0, 0]` to this.", .required = true},
-        {AT(zone_def, view_radius), FIELD_NUMBER, "How far a player sees other actors.",
-         .fallback = "30"},
-        {AT(zone_def, view_limit), FIELD_WHOLE,
-         "The most others that a player sees: those that are not players first, then the nearest.",
-         .fallback = "200", .max = VIEW_LIMIT_MAX},
-        {AT(zone_def, cell_size), FIELD_NUMBER,
-         "The grid by which actors are found. It changes only speed: make it about the size of "
-         "your usual area.",
-         .fallback = "4", .min = 0.5, .max = ZONE_SIZE_MAX},
-        {AT(zone_def, spawns), FIELD_MAP, "The actors that it starts with.",
-         .shape = &spawn_shape}),
+        {AT(elite_def, affixes), FIELD_LIST, "What it draws from. None is drawn twice.",
+         .required = true, .shape = &elite_affix_shape},
+        {AT(elite_def, count), FIELD_FORMULA, "How many it draws, as far as the budget goes.",
+         .fallback = "\"random_int(1, 3)\""},
+        {AT(elite_def, budget), FIELD_FORMULA,
+         "The most danger in all. With none, there is no limit."},
+        {AT(elite_def, effect), FIELD_REF, "What every such elite bears besides.",
+         .kind = KIND_EFFECT}),
+};
+
+static const struct shape use_shape = {
+    .size = sizeof(struct use_def),
+    .fields = FIELDS({NAMED("requires", use_def, requirement), FIELD_FORMULA,
+                      "Must hold to `use` it. The holder is the player, and the target this actor.",
+                      .scope = SCOPE_CONDITION},
+                     {AT(use_def, actions), FIELD_ACTIONS, "What using it does.", .required = true,
+                      .scope = SCOPE_ACTION}),
 };
 
 static void check_actor(struct reader *reader, void *value) {
     struct actor_def *actor = value;
     grants_check(reader, &actor->grants);
+    check_at_least(reader, "aggro", actor->aggro, 0);
+    if (actor->playable && actor->aggro)
+        reader_error(reader, "aggro", "a playable class has no 'aggro'");
 }
 
 const struct shape actor_shape = {
@@ -85,7 +72,7 @@ const struct shape actor_shape = {
         {AT(actor_def, growth), FIELD_AMOUNTS, "Added to a stat's base for each level above 1.",
          .kind = KIND_STAT, .scope = SCOPE_STAT},
         GRANT_FIELDS(actor_def, SCOPE_STAT, SCOPE_ACTION),
-        {AT(actor_def, radius), FIELD_NUMBER, "The size of its body, for projectiles.",
+        {AT(actor_def, radius), FIELD_NUMBER, "The size of its body, for walls and projectiles.",
          .fallback = "0.4", .max = 1000},
         {AT(actor_def, graphs), FIELD_REFS,
          "Graphs that start whenever it enters the world or comes back to life.",
@@ -95,6 +82,25 @@ const struct shape actor_shape = {
          .scope = SCOPE_ACTION},
         {NAMED("think", actor_def, think_ms), FIELD_SECONDS,
          "The pause before each run of its `behavior`.", .fallback = "0.25", .min = 0.01},
+        {AT(actor_def, aggro), FIELD_FORMULA,
+         "It fights: it attacks enemies that it sees within this distance, and whoever hurts it. "
+         "Its `behavior` starts with the greatest threat as the target; with none, it does "
+         "`fight`.",
+         .scope = SCOPE_CONDITION},
+        {AT(actor_def, leash), FIELD_NUMBER,
+         "How far from its spawn it follows, before it goes back and recovers.", .fallback = "30"},
+        {AT(actor_def, assist), FIELD_NUMBER, "Allies this near join a fight that it starts.",
+         .fallback = "0"},
+        {AT(actor_def, sleeps), FIELD_BOOL, "It stops thinking while no player is near.",
+         .fallback = "true"},
+        {AT(actor_def, scaling), FIELD_CHOICE,
+         "Its level is fixed; follows the player that it meets; or does so within the zone's "
+         "`levels`.",
+         .choices = CHOICES("fixed", "player", "bounded"), .fallback = "\"fixed\""},
+        {AT(actor_def, level_offset), FIELD_WHOLE, "Added to a level that follows a player's.",
+         .fallback = "0", .min = -LEVEL_MAX, .max = LEVEL_MAX},
+        {AT(actor_def, dialogue), FIELD_REF, "What `talk` starts.", .kind = KIND_DIALOGUE},
+        {AT(actor_def, use), FIELD_OBJECT, "For a door, a chest or a lever.", .shape = &use_shape},
         {AT(actor_def, downed), FIELD_FORMULA,
          "Seconds that it lies downed, to be revived, before it dies. At 0 it dies outright. "
          "`excess()` is the overkill.",
@@ -113,63 +119,6 @@ const struct shape actor_shape = {
          .scope = SCOPE_ACTION | FORBIDS_WAIT}),
 };
 
-static void check_objective(struct reader *reader, void *value) {
-    (void)value;
-    if (reader_has(reader, "kill") + reader_has(reader, "collect") + reader_has(reader, "talk") !=
-        1)
-        reader_error(reader, NULL,
-                     "an objective needs exactly one of 'kill', 'collect' and 'talk'");
-}
-
-static const struct shape objective_shape = {
-    .title = "objective",
-    .size = sizeof(struct objective_def),
-    .check = check_objective,
-    .fields = FIELDS(
-        {AT(objective_def, kill), FIELD_REF, "Kill this actor.", .kind = KIND_ACTOR},
-        {AT(objective_def, collect), FIELD_REF,
-         "Have this item in the bag. It is taken when the quest is done.", .kind = KIND_ITEM},
-        {AT(objective_def, talk), FIELD_REF, "Talk to this actor.", .kind = KIND_ACTOR},
-        {AT(objective_def, count), FIELD_WHOLE, "How many, or how often.", .fallback = "1",
-         .min = 1},
-        {AT(objective_def, description), FIELD_TEXT, "Text for the quest log."}),
-};
-
-static void check_quest(struct reader *reader, void *value) {
-    struct quest_def *quest = value;
-    if (!quest->is.name) quest->is.name = quest->title;
-    if (quest->objectives.count > OBJECTIVES_MAX) {
-        reader_error(reader, "objectives", "a quest has at most %d objectives", OBJECTIVES_MAX);
-        return;
-    }
-    EACH (objective, &quest->objectives) {
-        for (const struct objective_def *earlier = quest->objectives.at; earlier < objective;
-             earlier++) {
-            if (objective->collect && objective->collect == earlier->collect)
-                reader_error(reader, "objectives",
-                             "'%s' and '%s' would count the same items; make them one", earlier->id,
-                             objective->id);
-        }
-    }
-}
-
-const struct shape quest_shape = {
-    .size = sizeof(struct quest_def),
-    .check = check_quest,
-    .fields = FIELDS(
-        {AT(quest_def, title), FIELD_TEXT, "What players see it called."},
-        {AT(quest_def, giver), FIELD_REF,
-         "Who must be near to accept it. With none, it is accepted anywhere.", .kind = KIND_ACTOR},
-        {AT(quest_def, turn_in), FIELD_REF,
-         "Who must be near to turn it in. With none, it completes by itself.", .kind = KIND_ACTOR},
-        {NAMED("requires", quest_def, requirement), FIELD_FORMULA, "Must hold to accept it.",
-         .scope = SCOPE_CONDITION},
-        {AT(quest_def, objectives), FIELD_MAP,
-         "What is to be done. Progress is saved by these ids.", .shape = &objective_shape},
-        {AT(quest_def, rewards), FIELD_ACTIONS, "Runs once, when it is done.",
-         .scope = SCOPE_ACTION | FORBIDS_WAIT}),
-};
-
 static void check_start(struct reader *reader, void *value) {
     struct start_def *start = value;
     const struct content *content = reader->content;
@@ -180,8 +129,11 @@ static void check_start(struct reader *reader, void *value) {
     if (start->class && !start->class->playable)
         reader_error(reader, "class", "'%s' is not 'playable'", start->class->is.id);
     check_in_zone(reader, "pos", start->zone, start->pos);
-    if (start->zone && !start->pos.given)
-        start->pos.at = (struct point){start->zone->size.at.x / 2, start->zone->size.at.y / 2};
+    if (start->zone && start->zone->instanced)
+        reader_error(reader, "zone", "the start zone cannot be 'instanced'");
+    struct destination place = {start->zone, start->pos, start->region};
+    if (!start->pos.given) destination_check(reader, &place);
+    start->pos = place.pos;
     if (reader->load->incomplete) return;
     if (!start->class && !reader_has(reader, "class"))
         reader_warning(reader, NULL, "no actor is 'playable', so no character can be created");
@@ -198,7 +150,8 @@ static const struct shape start_shape = {
          .kind = KIND_ACTOR},
         {AT(start_def, zone), FIELD_REF,
          "Where characters start and respawn. By default, the first zone.", .kind = KIND_ZONE},
-        {AT(start_def, pos), FIELD_POINT, "Where in that zone. By default, its middle."}),
+        {AT(start_def, pos), FIELD_POINT, "Where in that zone. By default, its middle."},
+        {AT(start_def, region), FIELD_WORD, "Or the middle of this region."}),
 };
 
 static void check_levels(struct reader *reader, void *value) {
@@ -226,7 +179,48 @@ static const struct shape levels_shape = {
 static const struct shape party_shape = {
     .size = sizeof(struct party_def),
     .fields = FIELDS({AT(party_def, max), FIELD_WHOLE, "The most players in a party.",
-                      .fallback = "5", .min = 1, .max = 100}),
+                      .fallback = "5", .min = 1, .max = 100},
+                     {AT(party_def, range), FIELD_NUMBER,
+                      "A kill also counts for members this near to it.", .fallback = "40"},
+                     {AT(party_def, xp), FIELD_FORMULA,
+                      "Each one's experience for a kill, from the full `amount` and `sharers()`. "
+                      "By default, all of it.",
+                      .scope = SCOPE_ACTION | USES_AMOUNT}),
+};
+
+static const struct shape stealth_shape = {
+    .size = sizeof(struct stealth_def),
+    .fields = FIELDS({AT(stealth_def, tag), FIELD_REF,
+                      "An actor with this tag is hidden from all but its party.", .required = true,
+                      .kind = KIND_TAG},
+                     {AT(stealth_def, perceives), FIELD_FORMULA,
+                      "Whether the holder sees the hidden target all the same.",
+                      .fallback = "false", .scope = SCOPE_CONDITION}),
+};
+
+static const struct shape chat_shape = {
+    .size = sizeof(struct chat_def),
+    .fields =
+        FIELDS({AT(chat_def, burst), FIELD_WHOLE,
+                "How many messages a player can send at once. 0 turns chat off.", .fallback = "5",
+                .max = 1000},
+               {NAMED("every", chat_def, every_ms), FIELD_SECONDS, "And then one in this time.",
+                .fallback = "1", .max = 3600},
+               {AT(chat_def, length), FIELD_WHOLE, "The most characters in one.", .fallback = "256",
+                .min = 1, .max = 2000},
+               {AT(chat_def, range), FIELD_NUMBER, "How far `near` carries.", .fallback = "20"}),
+};
+
+static const struct shape threat_shape = {
+    .size = sizeof(struct threat_def),
+    .scope = SCOPE_CONDITION | USES_AMOUNT,
+    .fields = FIELDS({AT(threat_def, damage), FIELD_FORMULA,
+                      "The threat of dealing `amount`. The holder is the attacker.",
+                      .fallback = "\"amount\""},
+                     {AT(threat_def, healing), FIELD_FORMULA,
+                      "The threat of healing `amount`, to each that fights the healed. The holder "
+                      "is the healer.",
+                      .fallback = "\"amount / 2\""}),
 };
 
 static void check_game(struct reader *reader, void *value) {
@@ -237,6 +231,7 @@ static void check_game(struct reader *reader, void *value) {
                      "this game is in format %lld, and this questd reads up to %d; upgrade questd",
                      (long long)game->format, CONTENT_FORMAT);
     check_at_least(reader, "speed", game->speed, 0);
+    zones_check_destinations(reader);
 }
 
 const struct shape game_shape = {
@@ -260,15 +255,26 @@ const struct shape game_shape = {
         {AT(game_def, levels), FIELD_OBJECT, "Experience.", .shape = &levels_shape,
          .fallback = "{}"},
         {AT(game_def, damage), FIELD_OBJECT, "Hits.", .shape = &damage_shape, .fallback = "{}"},
+        {AT(game_def, stealth), FIELD_OBJECT, "Hiding.", .shape = &stealth_shape},
+        {AT(game_def, chat), FIELD_OBJECT, "Chat.", .shape = &chat_shape, .fallback = "{}"},
+        {AT(game_def, threat), FIELD_OBJECT, "Threat.", .shape = &threat_shape, .fallback = "{}"},
+        {NAMED("linger", game_def, linger_ms), FIELD_SECONDS,
+         "How long the character of a dropped connection stays in the world.", .fallback = "0",
+         .max = 3600},
+        {AT(game_def, day_starts), FIELD_NUMBER,
+         "The hour, in UTC, at which daily quests come back. Weekly ones do on Monday.",
+         .fallback = "0", .max = 24},
         {AT(game_def, party), FIELD_OBJECT, "Parties.", .shape = &party_shape, .fallback = "{}"},
         GRANT_FIELDS(game_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(game_def, speed), FIELD_FORMULA, "How far an actor moves in a second; usually a stat.",
          .fallback = "5", .scope = SCOPE_STAT},
         {NAMED("respawn", game_def, respawn_ms), FIELD_SECONDS,
-         "How long a player stays dead, before it returns at the start.", .fallback = "10",
-         .min = 0.001},
+         "How long a player stays dead, before it returns at the start, or at its zone's "
+         "`return_to`.",
+         .fallback = "10", .min = 0.001},
         {AT(game_def, talk_range), FIELD_NUMBER,
-         "How near an actor must be to talk, accept, turn in, shop or craft.", .fallback = "2.5"},
+         "How near an actor must be to talk, use, accept, turn in, shop or craft.",
+         .fallback = "2.5"},
         {AT(game_def, range_tolerance), FIELD_NUMBER,
          "Added to each ability's range, to allow for latency.", .fallback = "0"},
         {AT(game_def, subscribe), FIELD_BOOL,

@@ -4,6 +4,7 @@
 #include "game/abilities/casting.h"
 #include "game/abilities/cooldowns.h"
 #include "game/abilities/known.h"
+#include "game/world/stealth.h"
 
 /* While it is out of range, or cannot be paid for. */
 enum { RETRY_MS = 100 };
@@ -11,6 +12,9 @@ enum { RETRY_MS = 100 };
 static bool has_target(struct world *world, struct actor *actor, const struct cast *cast,
                        struct error *error) {
     struct scene scene = ability_scene(world, actor, cast->ability);
+    const struct actor *target = actor_find(world, cast->target);
+    if (target && target->is_hidden && actor_perceives(world, actor, target))
+        return refuse(error, ERROR_WRONG_STATE, "an auto-attack cannot follow a hidden target");
     return cast_check_known(world, actor, cast->ability, error) &&
            cast_check_target(&scene, cast, error);
 }

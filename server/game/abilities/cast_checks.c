@@ -26,7 +26,7 @@ bool cast_check_known(const struct world *world, const struct actor *caster,
                        "%s is passive, and is not cast", ability->is.id);
 }
 
-bool cast_take_aim(const struct world *world, const struct actor *caster, struct cast *cast,
+bool cast_take_aim(struct world *world, const struct actor *caster, struct cast *cast,
                    struct error *error) {
     const struct ability_def *ability = cast->ability;
     if (cast->target && cast->aim.given)
@@ -129,11 +129,13 @@ bool cast_check_cooldown(const struct scene *scene, struct error *error) {
 bool cast_check_range(const struct scene *scene, const struct cast *cast, struct error *error) {
     const struct ability_def *ability = cast->ability;
     const struct actor *target = scene->roles[ROLE_TARGET].actor;
-    return !ability->range || ability->target == TARGET_DIRECTION ||
-           reach_check(scene->world, scene->roles[ROLE_HOLDER].actor,
-                       target ? actor_position(scene->world, target) : cast->aim.at,
-                       ability_number(scene, PARAM_RANGE, ability->range), "ability", &ability->is,
-                       error);
+    const struct actor *caster = scene->roles[ROLE_HOLDER].actor;
+    if (ability->target == TARGET_DIRECTION || target == caster) return true;
+    const struct point to = target ? actor_position(scene->world, target) : cast->aim.at;
+    return (!ability->range || reach_check(scene->world, caster, to,
+                                           ability_number(scene, PARAM_RANGE, ability->range),
+                                           "ability", &ability->is, error)) &&
+           (ability->through_walls || reach_check_sight(scene->world, caster, to, error));
 }
 
 bool cast_check_cost(const struct scene *scene, struct error *error) {

@@ -6,7 +6,7 @@
 bool cast_check_known(const struct world *world, const struct actor *caster,
                       const struct ability_def *ability, struct error *error);
 /* Fills in the default target, and drops what the ability has no use for. */
-bool cast_take_aim(const struct world *world, const struct actor *caster, struct cast *cast,
+bool cast_take_aim(struct world *world, const struct actor *caster, struct cast *cast,
                    struct error *error);
 /* Checks who or what it is aimed at and, if that is fine, puts the target into `scene`. */
 bool cast_check_target(struct scene *scene, const struct cast *cast, struct error *error);

@@ -13,7 +13,8 @@ extern const struct action_spec damage_action, heal_action, drain_action, kill_a
     tree_action, graph_action, script_action, set_action, signal_action, turn_action, each_action,
     pick_action, launch_action, place_action, clear_action, summon_action, dismiss_action,
     dash_action, knockback_action, approach_action, cast_action, learn_action, forget_action,
-    interrupt_action, cooldown_action;
+    interrupt_action, cooldown_action, door_action, start_quest_action, threat_action, fight_action,
+    wander_action, mute_action;
 
 /* Whom an `each` with those arguments would run on. Free it afterwards. */
 struct finds targeting_find(struct act *act, const void *arguments);

@@ -160,9 +160,11 @@ static bool step_summon(struct act *act, struct frame *frame) {
     if (frame->turn) return false;
     struct actor *holder = act_holder(act);
     if (!holder || !holder->present) return frame_end(act, true);
-    struct summoning summoning = {
-        calling->actor, movement_nearest_inside(holder->zone, anchor_point(act, calling->around)),
-        .duration_ms = FOREVER};
+    struct summoning summoning = {calling->actor,
+                                  movement_nearest_free(holder->zone,
+                                                        anchor_point(act, calling->around),
+                                                        calling->actor->radius),
+                                  .duration_ms = FOREVER};
     summoning.level = (int64_t)number_clamp(
         number_floor(formula_or(calling->level, scene, (double)actor_level(holder))), 1, LEVEL_MAX);
     if (calling->duration)

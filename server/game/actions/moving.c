@@ -1,7 +1,9 @@
 /* The actions that move an actor over the ground. */
 #include "base/number.h"
 #include "game/actions/catalog.h"
+#include "game/monsters/hunting.h"
 #include "game/space/areas.h"
+#include "game/world/doors.h"
 #include "game/world/movement.h"
 
 /* How often one that follows another takes aim again. */
@@ -97,19 +99,24 @@ static bool step_approach(struct act *act, struct frame *frame) {
     if (!frame->turn)
         frame->count =
             world->now_ms + number_seconds_to_ms(formula_value(thrust->timeout, &act->scene));
-    if (!aim.given || actor->dead) return frame_end(act, true);
+    if (!aim.given || actor->dead || hunting_is_past_leash(world, actor))
+        return frame_end(act, true);
     const struct point here = actor_position(world, actor);
     const double gap =
         point_distance(here, aim.at) - fmax(0, formula_value(thrust->within, &act->scene));
-    const bool has_arrived = number_compare(gap, 0) <= 0;
+    const bool has_sight = zone_has_sight(actor->zone, here, aim.at);
+    const bool has_arrived = has_sight && number_compare(gap, 0) <= 0;
     struct error stuck;
     if (has_arrived || world->now_ms >= frame->count) {
         if (!actor->motion.is_forced) movement_stop(world, actor);
         return frame_end(act, !has_arrived);
     }
-    const struct point to = point_along(here, point_bearing(here, aim.at, 0), gap);
+    const struct point to =
+        has_sight ? point_along(here, point_bearing(here, aim.at, 0), gap) : aim.at;
     const bool is_on_its_way =
-        actor->motion.arrival.set && number_compare(point_distance(actor->motion.to, to), 0) == 0;
+        actor->motion.arrival.set &&
+        number_compare(
+            point_distance(actor->route.count ? actor->route.at[0] : actor->motion.to, to), 0) == 0;
     if (!is_on_its_way && !movement_walk(world, actor, to, &stuck)) return frame_end(act, true);
     act->wait_ms = whole_min(whole_min(whole_max(1, ms_to_arrival(act)), FOLLOW_MS),
                              frame->count - world->now_ms);

@@ -1,7 +1,9 @@
 /* The actions by which one piece of logic tells another. */
+#include "base/number.h"
 #include "game/actions/catalog.h"
 #include "game/logic/hooks.h"
 #include "game/logic/variables.h"
+#include "game/quests/quests.h"
 
 struct assignment {
     const struct variable_def *variable;
@@ -46,9 +48,12 @@ struct signal {
 
 static void run_signal(struct act *act, const void *arguments) {
     const struct signal *signal = arguments;
+    const double amount = formula_or(signal->amount, &act->scene, 0);
+    if (act->subject->quests.count)
+        quests_note(act->scene.world, act->subject, &(struct objective_def){.signal = signal->name},
+                    signal->amount ? number_to_count(amount) : 1);
     moment_raise(act->scene.world, act->subject,
-                 &(struct happening){MOMENT_SIGNAL, act_doer(act)->id,
-                                     .amount = formula_or(signal->amount, &act->scene, 0),
+                 &(struct happening){MOMENT_SIGNAL, act_doer(act)->id, .amount = amount,
                                      .about = signal->name});
 }
 

@@ -3,6 +3,7 @@
 #include "game/actions/catalog.h"
 #include "game/scene.h"
 #include "game/space/areas.h"
+#include "game/world/stealth.h"
 
 enum { CHAIN_JUMPS_MAX = 1000 };
 
@@ -93,6 +94,9 @@ const struct action_spec each_action = {
 
 static void run_pick(struct act *act, const void *arguments) {
     struct finds finds = targeting_find(act, arguments);
+    const struct actor *holder = act_holder(act);
+    while (finds.count && holder && !actor_perceives(act->scene.world, holder, finds.at[0].actor))
+        array_remove(&finds, 0);
     act->failed = !finds.count;
     if (finds.count) {
         act->scene.roles[ROLE_TARGET] = participant_of(finds.at[0].actor);

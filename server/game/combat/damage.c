@@ -4,6 +4,8 @@
 #include "game/abilities/casting.h"
 #include "game/combat/death.h"
 #include "game/combat/effects.h"
+#include "game/monsters/rousing.h"
+#include "game/monsters/threat.h"
 #include "game/scene.h"
 #include "game/stats/pools.h"
 #include "game/stats/values.h"
@@ -88,6 +90,8 @@ void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags) 
     scene.roles[ROLE_SOURCE] = *act_doer(act);
     scene.roles[ROLE_TARGET] = participant_of(target);
     scene.traits.tags = tags->count ? tags : NULL;
+    if (source && target->spawn && target->def->scaling && !target->threats.count)
+        rousing_meet(world, target, source);
     stages_run(&scene, hit);
 
     struct event event = act_event(act, hit->missed ? EVENT_MISS : EVENT_DAMAGE);
@@ -111,6 +115,7 @@ void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags) 
     if (hit->missed) raise_for(world, target, MOMENT_MISSED, &blow);
     else raise_for(world, source, MOMENT_HIT, &blow);
     if (blow.amount > 0) death_note_attacker(world, target, blow.source);
+    threat_note_damage(world, target, source, blow.amount);
     blow.amount = event.amount;
     if (event.amount > 0) {
         raise_for(world, source, MOMENT_DAMAGE_DEALT, &blow);
@@ -134,6 +139,7 @@ void damage_heal(struct act *act, const struct pool_def *pool, double amount) {
         healing.occasion.excess = event.excess;
         raise_for(world, act_doer(act)->actor, MOMENT_HEAL, &healing);
         raise_for(world, act->subject, MOMENT_HEALED, &healing);
+        threat_note_healing(world, act->subject, act_doer(act)->actor, event.amount);
     }
     values_settle(world, act->subject);
 }

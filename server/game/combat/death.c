@@ -5,6 +5,10 @@
 #include "game/combat/effects.h"
 #include "game/economy/loot.h"
 #include "game/economy/trade.h"
+#include "game/monsters/encounters.h"
+#include "game/monsters/threat.h"
+#include "game/party/party.h"
+#include "game/quests/dialogue.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
 #include "game/space/summons.h"
@@ -12,6 +16,7 @@
 #include "game/stats/pools.h"
 #include "game/stats/reviews.h"
 #include "game/stats/values.h"
+#include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
 #include "game/world/zones.h"
@@ -27,12 +32,31 @@ void death_note_attacker(const struct world *world, struct actor *victim, actor_
     array_push(&victim->attackers, player->id);
 }
 
+static void add_parties(const struct world *world, struct actor *victim) {
+    for (uint32_t i = 0, count = victim->attackers.count; i < count; i++) {
+        const struct actor *player = actor_find(world, victim->attackers.at[i]);
+        for (uint32_t at = 0; player && player->party && at < player->party->members.count; at++) {
+            const struct actor *mate = player->party->members.at[at];
+            if (number_compare(fmin(actor_distance(world, mate, victim), (double)WHOLE_MAX),
+                               world->content->game.party.range) <= 0)
+                death_note_attacker(world, victim, mate->id);
+        }
+    }
+}
+
 static void credit(struct world *world, struct actor *player, struct actor *victim) {
     struct scene scene = scene_of(world, victim);
     scene.roles[ROLE_SOURCE] = participant_of(player);
-    if (victim->def->xp)
-        levels_add_xp(world, player, number_to_count(formula_value(victim->def->xp, &scene)));
-    quests_note_kill(world, player, victim->def);
+    if (victim->def->xp) {
+        struct scene sharing = scene_of(world, player);
+        sharing.roles[ROLE_TARGET] = participant_of(victim);
+        sharing.amount = formula_value(victim->def->xp, &scene);
+        EACH (id, &victim->attackers) sharing.sharers += actor_find(world, *id) != NULL;
+        levels_add_xp(
+            world, player,
+            number_to_count(formula_or(world->content->game.party.xp, &sharing, sharing.amount)));
+    }
+    quests_note(world, player, &(struct objective_def){.kill = victim->def}, 1);
     struct act act = {.scene = scene_of(world, player), .origin = &victim->def->is};
     act.scene.roles[ROLE_TARGET] = participant_of(victim);
     moments_defer(&act, &victim->def->rewards);
@@ -57,6 +81,8 @@ static void raise_about(struct world *world, struct actor *holder, enum moment m
 static void collapse(struct world *world, struct actor *victim) {
     victim->dead = true;
     trade_withdraw(world, victim, "died");
+    dialogue_end(world, victim);
+    threat_forget(world, victim);
     casting_cancel(world, victim);
     fibers_cancel(world, victim);
     movement_stop(world, victim);
@@ -103,9 +129,11 @@ void actor_die(struct world *world, struct actor *victim, const struct happening
     effects_remove(world, victim, (struct effect_filter){.ended_by_death = true}, INT64_MAX);
     int64_t delay_ms = victim->spawn ? victim->spawn->respawn_ms : world->content->game.respawn_ms;
     if (victim->master) delay_ms = SUMMON_CORPSE_MS;
+    if (encounters_note_death(world, victim)) delay_ms = 0;
     if (delay_ms)
         alarm_set(world, victim, &victim->respawn, actor_now_ms(world, victim) + delay_ms,
                   ALARM_RESPAWN, 0);
+    add_parties(world, victim);
     loot_drop_for_kill(world, victim, blow->source);
     credit_attackers(world, victim);
 }
@@ -144,11 +172,10 @@ void death_on_respawn(struct world *world, struct actor *actor, uint64_t key) {
         return;
     }
     if (actor->spawn) {
-        actor_spawn(world, actor->home, actor->spawn);
+        if (!actor->home->is_closed) actor_spawn(world, actor->home, actor->spawn);
         actor_destroy(world, actor);
         return;
     }
-    const struct start_def *start = &world->content->game.start;
-    movement_teleport(world, actor, world_zone(world, start->zone), start->pos.at);
+    instances_send_back(world, actor);
     actor_revive(world, actor, REVIVE_AS_NEW);
 }

@@ -76,8 +76,9 @@ static void drop(struct world *world, struct actor *actor, struct effect *effect
     array_remove(&actor->effects, effect - actor->effects.at);
 }
 
-static bool matches(const struct effect *effect, struct effect_filter filter) {
+static bool matches(const struct effect *effect, actor_id bearer, struct effect_filter filter) {
     if (effect->lender) return false;
+    if (filter.from_others) return effect->caster != bearer;
     if (filter.ended_by_death) return !effect->def->survives_death;
     return filter.tag ? tags_answer_to(&effect->def->grants.tags, filter.tag)
                       : effect->def == filter.def;
@@ -86,7 +87,7 @@ static bool matches(const struct effect *effect, struct effect_filter filter) {
 void effects_remove(struct world *world, struct actor *actor, struct effect_filter filter,
                     int64_t count) {
     for (uint32_t i = actor->effects.count; i && count; i--) {
-        if (!matches(&actor->effects.at[i - 1], filter)) continue;
+        if (!matches(&actor->effects.at[i - 1], actor->id, filter)) continue;
         drop(world, actor, &actor->effects.at[i - 1]);
         count--;
     }

@@ -33,11 +33,11 @@ void effects_lend(struct world *world, struct actor *actor, const struct effect 
 void effects_recall(struct world *world, struct actor *actor, uint64_t lender,
                     const struct effect_def *def);
 
-/* One of the three is set. */
+/* One of these is set. */
 struct effect_filter {
     const struct effect_def *def;
     const struct tag_def *tag;
-    bool ended_by_death;
+    bool ended_by_death, from_others;
 };
 
 /* Removes up to `count`, the newest first, and settles the actor's values. */

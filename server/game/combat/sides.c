@@ -15,13 +15,20 @@ static bool serves_party(const struct actor *summon, const struct party *party) 
     return false;
 }
 
-static bool are_together(const struct actor *a, const struct actor *b) {
+bool actors_are_together(const struct actor *a, const struct actor *b) {
     return commander_of(a) == commander_of(b) || (a->party && a->party == b->party) ||
            serves_party(a, b->party) || serves_party(b, a->party);
 }
 
+static bool is_a_players(const struct actor *actor) {
+    return actor_is_character(actor) || actor->serves_player;
+}
+
 bool actors_are_enemies(const struct actor *attacker, const struct actor *other) {
-    if (!attacker->faction || are_together(attacker, other)) return false;
+    if (actors_are_together(attacker, other)) return false;
+    const enum pvp pvp = attacker->zone->def->pvp;
+    if (pvp != PVP_FACTIONS && is_a_players(attacker) && is_a_players(other)) return pvp == PVP_ALL;
+    if (!attacker->faction) return false;
     EACH_POINTER (enemy, &attacker->faction->enemies) {
         if (enemy == other->faction) return true;
     }
@@ -29,7 +36,7 @@ bool actors_are_enemies(const struct actor *attacker, const struct actor *other)
 }
 
 bool actors_are_allies(const struct actor *a, const struct actor *b) {
-    return are_together(a, b) || (a->faction == b->faction && !actors_are_enemies(a, b));
+    return actors_are_together(a, b) || (a->faction == b->faction && !actors_are_enemies(a, b));
 }
 
 bool sieve_admits(const struct sieve *sieve, const struct actor *owner, const struct actor *other) {

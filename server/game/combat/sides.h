@@ -3,6 +3,8 @@
 
 #include "game/actor.h"
 
+/* They are one, or of one party, or one is the summon of such. */
+bool actors_are_together(const struct actor *a, const struct actor *b);
 bool actors_are_enemies(const struct actor *attacker, const struct actor *other);
 bool actors_are_allies(const struct actor *a, const struct actor *b);
 /* All but the sieve's filter. */

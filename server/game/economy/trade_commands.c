@@ -7,6 +7,7 @@
 #include "game/economy/trade.h"
 #include "game/items/instances.h"
 #include "game/items/wallet.h"
+#include "game/party/chat.h"
 #include "game/world/movement.h"
 #include "game/world/reach.h"
 
@@ -46,7 +47,8 @@ static bool handle_open(const struct command *command, const void *given) {
         return refuse(command->error, ERROR_WRONG_STATE, "you are in a trade already");
     if (other->trade || other->dead)
         return refuse(command->error, ERROR_WRONG_STATE, "that player cannot trade now");
-    trade_ask(command->world, command->actor, other);
+    if (!actor_has_blocked(other, command->actor->id))
+        trade_ask(command->world, command->actor, other);
     write_bool(command->result, "open", command->actor->trade != NULL);
     return true;
 }

@@ -5,3 +5,5 @@
 
 /* They end with the holder's other fibers. */
 void behavior_start(struct world *world, struct actor *actor);
+/* For one that has slept. */
+void behavior_wake(struct world *world, struct actor *actor);

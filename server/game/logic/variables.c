@@ -67,7 +67,9 @@ void variable_set(struct world *world, struct actor *actor, const struct variabl
     if (!home || !isfinite(value) || variable_get(world, actor, def) == value) return;
     variable_restore(world->content, home, def, value);
     const bool is_shared = def->scope >= VARIABLE_OF_ZONE;
-    if (is_shared || (def->scope != VARIABLE_OF_ACTOR && actor_is_character(actor))) {
+    const bool is_of_instance = def->scope == VARIABLE_OF_ZONE && actor->zone->def->instanced;
+    if ((is_shared && !is_of_instance) ||
+        (!is_shared && def->scope != VARIABLE_OF_ACTOR && actor_is_character(actor))) {
         note_write(world, (struct variable_write){def, is_shared ? 0 : actor->account,
                                                   is_shared ? 0 : actor->id,
                                                   actor ? actor->zone->def : NULL, value});

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "game/party/chat.h"
 #include "game/party/party.h"
 
 enum { INVITATIONS_MAX = 16 };
@@ -49,6 +50,7 @@ static bool handle_invite(const struct command *command, const void *given) {
     if (!guest || !check_can_host(command, command->actor)) return false;
     if (guest->party)
         return refuse(command->error, ERROR_WRONG_STATE, "that player is in a party already");
+    if (actor_has_blocked(guest, command->actor->id)) return true;
     withdraw(command->world, guest, command->actor->id);
     if (guest->invitations.count == INVITATIONS_MAX) array_remove(&guest->invitations, 0);
     array_push(&guest->invitations, command->actor->id);

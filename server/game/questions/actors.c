@@ -1,16 +1,20 @@
 /* Questions about an actor. */
 #include "base/number.h"
+#include "content/kinds/shapes.h"
 #include "game/abilities/cooldowns.h"
 #include "game/abilities/known.h"
 #include "game/combat/effects.h"
 #include "game/items/bag.h"
 #include "game/logic/variables.h"
+#include "game/monsters/threat.h"
 #include "game/party/party.h"
 #include "game/questions/questions.h"
 #include "game/quests/quests.h"
 #include "game/space/summons.h"
 #include "game/stats/sources.h"
+#include "game/world/doors.h"
 #include "game/world/movement.h"
+#include "game/world/sites.h"
 
 ANSWER(answer_tag) {
     return actor_count_tag(scene->world, actor, about);
@@ -37,7 +41,7 @@ ANSWER(answer_currency) {
 
 ANSWER(answer_quest_done) {
     const struct quest *quest = quest_find(actor, about);
-    return quest && quest->status == QUEST_DONE;
+    return quest ? (double)quest->times : 0;
 }
 
 ANSWER(answer_quest_active) {
@@ -158,6 +162,40 @@ ANSWER(answer_party_size) {
     return actor->party ? actor->party->members.count : 1;
 }
 
+ANSWER(answer_quest_ready) {
+    const struct quest *quest = quest_find(actor, about);
+    return quest && quest->status == QUEST_READY;
+}
+
+ANSWER(answer_quest_stage) {
+    const struct quest *quest = quest_find(actor, about);
+    return quest && quest->status != QUEST_DONE ? (double)quest_stage(quest) : 0;
+}
+
+ANSWER(answer_in_region) {
+    return actor_is_in_region(scene->world, actor, about);
+}
+
+ANSWER(answer_door_open) {
+    return door_is_open(actor->zone, about);
+}
+
+ANSWER(answer_elite) {
+    return actor->is_elite ? fmax(1, actor->elite_affixes) : 0;
+}
+
+ANSWER(answer_in_combat) {
+    return actor->threats.count || actor->hunters.count;
+}
+
+ANSWER(answer_threat) {
+    return threat_of(actor, scene->roles[ROLE_TARGET].id);
+}
+
+ANSWER(answer_hidden) {
+    return actor->is_hidden;
+}
+
 const struct question_spec actor_questions[] = {
     {"tag", "How many of the actor's tags answer to this one.", KIND_TAG, .answer = answer_tag},
     {"effect", "Its stacks of the effect, over all instances.", KIND_EFFECT,
@@ -165,9 +203,26 @@ const struct question_spec actor_questions[] = {
     {"count", "How many of the item are in its bag.", KIND_ITEM, .answer = answer_count},
     {"equipped", "How many of the item it wears.", KIND_ITEM, .answer = answer_equipped},
     {"currency", "How much of the currency it has.", KIND_CURRENCY, .answer = answer_currency},
-    {"quest_done", "Whether it has completed the quest.", KIND_QUEST, .answer = answer_quest_done},
+    {"quest_done", "How often it has completed the quest.", KIND_QUEST,
+     .answer = answer_quest_done},
     {"quest_active", "Whether it has accepted the quest and not yet completed it.", KIND_QUEST,
      .answer = answer_quest_active},
+    {"quest_ready", "Whether the quest is ready to be turned in.", KIND_QUEST,
+     .answer = answer_quest_ready},
+    {"quest_stage", "The stage that the quest is at; 0 unless it is under way.", KIND_QUEST,
+     .answer = answer_quest_stage},
+    {"elite", "For an elite, how many affixes it has, and at least 1; otherwise 0.", KIND_COUNT,
+     .answer = answer_elite},
+    {"in_combat", "Whether it is a monster's enemy, or has one.", KIND_COUNT, .of_the_moment = true,
+     .answer = answer_in_combat},
+    {"threat", "How much it wants to fight the target.", KIND_COUNT, .of_the_moment = true,
+     .answer = answer_threat},
+    {"hidden", "Whether it is in stealth.", KIND_COUNT, .of_the_moment = true,
+     .answer = answer_hidden},
+    {"in_region", "Whether it is in that region of its zone.", KIND_COUNT, .of_the_moment = true,
+     .answer = answer_in_region, .resolve = regions_resolve},
+    {"door_open", "Whether that door of its zone is open.", KIND_COUNT, .of_the_moment = true,
+     .answer = answer_door_open, .resolve = doors_resolve},
     {"has_ability", "Whether it has the ability.", KIND_ABILITY, .answer = answer_has_ability},
     {"is", "Whether it is of this definition or class.", KIND_ACTOR, .answer = answer_is},
     {"faction", "Whether it belongs to the faction.", KIND_FACTION, .answer = answer_faction},

@@ -66,6 +66,10 @@ ANSWER(answer_item_value) {
     return scene->item.value;
 }
 
+ANSWER(answer_sharers) {
+    return scene->sharers;
+}
+
 #define OF_THE_DEED .of_the_moment = true, .impersonal = true
 
 const struct question_spec deed_questions[] = {
@@ -96,6 +100,8 @@ const struct question_spec deed_questions[] = {
      KIND_COUNT, .answer = answer_item_level, .uses = USES_ITEM, .impersonal = true},
     {"item_value", "In a price: the item's `value`, times its rarity's.", KIND_COUNT,
      .answer = answer_item_value, .uses = USES_ITEM, .impersonal = true},
+    {"sharers", "In `game.party.xp`: how many players the kill counts for.", KIND_COUNT,
+     OF_THE_DEED, .answer = answer_sharers},
     {"time", "Seconds since 1970, by a clock that never goes back.", KIND_COUNT, OF_THE_DEED,
      .answer = answer_time},
     {0},

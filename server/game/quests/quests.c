@@ -1,9 +1,13 @@
 #include "game/quests/quests.h"
 
+#include "base/number.h"
 #include "game/alarms.h"
 #include "game/items/bag.h"
+#include "game/logic/hooks.h"
+#include "game/requirements.h"
 #include "game/scene.h"
 #include "game/stats/values.h"
+#include "game/world/sites.h"
 
 const char *const quest_status_names[] = {"active", "ready", "done", NULL};
 
@@ -44,6 +48,38 @@ static void set_progress(struct world *world, struct actor *actor, struct quest 
     quest->progress[objective] = progress;
 }
 
+int64_t quest_stage(const struct quest *quest) {
+    int64_t lowest_open = INT64_MAX;
+    int64_t last = 1;
+    for (uint32_t i = 0; i < quest->def->objectives.count; i++) {
+        const struct objective_def *objective = &quest->def->objectives.at[i];
+        if (quest->progress[i] < objective->count)
+            lowest_open = whole_min(lowest_open, objective->stage);
+        last = whole_max(last, objective->stage);
+    }
+    return whole_min(lowest_open, last);
+}
+
+static bool is_at(const struct world *world, const struct actor *actor,
+                  const struct objective_def *objective) {
+    return (objective->reach || objective->zone) && actor->present &&
+           (!objective->zone || objective->zone == actor->zone->def) &&
+           (!objective->reach || actor_is_in_region(world, actor, objective->reach));
+}
+
+/* A place counts if the character is there already when its stage comes, which may bring the next.
+ */
+static void note_places(struct world *world, struct actor *actor, struct quest *quest) {
+    for (int64_t stage = 0; stage != quest_stage(quest);) {
+        stage = quest_stage(quest);
+        for (uint32_t i = 0; i < quest->def->objectives.count; i++) {
+            const struct objective_def *objective = &quest->def->objectives.at[i];
+            if (!quest->progress[i] && objective->stage == stage && is_at(world, actor, objective))
+                set_progress(world, actor, quest, i, 1);
+        }
+    }
+}
+
 /* A quest that completes by itself does so in a step of its own, due at once: its rewards must not
  * run in the middle of whatever made it ready. */
 static void review(struct world *world, struct actor *actor, struct quest *quest) {
@@ -52,8 +88,10 @@ static void review(struct world *world, struct actor *actor, struct quest *quest
         const struct objective_def *objective = &quest->def->objectives.at[i];
         if (objective->collect)
             set_progress(world, actor, quest, i, bag_count(actor, objective->collect));
-        ready &= quest->progress[i] >= objective->count;
     }
+    note_places(world, actor, quest);
+    for (uint32_t i = 0; i < quest->def->objectives.count; i++)
+        ready &= quest->progress[i] >= quest->def->objectives.at[i].count;
     set_status(world, actor, quest, ready ? QUEST_READY : QUEST_ACTIVE);
     if (ready && !quest->def->turn_in && !actor->quest_review.set)
         alarm_set(world, actor, &actor->quest_review, actor_now_ms(world, actor),
@@ -76,39 +114,88 @@ void quests_restored(struct world *world, struct actor *actor) {
     quests_recount(world, actor);
 }
 
-static void note(struct world *world, struct actor *actor, const struct actor_def *other,
-                 bool killed) {
+static bool asks_for(const struct world *world, const struct actor *actor,
+                     const struct objective_def *objective, const struct objective_def *deed) {
+    if (deed->reach) return objective->reach == deed->reach && is_at(world, actor, objective);
+    if (deed->zone) return objective->zone == deed->zone && !objective->reach;
+    return !objective->collect && !objective->reach && !objective->zone &&
+           objective->kill == deed->kill && objective->talk == deed->talk &&
+           objective->use == deed->use && objective->signal == deed->signal;
+}
+
+void quests_note(struct world *world, struct actor *actor, const struct objective_def *deed,
+                 int64_t count) {
     EACH (quest, &actor->quests) {
-        for (uint32_t i = 0; quest->status == QUEST_ACTIVE && i < quest->def->objectives.count;
-             i++) {
+        const int64_t stage = quest->status == QUEST_ACTIVE ? quest_stage(quest) : 0;
+        for (uint32_t i = 0; stage && i < quest->def->objectives.count; i++) {
             const struct objective_def *objective = &quest->def->objectives.at[i];
-            if ((killed ? objective->kill : objective->talk) == other)
-                set_progress(world, actor, quest, i, quest->progress[i] + 1);
+            if (objective->stage == stage && asks_for(world, actor, objective, deed))
+                set_progress(world, actor, quest, i, quest->progress[i] + count);
         }
     }
     quests_recount(world, actor);
     values_settle(world, actor);
 }
 
-void quests_note_kill(struct world *world, struct actor *actor, const struct actor_def *victim) {
-    note(world, actor, victim, true);
+int64_t quest_again_ms(const struct content *content, const struct quest *quest) {
+    enum { HOUR_MS = 3600 * 1000, DAY_HOURS = 24, WEEK_DAYS = 7, FIRST_MONDAY = 4 };
+    const enum repetition repeat = quest->def->repeat;
+    if (repeat <= REPEAT_ALWAYS) return repeat == REPEAT_NEVER ? FOREVER : quest->done_ms;
+    const int64_t day_ms = (int64_t)DAY_HOURS * HOUR_MS;
+    const int64_t period_ms = repeat == REPEAT_DAILY ? day_ms : WEEK_DAYS * day_ms;
+    /* A period's start before 1970, so that the division never sees a negative number. */
+    const int64_t origin_ms =
+        (int64_t)(content->game.day_starts * HOUR_MS) + (FIRST_MONDAY - WEEK_DAYS) * day_ms;
+    return origin_ms + ((quest->done_ms - origin_ms) / period_ms + 1) * period_ms;
 }
 
-void quests_note_talk(struct world *world, struct actor *actor, const struct actor_def *other) {
-    note(world, actor, other, false);
+bool quest_refuse_status(const struct quest_def *def, const struct quest *quest,
+                         struct error *error) {
+    static const char *const states[] = {[QUEST_ACTIVE] = "is under way",
+                                         [QUEST_READY] = "is ready to be turned in",
+                                         [QUEST_DONE] = "is done already"};
+    return refuse_with(
+        error, ERROR_WRONG_STATE,
+        DETAILS(TEXT_DETAIL("quest", def->is.id),
+                TEXT_DETAIL("status", quest ? quest_status_names[quest->status] : "none")),
+        "%s %s", def->is.id, quest ? states[quest->status] : "has not been accepted");
+}
+
+bool quest_check_available(struct world *world, struct actor *actor, const struct quest_def *def,
+                           struct error *error) {
+    const struct quest *quest = quest_find(actor, def);
+    if (quest && (quest->status != QUEST_DONE || !def->repeat))
+        return quest_refuse_status(def, quest, error);
+    const int64_t left_ms =
+        quest ? quest_again_ms(world->content, quest) - world_wall_ms(world) : 0;
+    if (left_ms > 0)
+        return refuse_with(
+            error, ERROR_ON_COOLDOWN,
+            DETAILS(TEXT_DETAIL("quest", def->is.id), NUMBER_DETAIL("left", left_ms)),
+            "%s can be done again in %g h", def->is.id, number_ceil((double)left_ms / 360000) / 10);
+    const struct scene scene = scene_of(world, actor);
+    return requirement_check(&scene, def->requirement, "quest", &def->is, error);
 }
 
 void quest_begin(struct world *world, struct actor *actor, const struct quest_def *def) {
-    struct quest *quest = quest_add(actor, def);
+    struct quest *quest = quest_find(actor, def);
+    if (!quest) quest = quest_add(actor, def);
+    quest->status = QUEST_ACTIVE;
+    memset(quest->progress, 0, def->objectives.count * sizeof *quest->progress);
     touch_quest(world, actor, quest, PARTS_NEW);
     review(world, actor, quest);
+    moments_defer(&(struct act){.scene = scene_of(world, actor), .origin = &def->is},
+                  &def->on_accept);
     values_settle(world, actor);
 }
 
 void quest_abandon(struct world *world, struct actor *actor, struct quest *quest) {
-    touch_quest(world, actor, quest, 0);
-    free(quest->progress);
-    array_remove(&actor->quests, quest - actor->quests.at);
+    touch_quest(world, actor, quest, PARTS_QUEST_STATUS);
+    quest->status = QUEST_DONE; /* as it was before, if it is being repeated */
+    if (!quest->times) {
+        free(quest->progress);
+        array_remove(&actor->quests, quest - actor->quests.at);
+    }
     values_settle(world, actor);
 }
 
@@ -121,6 +208,8 @@ static void take_collected(struct world *world, struct actor *actor, const struc
 static void close_quest(struct world *world, struct actor *actor, struct quest *quest) {
     const struct quest_def *def = quest->def;
     set_status(world, actor, quest, QUEST_DONE);
+    quest->times++;
+    quest->done_ms = world_wall_ms(world);
     report_event(world, (struct event){.kind = EVENT_QUEST_DONE,
                                        .visible = VISIBLE_OWNER,
                                        .target = actor->id,

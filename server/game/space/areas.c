@@ -3,7 +3,9 @@
 #include "base/number.h"
 #include "game/combat/sides.h"
 #include "game/party/party.h"
+#include "game/world/doors.h"
 #include "game/world/movement.h"
+#include "game/world/stealth.h"
 #include "game/world/zones.h"
 
 /* Looking at an actor costs much less than an action. */
@@ -96,7 +98,8 @@ void area_find(const struct scene *scene, const struct zone *zone, const struct 
         const struct point at = actor_position(world, actor);
         const double distance = point_distance(region->origin, at);
         if (region_contains(region, at, distance) &&
-            sieve_admits(sieve, scene->roles[ROLE_HOLDER].actor, actor))
+            sieve_admits(sieve, scene->roles[ROLE_HOLDER].actor, actor) &&
+            (sieve->through_walls || zone_has_sight(zone, region->origin, at)))
             array_push(finds, (struct found){actor, distance});
     }
     sort_and_filter(scene, sieve, finds);
@@ -122,7 +125,9 @@ static void follow_chain(const struct act *act, struct region region, const stru
         if (finds->count) region.origin = actor_position(world, finds->at[finds->count - 1].actor);
         near.count = 0;
         area_find(&act->scene, act_holder(act)->zone, &region, sieve, &near);
-        while (next < near.count && is_among(finds, near.at[next].actor)) next++;
+        while (next < near.count && (is_among(finds, near.at[next].actor) ||
+                                     !actor_perceives(world, act_holder(act), near.at[next].actor)))
+            next++;
         if (next == near.count) break;
         array_push(finds, (struct found){near.at[next].actor, finds->count});
     }

@@ -115,6 +115,20 @@ static int chords_over(const struct projectile *projectile, double span_ms) {
                              CHORDS_MAX);
 }
 
+/* It ends a little short of the wall, so that what it sets off is not inside that. */
+static bool cut_at_wall(const struct projectile *projectile, struct stretch *way) {
+    const double clearance = 0.001;
+    const struct zone *zone = projectile->thing.zone;
+    if (!zone->def->terrain || projectile->def->sieve.through_walls) return false;
+    const struct terrain_hit hit =
+        terrain_trace(zone->def->terrain, &zone->doors, way->start, way->end);
+    if (!hit.is_blocked) return false;
+    way->end_ms = fmax(way->start_ms, way->start_ms + (way->end_ms - way->start_ms) * hit.share -
+                                          clearance / projectile->speed * 1000);
+    way->end = position_at(projectile, way->end_ms);
+    return true;
+}
+
 /* Looks from `from_ms` up to its flight's next turn, and sets the alarm if something happens by
  * then. */
 static void sweep(struct world *world, struct projectile *projectile, double from_ms) {
@@ -126,13 +140,15 @@ static void sweep(struct world *world, struct projectile *projectile, double fro
     struct stretch way = {.end = position_at(projectile, from_ms), .end_ms = from_ms};
     const struct actor *victim = NULL;
     thing_move(&projectile->thing, way.end);
-    for (int left = chords; left && !victim; left--) {
+    bool meets_wall = false;
+    for (int left = chords; left && !victim && !meets_wall; left--) {
         const double end_ms = left == 1 ? until_ms : way.end_ms + (until_ms - way.end_ms) / left;
         way = (struct stretch){way.end, position_at(projectile, end_ms), way.end_ms, end_ms};
+        meets_wall = cut_at_wall(projectile, &way);
         victim = find_victim(world, projectile, &way);
     }
     projectile->swept_ms = way.end_ms;
-    if (!victim && projectile->ends_ms > (double)turn_ms) return;
+    if (!victim && !meets_wall && projectile->ends_ms > (double)turn_ms) return;
     projectile->victim = victim ? victim->id : 0;
     projectile->victim_course = victim ? victim->course : 0;
     alarm_set(world, NULL, &projectile->impact,

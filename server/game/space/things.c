@@ -4,6 +4,7 @@
 #include "game/scene.h"
 #include "game/space/projectiles.h"
 #include "game/space/volumes.h"
+#include "game/world/stealth.h"
 
 bool things_have_room(const struct act *act, const struct definition *def, uint32_t count,
                       uint32_t most) {
@@ -41,6 +42,7 @@ void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
                             .owner = owner->id,
                             .extent = extent};
     id_map_put(&world->things, thing->id, thing);
+    thing->zone->things++;
     thing_move(thing, at);
     thing_touch(thing);
 }
@@ -75,6 +77,7 @@ void thing_touch(struct thing *thing) {
 
 void thing_remove(struct world *world, struct thing *thing) {
     id_map_remove(&world->things, thing->id);
+    thing->zone->things--;
     grid_remove(&thing->zone->thing_grid, &thing->spot);
     thing->zone->things_layout++;
 }
@@ -84,8 +87,15 @@ struct actor *thing_owner(const struct world *world, const struct thing *thing) 
     return owner && owner->zone == thing->zone ? owner : NULL;
 }
 
-bool thing_is_for(const struct world *world, const struct thing *thing,
-                  const struct actor *player) {
+bool thing_is_for(struct world *world, const struct thing *thing, const struct actor *player) {
+    const struct actor *maker =
+        thing->zone->hidden && thing->kind != THING_DROP ? actor_find(world, thing->owner) : NULL;
+    const struct actor *followed = thing->zone->hidden && thing->kind == THING_VOLUME
+                                       ? actor_find(world, ((const struct volume *)thing)->follows)
+                                       : NULL;
+    if ((maker && !actor_perceives(world, player, maker)) ||
+        (followed && !actor_perceives(world, player, followed)))
+        return false;
     if (thing->visible == VISIBLE_PUBLIC || thing->visible == VISIBLE_SERVER)
         return thing->visible == VISIBLE_PUBLIC;
     const struct actor *owner = actor_find(world, thing->owner);

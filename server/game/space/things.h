@@ -49,6 +49,6 @@ void things_search(const struct zone *zone, struct point centre, double radius,
                    struct grid_spots *found);
 /* NULL if it has left the thing's zone. */
 struct actor *thing_owner(const struct world *world, const struct thing *thing);
-/* Whether its `visible` lets that player know of it. */
-bool thing_is_for(const struct world *world, const struct thing *thing, const struct actor *player);
+/* Whether its `visible` lets that player know of it. What a hidden actor owns is hidden too. */
+bool thing_is_for(struct world *world, const struct thing *thing, const struct actor *player);
 void things_free(struct world *world);

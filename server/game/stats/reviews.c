@@ -7,6 +7,7 @@
 #include "game/logic/hooks.h"
 #include "game/space/volumes.h"
 #include "game/stats/sources.h"
+#include "game/world/stealth.h"
 
 void reviews_note_ability(struct world *world, struct actor *actor,
                           const struct ability_def *ability) {
@@ -18,7 +19,8 @@ void reviews_note_ability(struct world *world, struct actor *actor,
 }
 
 void reviews_note_life(const struct world *world, struct actor *actor) {
-    if (actor->def->graphs.count || actor->def->behavior.count) actor->reviews |= REVIEW_LIFE;
+    if (actor->def->graphs.count || actor->def->behavior.count || actor->def->aggro)
+        actor->reviews |= REVIEW_LIFE;
     for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
         if (source.grants->auras.count) actor->reviews |= REVIEW_AURAS;
         if (source.grants->moments & MOMENT_BIT(MOMENT_SCHEDULE))
@@ -66,6 +68,7 @@ void reviews_run(struct world *world, struct actor *actor) {
         actor->reviews &= ~(unsigned)REVIEW_TAGS;
         notice_tags(world, actor);
         casting_notice_tags(world, actor);
+        stealth_review(world, actor);
     }
     if (actor->reviews && actor->present && !actor->review.set)
         alarm_set(world, actor, &actor->review, world->now_ms, ALARM_REVIEW, 0);

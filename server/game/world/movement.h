@@ -1,10 +1,8 @@
-/* Movement in a straight line. A position follows from the motion and the time, so a moving actor
- * costs one timer, for its arrival. */
+/* Movement in straight legs. A position follows from the leg and the time, so a moving actor costs
+ * a timer for the leg's end, and no work meanwhile. */
 #pragma once
 
-#include "game/commands.h"
-
-extern const struct command_spec move_command;
+#include "game/world.h"
 
 /* If nothing changes its course before then. */
 struct point actor_position_at(const struct actor *actor, double at_ms);
@@ -17,12 +15,20 @@ double actor_distance(const struct world *world, const struct actor *a, const st
 /* Refuses a point outside the zone. */
 bool movement_check_inside(const struct zone_def *zone, struct point point, struct error *error);
 
-struct point movement_nearest_inside(const struct zone *zone, struct point point);
+/* The nearest spot of the zone where that body fits, as far as one can be found. */
+struct point movement_nearest_free(const struct zone *zone, struct point point, double radius);
 
 void movement_stop(struct world *world, struct actor *actor);
 void movement_face(struct world *world, struct actor *actor, double bearing);
-/* At its own speed. False if it cannot move now. */
+/* Both go at its own speed, and are false if it cannot move now. The first goes round walls. The
+ * second keeps going, and slides along them; a direction of no length stops it. */
 bool movement_walk(struct world *world, struct actor *actor, struct point to, struct error *error);
+bool movement_push(struct world *world, struct actor *actor, struct point direction,
+                   struct error *error);
+/* For a position that a client has reported. It counts as walking. */
+void movement_place(struct world *world, struct actor *actor, struct point to);
+void movement_follow_door(struct world *world, struct actor *actor, const struct outline *door,
+                          bool is_open);
 /* A dash or a knockback, which the actor cannot steer. Both this and the next take a point outside
  * the zone as the nearest one inside. */
 void movement_force(struct world *world, struct actor *actor, struct point to, double speed);

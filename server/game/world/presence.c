@@ -13,7 +13,11 @@
 #include "game/items/wallet.h"
 #include "game/logic/hooks.h"
 #include "game/logic/variables.h"
+#include "game/monsters/elites.h"
+#include "game/monsters/rousing.h"
+#include "game/monsters/threat.h"
 #include "game/party/party.h"
+#include "game/quests/dialogue.h"
 #include "game/quests/quests.h"
 #include "game/scene.h"
 #include "game/space/summons.h"
@@ -23,7 +27,9 @@
 #include "game/stats/reviews.h"
 #include "game/stats/sources.h"
 #include "game/stats/values.h"
+#include "game/world/instances.h"
 #include "game/world/movement.h"
+#include "game/world/sites.h"
 #include "game/world/zones.h"
 
 static struct actor *actor_new(struct world *world, actor_id id, const struct actor_def *def) {
@@ -60,6 +66,11 @@ void actor_free(struct actor *actor) {
     array_free(&actor->attackers);
     item_list_free(&actor->items);
     array_free(&actor->gear_sources);
+    array_free(&actor->route);
+    array_free(&actor->sites);
+    array_free(&actor->threats);
+    array_free(&actor->hunters);
+    array_free(&actor->blocked);
     array_free(&actor->trade_askers);
     shops_forget_sales(actor);
     array_free(&actor->quests);
@@ -96,20 +107,34 @@ static void form(struct world *world, struct actor *actor) {
 }
 
 static void raise_zone_entered(struct world *world, struct actor *actor) {
+    actor->reported_ms = world->now_ms;
+    actor->allowance = 0;
+    actor->has_jumped = true;
+    sites_note_move(world, actor);
+    rousing_note_arrival(world, actor);
+    if (actor->quests.count)
+        quests_note(world, actor, &(struct objective_def){.zone = actor->zone->def}, 1);
     moment_raise(world, actor, &(struct happening){MOMENT_ZONE_ENTERED, .about = actor->zone->def});
 }
 
 static void leave_zone(struct world *world, struct actor *actor) {
     trade_withdraw(world, actor, "left");
+    dialogue_end(world, actor);
+    sites_forget(world, actor);
+    threat_forget(world, actor);
     volumes_end(world, actor, NULL);
     summons_dismiss(world, actor, NULL);
     zone_quit(world, actor);
 }
 
-void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone) {
-    if (zone == actor->zone) return;
+void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone,
+                       struct point to) {
     if (actor->present) leave_zone(world, actor);
     actor->zone = zone;
+    actor->pos = to;
+    actor->z = 0;
+    if (world->content->has_doors && actor_is_character(actor))
+        touch(world, actor, CHANGE_DOORS, VISIBLE_OWNER);
     touch(world, actor, CHANGE_ZONE, VISIBLE_PUBLIC);
     variables_follow_zone(world, actor);
     if (actor->present) {
@@ -149,6 +174,7 @@ void character_catch_up(struct world *world, struct actor *actor) {
 void character_enter(struct world *world, struct actor *actor) {
     world_begin_step(world);
     character_catch_up(world, actor);
+    instances_readmit(world, actor);
     actor->present = true;
     zone_join(world, actor);
     retime(world, actor, (struct retiming){.shift_ms = world->now_ms - actor->paused_ms});
@@ -175,11 +201,27 @@ void character_leave(struct world *world, struct actor *actor) {
     form(world, actor); /* as a load would: it forgets what it used to listen for */
     alarm_clear(world, &actor->review);
     alarm_clear(world, &actor->dismissal);
+    alarm_clear(world, &actor->crossing);
     actor->present = false;
+    actor->zone = world_zone(world, actor->zone->def);
     actor->paused_ms = world->now_ms;
     actor->paused_wall_ms = world_wall_ms(world);
     retime(world, actor, (struct retiming){0});
     touch(world, actor, CHANGE_LEFT, VISIBLE_PUBLIC);
+}
+
+void character_linger(struct world *world, struct actor *actor, bool lingers) {
+    alarm_clear(world, &actor->dismissal);
+    if (!lingers) return;
+    if (actor->push.given) movement_stop(world, actor);
+    trade_withdraw(world, actor, "left");
+    alarm_set(world, actor, &actor->dismissal, world->now_ms + world->content->game.linger_ms,
+              ALARM_LINGERING, 0);
+}
+
+void character_on_lingering_over(struct world *world, struct actor *actor, uint64_t key) {
+    (void)key;
+    character_leave(world, actor);
 }
 
 void actor_destroy(struct world *world, struct actor *actor) {
@@ -195,19 +237,23 @@ static void appear(struct world *world, struct actor *actor) {
     arrive(world, actor);
 }
 
-void actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn) {
+struct actor *actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn) {
     struct actor *actor = actor_new(world, world_new_id(world), spawn->actor);
     actor->spawn = spawn;
     actor->home = actor->zone = zone;
     actor->pos = spawn->pos.at;
+    actor->facing = number_round_to(spawn->facing * RADIANS_PER_DEGREE, 4);
     if (spawn->level) actor->values[VALUE_LEVEL] = (double)spawn->level;
     appear(world, actor);
+    elites_roll(world, actor);
+    return actor;
 }
 
 struct actor *actor_summon(struct world *world, const struct actor_def *def,
                            const struct actor *master, struct point pos, int64_t level) {
     struct actor *actor = actor_new(world, world_new_id(world), def);
     actor->master = master->id;
+    actor->serves_player = actor_is_character(master);
     actor->faction = master->faction;
     actor->zone = master->zone;
     actor->pos = pos;
@@ -249,7 +295,7 @@ struct actor *character_create(struct world *world, uint64_t account, const char
 
 void character_restored(struct world *world, struct actor *actor) {
     world_begin_step(world);
-    if (!zone_contains(actor->zone->def, actor->pos)) {
+    if (!zone_is_walkable(actor->zone->def, actor->pos)) {
         actor->zone = world_zone(world, world->content->game.start.zone);
         actor->pos = world->content->game.start.pos.at;
     }

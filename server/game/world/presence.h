@@ -3,7 +3,7 @@
 
 #include "game/world.h"
 
-void actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn);
+struct actor *actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn);
 /* It is of its master's faction, and in its zone. */
 struct actor *actor_summon(struct world *world, const struct actor_def *def,
                            const struct actor *master, struct point pos, int64_t level);
@@ -25,7 +25,12 @@ void character_restored(struct world *world, struct actor *actor);
 void character_enter(struct world *world, struct actor *actor);
 /* Its cast, motion and waiting actions end. Its effects and cooldowns stand still. */
 void character_leave(struct world *world, struct actor *actor);
+/* Its connection has dropped: it stays for the game's `linger`, and then leaves by itself. With
+ * `lingers` false, a player has taken it up again. */
+void character_linger(struct world *world, struct actor *actor, bool lingers);
+void character_on_lingering_over(struct world *world, struct actor *actor, uint64_t key);
 /* For a character that is away: lets what runs by the wall clock catch up. */
 void character_catch_up(struct world *world, struct actor *actor);
 
-void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone);
+void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone,
+                       struct point to);

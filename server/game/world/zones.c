@@ -2,8 +2,11 @@
 
 #include "base/number.h"
 #include "game/alarms.h"
+#include "game/monsters/rousing.h"
 #include "game/space/projectiles.h"
 #include "game/space/volumes.h"
+#include "game/world/doors.h"
+#include "game/world/instances.h"
 
 /* Volumes that keep moving an actor into each other slow down after this many steps. */
 enum { PROMPT_GENERATIONS = 16 };
@@ -15,6 +18,8 @@ struct zone *zone_open(struct world *world, const struct zone_def *def) {
                           .actor_grid.cell_size = def->cell_size,
                           .thing_grid.cell_size = fmax(def->view_radius, def->cell_size),
                           .reviewed_ms = -SWEEP_MS};
+    zone->encounters = memory_new(def->encounters.count, sizeof *zone->encounters);
+    doors_reset(zone);
     array_push(&world->zones, zone);
     return zone;
 }
@@ -22,6 +27,11 @@ struct zone *zone_open(struct world *world, const struct zone_def *def) {
 void zone_free(struct zone *zone) {
     array_free(&zone->actors);
     array_free(&zone->volumes);
+    array_free(&zone->players);
+    array_free(&zone->admitted);
+    for (uint32_t i = 0; i < zone->def->encounters.count; i++)
+        array_free(&zone->encounters[i].players);
+    free(zone->encounters);
     grid_free(&zone->actor_grid);
     grid_free(&zone->thing_grid);
     free(zone->variables);
@@ -41,6 +51,12 @@ void zone_join(struct world *world, struct actor *actor) {
     struct zone *zone = actor->zone;
     actor->zone_position = zone->actors.count;
     array_push(&zone->actors, actor);
+    zone->hidden += actor->is_hidden;
+    zone->rousable += rousing_counts(actor);
+    if (actor_is_character(actor)) {
+        array_push(&zone->players, actor);
+        instances_note_players(world, zone);
+    }
     grid_put(&zone->actor_grid, &actor->spot, actor->pos);
     zone->widest_body = fmax(zone->widest_body, actor->def->radius);
     projectiles_notice(world, actor);
@@ -54,6 +70,12 @@ void zone_quit(struct world *world, struct actor *actor) {
     zone->actors.at[actor->zone_position] = last;
     last->zone_position = actor->zone_position;
     grid_remove(&zone->actor_grid, &actor->spot);
+    zone->hidden -= actor->is_hidden;
+    zone->rousable -= rousing_counts(actor);
+    if (actor_is_character(actor)) {
+        array_remove_value(&zone->players, actor);
+        instances_note_players(world, zone);
+    }
     zone_stir(world, zone);
 }
 

@@ -101,6 +101,18 @@ static bool answers_to(const struct actor *actor, const char *name) {
            (has_zone && text_equal(actor->spawn->id, name + zone_length + 1));
 }
 
+/* Of several copies of a zone, names mean that of the first player who is in one. */
+static const struct zone *instance_in_play(const struct stage *stage, const struct zone_def *def) {
+    EACH_POINTER (player, &stage->players) {
+        const struct zone *zone = player->character->actor->zone;
+        if (zone->def == def && zone->is_instance) return zone;
+    }
+    EACH_POINTER (zone, &stage->realm.world->zones) {
+        if (zone->def == def && zone->is_instance && !zone->is_closed) return zone;
+    }
+    return NULL;
+}
+
 struct actor *stage_find_actor(const struct stage *stage, const char *name, struct error *error) {
     const struct player *named = stage_find_player(stage, name);
     if (named) return named->character->actor;
@@ -114,6 +126,8 @@ struct actor *stage_find_actor(const struct stage *stage, const char *name, stru
             summon = actor;
         if (!actor->master) nearest_offer(&nearest, actor->spawn ? actor->spawn->id : actor->name);
         if (!actor->spawn || !answers_to(actor, name)) continue;
+        if (actor->home->is_instance && actor->home != instance_in_play(stage, actor->home->def))
+            continue;
         if (found) {
             error_set(error, ERROR_BAD_REQUEST, NULL,
                       "several zones have a spawn '%s'; write %s.%s", name, actor->home->def->is.id,
@@ -158,6 +172,15 @@ bool stage_leave(struct stage *stage, struct player *player, struct error *error
     return drain(stage, error) && load(stage, player, error);
 }
 
+bool stage_disconnect(struct stage *stage, struct player *player, struct error *error) {
+    if (!player->viewer)
+        return refuse(error, ERROR_WRONG_STATE, "%s has left already", player->name);
+    realm_drop(&stage->realm, player->character, player->viewer);
+    player->viewer = NULL;
+    json_object_clear(player->state);
+    return true;
+}
+
 bool stage_enter(struct stage *stage, struct player *player, struct error *error) {
     if (player->viewer)
         return refuse(error, ERROR_WRONG_STATE, "%s is in the world already", player->name);
@@ -172,6 +195,7 @@ bool stage_restart(struct stage *stage, struct error *error) {
         was_in[i] = stage->players.at[i]->viewer != NULL;
         if (was_in[i] && !stage_leave(stage, stage->players.at[i], error)) return false;
     }
+    realm_end_lingering(&stage->realm);
     const int64_t wall_ms = world_wall_ms(stage->realm.world);
     if (!drain(stage, error)) return false;
     realm_close(&stage->realm);

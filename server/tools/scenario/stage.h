@@ -45,6 +45,8 @@ struct actor *stage_find_actor(const struct stage *stage, const char *name, stru
 
 /* Leaving saves the character, drops it from memory and loads it again. */
 bool stage_leave(struct stage *stage, struct player *player, struct error *error);
+/* As a dropped connection: the character lingers, if the game says so. */
+bool stage_disconnect(struct stage *stage, struct player *player, struct error *error);
 bool stage_enter(struct stage *stage, struct player *player, struct error *error);
 /* Those who were in the world enter again. */
 bool stage_restart(struct stage *stage, struct error *error);

@@ -146,6 +146,11 @@ static bool step_leave(struct step *step) {
     return player && stage_leave(&step->run->stage, player, &step->run->error);
 }
 
+static bool step_disconnect(struct step *step) {
+    struct player *player = take_player(step);
+    return player && stage_disconnect(&step->run->stage, player, &step->run->error);
+}
+
 static bool step_enter(struct step *step) {
     struct player *player = take_player(step);
     return player && stage_enter(&step->run->stage, player, &step->run->error);
@@ -172,6 +177,7 @@ static const struct verb {
     {"do", .run = step_do, .takes_who = true},
     {"wait", .run = step_wait},
     {"leave", .run = step_leave},
+    {"disconnect", .run = step_disconnect},
     {"enter", .run = step_enter},
     {"relog", .run = step_relog},
     {"restart", .run = step_restart},

@@ -1,0 +1,130 @@
+#include "game/world/instances.h"
+
+#include "game/alarms.h"
+#include "game/monsters/encounters.h"
+#include "game/party/party.h"
+#include "game/space/summons.h"
+#include "game/world/doors.h"
+#include "game/world/movement.h"
+#include "game/world/presence.h"
+#include "game/world/zones.h"
+
+static bool has_admitted(const struct zone *zone, const struct actor *actor) {
+    EACH (id, &zone->admitted) {
+        if (*id == actor->id) return true;
+    }
+    return false;
+}
+
+static struct zone *find_admitting(const struct world *world, const struct actor *actor,
+                                   const struct zone_def *def) {
+    for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
+        if (world->zones.at[i]->def == def && has_admitted(world->zones.at[i], actor))
+            return world->zones.at[i];
+    }
+    return NULL;
+}
+
+static struct zone *find_instance(const struct world *world, const struct actor *actor,
+                                  const struct zone_def *def) {
+    if (!actor->party) return find_admitting(world, actor, def);
+    EACH_POINTER (member, &actor->party->members) {
+        if (member->zone->def == def && member->zone->is_instance) return member->zone;
+    }
+    struct zone *found = find_admitting(world, actor->party->leader, def);
+    EACH_POINTER (member, &actor->party->members)
+        found = found ? found : find_admitting(world, member, def);
+    return found;
+}
+
+/* A closed one is used again once its last projectile and drop are gone. */
+static struct zone *open_instance(struct world *world, const struct zone_def *def) {
+    struct zone *zone = NULL;
+    for (uint32_t i = world->content->zones.count; !zone && i < world->zones.count; i++) {
+        struct zone *each = world->zones.at[i];
+        if (each->def == def && each->is_closed && !each->things && !each->actors.count)
+            zone = each;
+    }
+    if (!zone && world->zones.count - world->content->zones.count == INSTANCES_MAX) return NULL;
+    if (!zone) zone = zone_open(world, def);
+    zone->is_instance = true;
+    zone->is_closed = false;
+    EACH (spawn, &def->spawns) actor_spawn(world, zone, spawn);
+    return zone;
+}
+
+static struct zone *admit(struct world *world, struct actor *actor, const struct zone_def *def,
+                          struct error *error) {
+    struct zone *zone = find_instance(world, actor, def);
+    if (!zone) zone = open_instance(world, def);
+    if (!zone) {
+        world_report_limit(world, LIMIT_INSTANCES, def->is.id);
+        error_set(error, ERROR_LIMIT_REACHED, NULL, "there are too many copies of %s just now",
+                  def->is.id);
+        return NULL;
+    }
+    struct zone *earlier = find_admitting(world, actor, def);
+    if (earlier) array_remove_value(&earlier->admitted, actor->id);
+    array_push(&zone->admitted, actor->id);
+    return zone;
+}
+
+bool instances_travel(struct world *world, struct actor *actor, const struct zone_def *def,
+                      struct point to, struct error *error) {
+    struct zone *zone = actor->zone->def == def ? actor->zone : world_zone(world, def);
+    if (def->instanced && actor->zone->def != def && actor->present) {
+        if (!actor_is_character(actor))
+            return refuse(error, ERROR_FORBIDDEN, "only a player can enter %s", def->is.id);
+        zone = admit(world, actor, def, error);
+    }
+    if (zone) movement_teleport(world, actor, zone, to);
+    return zone != NULL;
+}
+
+static struct destination way_back(const struct content *content, const struct zone_def *from,
+                                   bool may_stay) {
+    const bool is_usable = from->return_to.zone && (may_stay || !from->return_to.zone->instanced);
+    return is_usable ? from->return_to
+                     : (struct destination){content->game.start.zone, content->game.start.pos};
+}
+
+void instances_send_back(struct world *world, struct actor *actor) {
+    const struct destination back = way_back(world->content, actor->zone->def, true);
+    struct error never;
+    instances_travel(world, actor, back.zone, back.pos.at, &never);
+}
+
+void instances_readmit(struct world *world, struct actor *actor) {
+    const struct zone_def *def = actor->zone->def;
+    if (def->instanced) actor->zone = find_admitting(world, actor, def);
+    if (!actor->zone) {
+        const struct destination back = way_back(world->content, def, false);
+        actor->zone = world_zone(world, back.zone);
+        actor->pos = back.pos.at;
+    }
+    actor->pos = movement_nearest_free(actor->zone, actor->pos, actor->def->radius);
+}
+
+void instances_note_players(struct world *world, struct zone *zone) {
+    if (!zone->is_instance) return;
+    if (zone->players.count) alarm_clear(world, &zone->closing);
+    else
+        alarm_set(world, NULL, &zone->closing, world->now_ms + zone->def->empty_ms, ALARM_INSTANCE,
+                  zone->index);
+}
+
+void instances_on_empty(struct world *world, uint64_t key) {
+    struct zone *zone = world->zones.at[key];
+    alarm_clear(world, &zone->closing);
+    zone->is_closed = true;
+    array_free(&zone->admitted);
+    encounters_clear(world, zone);
+    while (zone->actors.count) {
+        struct actor *actor = zone->actors.at[zone->actors.count - 1];
+        if (actor->master) summons_on_dismissal(world, actor, 0);
+        else actor_destroy(world, actor);
+    }
+    doors_reset(zone);
+    free(zone->variables);
+    zone->variables = NULL;
+}

@@ -1,0 +1,31 @@
+#include "game/world/stealth.h"
+
+#include "game/abilities/auto_attack.h"
+#include "game/combat/sides.h"
+#include "game/scene.h"
+#include "game/stats/sources.h"
+#include "game/world/zones.h"
+
+bool stealth_sees_through(struct world *world, const struct actor *observer,
+                          const struct actor *hidden) {
+    if (actors_are_together(observer, hidden)) return true;
+    if (observer->zone != hidden->zone) return false;
+    struct scene scene = scene_of(world, (struct actor *)observer);
+    scene.roles[ROLE_TARGET] = participant_of((struct actor *)hidden);
+    return formula_holds(world->content->game.stealth.perceives, &scene);
+}
+
+void stealth_review(struct world *world, struct actor *actor) {
+    const struct tag_def *tag = world->content->game.stealth.tag;
+    const bool is_hidden = tag && actor_count_tag(world, actor, tag);
+    if (is_hidden == actor->is_hidden) return;
+    actor->is_hidden = is_hidden;
+    if (!actor->present) return;
+    actor->zone->hidden += is_hidden ? 1 : -1;
+    world->hidings++;
+    zone_stir(world, actor->zone);
+    /* Everyone is told whom an actor attacks, so that must not be somebody hidden. */
+    EACH_POINTER (other, &actor->zone->actors) {
+        if (is_hidden && other->attacking.target == actor->id) auto_attack_stop(world, other);
+    }
+}
