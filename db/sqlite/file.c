@@ -146,9 +146,12 @@ bool sqlite_file_open(struct sqlite_file *file, const char *path, struct error *
 bool sqlite_file_open_to_read(struct sqlite_file *file, const char *path, int64_t *version,
                               struct error *error) {
     *file = (struct sqlite_file){.lock = -1};
-    if (!connect_to(file, path, SQLITE_OPEN_READONLY, error)) return false;
+    /* A read-only connection cannot delete the empty log and its index, which reading makes. */
+    const int mode = has_log(path) ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    if (!connect_to(file, path, mode, error)) return false;
     sqlite3_busy_timeout(file->db, BUSY_WAIT_MS);
-    if (!sqlite_execute(file->db, "BEGIN", error) || !inspect(file->db, version, error))
+    if (!sqlite_execute(file->db, "PRAGMA query_only = ON; BEGIN", error) ||
+        !inspect(file->db, version, error))
         return false;
     return *version ? check_integrity(file->db, "PRAGMA integrity_check(1)", error)
                     : refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is empty");

@@ -19,7 +19,7 @@ bool sqlite_history(sqlite3 *db, uint64_t item, int64_t after, struct records *r
     return select_rows(db,
                        memory_format("SELECT 0, 0, account, character, item, def, amount, "
                                      "'folded', '' FROM balances WHERE item = %" PRIu64
-                                     " AND %" PRId64 " = 0 "
+                                     " AND item != 0 AND %" PRId64 " = 0 "
                                      "UNION ALL SELECT * FROM ledger WHERE item = %" PRIu64
                                      " AND item != 0 AND entry > %" PRId64 " ORDER BY 1 LIMIT %d",
                                      item, after, item, after, HISTORY_ROWS_MAX),

@@ -1,11 +1,12 @@
 #include "net/hub.h"
 
+#include "base/log.h"
 #include "net/admin.h"
 #include "net/connection.h"
 #include "net/dispatch.h"
 #include "save/items.h"
 
-enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000 };
+enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000, BACKLOG_PAUSE_MS = 500 };
 
 void hub_start(struct hub *hub) {
     uv_update_time(hub->loop);
@@ -51,6 +52,14 @@ static bool is_due(int64_t *due_ms, int64_t clock_ms, int64_t interval_ms) {
     return true;
 }
 
+/* At the usual pace, a busy world would add entries faster than they are folded. */
+static void on_folded(void *context, const struct job *job) {
+    struct hub *hub = context;
+    if (job->ok && job->number == FOLD_ROWS_MAX)
+        hub->sweep_due_ms = hub_clock_ms(hub) + BACKLOG_PAUSE_MS;
+    if (!job->ok) log_debug("could not fold the ledger: %s", job->error.message);
+}
+
 void hub_tick(struct hub *hub, int64_t wall_ms) {
     const int64_t clock_ms = hub_clock_ms(hub);
     struct vault *vault = hub->realm.vault;
@@ -71,7 +80,7 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     if (kept_ms)
         vault_ask(vault,
                   (struct job){JOB_FOLD, .wall_ms = world_wall_ms(hub->realm.world) - kept_ms},
-                  NULL, NULL);
+                  on_folded, hub);
 }
 
 static void open_gates(struct hub *hub) {

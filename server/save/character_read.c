@@ -144,14 +144,26 @@ static void read_quest(struct reading *reading, const struct quest_record *recor
     touch_key(reading->world, reading->actor, CHANGE_QUEST, VISIBLE_OWNER, def->is.index);
 }
 
+/* Those under today's ids come first. If a renamed one then does not fit, it is that one's row that
+ * lies dormant, and not the row that the next save overwrites. */
+static void read_wallets(struct reading *reading, const struct records *rows) {
+    for (int renamed = 0; renamed < 2; renamed++) {
+        EACH (row, &rows->list) {
+            const struct wallet_record *wallet = row->fields;
+            if (row->table == TABLE_WALLETS && wallet->character == (int64_t)reading->actor->id &&
+                renamed == !content_find(reading->world->content, KIND_CURRENCY, wallet->currency))
+                read_wallet(reading, wallet);
+        }
+    }
+}
+
 static void read_holdings(struct reading *reading, const struct records *rows) {
     const int64_t id = (int64_t)reading->actor->id;
+    read_wallets(reading, rows);
     EACH (row, &rows->list) {
         const struct item_record *item = row->fields;
-        const struct wallet_record *wallet = row->fields;
         const struct quest_record *quest = row->fields;
         if (row->table == TABLE_ITEMS && item->character == id) read_item(reading, item);
-        if (row->table == TABLE_WALLETS && wallet->character == id) read_wallet(reading, wallet);
         if (row->table == TABLE_QUESTS && quest->character == id) read_quest(reading, quest);
     }
 }

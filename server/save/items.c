@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -44,36 +45,46 @@ void item_write_row(struct records *out, const struct content *content, const st
     records_put(out, TABLE_ITEMS, &record);
 }
 
-static const void *find_part(const struct content *content, enum kind kind, const json_t *id,
-                             int64_t item) {
-    const void *def =
-        json_is_string(id) ? content_find_saved(content, kind, json_string_value(id)) : NULL;
-    if (!def && json_is_string(id))
+/* If it was renamed, `id` is changed to match, and `*renamed` is set. */
+static const void *find_part(const struct content *content, enum kind kind, json_t *id,
+                             int64_t item, bool *renamed) {
+    if (!json_is_string(id)) return NULL;
+    const struct definition *def = content_find_saved(content, kind, json_string_value(id));
+    if (!def) {
         log_warning("item %" PRId64
                     " was rolled with '%s', which the game no longer defines; that lies dormant",
                     item, json_string_value(id));
+    } else if (!text_equal(def->id, json_string_value(id))) {
+        json_string_set(id, def->id);
+        *renamed = true;
+    }
     return def;
 }
 
-static struct roll *read_roll(const struct content *content, const struct item_record *record) {
+static struct roll *read_roll(const struct content *content, const struct item_record *record,
+                              bool *renamed) {
     json_t *saved = json_loads(record->roll, 0, NULL);
     const json_t *affixes = json_object_get(saved, "affixes");
     struct roll *roll =
         memory_new(1, sizeof *roll + json_array_size(affixes) * sizeof *roll->affixes);
-    roll->saved = memory_copy_text(record->roll);
-    roll->rarity = find_part(content, KIND_RARITY, json_object_get(saved, "rarity"), record->id);
+    roll->rarity =
+        find_part(content, KIND_RARITY, json_object_get(saved, "rarity"), record->id, renamed);
     roll->level =
         (int64_t)number_clamp(json_number_value(json_object_get(saved, "level")), 1, LEVEL_MAX);
     for (size_t i = 0; i < json_array_size(affixes); i++) {
         const json_t *affix = json_array_get(affixes, i);
         const struct affix_def *def =
-            find_part(content, KIND_AFFIX, json_array_get(affix, 0), record->id);
+            find_part(content, KIND_AFFIX, json_array_get(affix, 0), record->id, renamed);
         const int64_t tier =
             whole_max(1, number_to_count(json_number_value(json_array_get(affix, 1))));
         if (def)
             roll->affixes[roll->count++] =
                 (struct rolled_affix){def, tier, json_number_value(json_array_get(affix, 2))};
     }
+    struct buffer text = {0};
+    if (*renamed) write_canonical(&text, NULL, saved);
+    roll->saved = memory_copy_text(*renamed ? buffer_text(&text) : record->roll);
+    buffer_free(&text);
     json_decref(saved);
     return roll;
 }
@@ -82,16 +93,21 @@ bool item_read_row(const struct world *world, const struct item_record *record, 
                    struct records *corrections) {
     const struct item_def *def = content_find_saved(world->content, KIND_ITEM, record->def);
     if (!def || record->count < 1 || record->count > WHOLE_MAX || record->id < 1) return false;
+    const bool has_new_id = !text_equal(def->is.id, record->def);
+    bool has_new_roll = false;
     *item = (struct item){.id = (uint64_t)record->id,
                           .def = def,
-                          .roll = record->roll ? read_roll(world->content, record) : NULL,
+                          .roll = record->roll ? read_roll(world->content, record, &has_new_roll)
+                                               : NULL,
                           .count = record->count,
                           .place = PLACE_OVERFLOW,
                           .is_bound = record->bound != 0};
-    if (text_equal(def->is.id, record->def)) return true;
+    if (!has_new_id && !has_new_roll) return true;
     struct item_record renamed = *record;
     renamed.def = def->is.id;
+    if (item->roll) renamed.roll = item->roll->saved;
     records_put(corrections, TABLE_ITEMS, &renamed);
+    if (!has_new_id) return true;
     ledger_write_rename(corrections,
                         (struct ledger_entry){(uint64_t)record->account,
                                               (uint64_t)record->character, item->id, record->def,

@@ -9,8 +9,8 @@ enum { DAY_MS = 24 * 60 * 60 * 1000 };
 /* The item is the actor's, or in its stash. */
 void item_write_row(struct records *out, const struct content *content, const struct actor *actor,
                     const struct item *item, struct buffer *scratch);
-/* In overflow, for the caller to place. False if it must lie dormant. If its definition was
- * renamed, the row and the ledger are put right through `corrections`. */
+/* In overflow, for the caller to place. False if it must lie dormant. If its definition or a part
+ * of its roll was renamed, the row and the ledger are put right through `corrections`. */
 bool item_read_row(const struct world *world, const struct item_record *record, struct item *item,
                    struct records *corrections);
 void stash_read_rows(struct world *world, uint64_t account, const struct records *rows,

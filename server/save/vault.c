@@ -231,7 +231,7 @@ static void finish(struct vault *vault, struct job *job) {
         vault->reserving = false;
     } else if (((struct vault_job *)job)->on_done) {
         ((struct vault_job *)job)->on_done(((struct vault_job *)job)->context, job);
-    } else if ((job->kind == JOB_SWEEP || job->kind == JOB_FOLD) && !job->ok) {
+    } else if (job->kind == JOB_SWEEP && !job->ok) {
         log_debug("could not delete what has expired: %s", job->error.message);
     }
     records_free(&job->records);

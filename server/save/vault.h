@@ -99,8 +99,7 @@ void vault_save_time(struct vault *vault);
 /* Call it each tick. */
 void vault_save_drift(struct vault *vault, int64_t clock_ms);
 void vault_sweep_expired(struct vault *vault);
-/* For a history, flows or a fold. It sees every change that was acknowledged. `callback` may be
- * NULL. */
+/* For a history, flows or a fold. It sees every change that was acknowledged. */
 void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context);
 
 /* Also finds what is not yet committed, so a name found free can be taken inside the callback. */
