@@ -41,12 +41,20 @@ function questd(args, options = {}) {
   return outcome;
 }
 
+/** Fails unless `questd db verify` passes, and returns its verdict. */
+function verify(database) {
+  const { status, stdout, stderr } = questd(['db', 'verify', '--json', database]);
+  assert.equal(status, 0, stdout + stderr);
+  return JSON.parse(stdout);
+}
+
 class Server {
   log = '';
 
   /**
    * Serves the drill game on a manual clock with no limits, unless `settings` say otherwise; a null
    * leaves a setting at its default. It is stopped when the test `t` ends, and must then exit cleanly.
+   * However it stopped, the database that it last served must then pass `db verify`.
    */
   static async start(t, settings = {}, { env = {}, args = [] } = {}) {
     const server = Object.assign(new Server(), { folder: scratch(), env, args });
@@ -66,6 +74,7 @@ class Server {
     t.after(async () => {
       if (server.isRunning) assert.equal(await server.stop(), 0, server.log);
       assert.doesNotMatch(server.log, SANITIZER_REPORT);
+      if (server.database) verify(server.database);
     });
     return server.boot();
   }
@@ -88,6 +97,8 @@ class Server {
       throw error;
     });
     [, this.gameUrl, this.adminUrl] = this.readyLine.match(/^questd ready game=(\S+) admin=(\S+)\n$/);
+    const database = this.settings['store.path'];
+    this.database = database && path.resolve(this.folder, database);
     return this;
   }
 
@@ -118,23 +129,24 @@ class Server {
     return { status: response.status, ...(await response.json()) };
   }
 
-  async #ok(op, body) {
+  /** Resolves to the result of an admin op that must succeed. */
+  async ok(op, body) {
     const reply = await this.admin(op, body);
     assert.ok(reply.ok, `${op}: ${JSON.stringify(reply.error)}`);
     return reply.result;
   }
 
   run(actor, ...actions) {
-    return this.#ok('run', { actor, actions });
+    return this.ok('run', { actor, actions });
   }
 
   advance(ms) {
-    return this.#ok('advance', { ms });
+    return this.ok('advance', { ms });
   }
 
   async eval(actor, formula) {
-    return (await this.#ok('eval', { actor, formula })).value;
+    return (await this.ok('eval', { actor, formula })).value;
   }
 }
 
-module.exports = { DRILL, QUESTD, ROOT, Server, TOKEN, questd, scratch, writeGame };
+module.exports = { DRILL, QUESTD, ROOT, Server, TOKEN, questd, scratch, verify, writeGame };
