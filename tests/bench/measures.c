@@ -1,5 +1,6 @@
 #include "measures.h"
 
+#include "bags.h"
 #include "barrage.h"
 #include "bystanders.h"
 #include "floor.h"
@@ -191,6 +192,8 @@ const struct measure measures[MEASURE_COUNT] = {
     {"request_vs_floor", "us/cast", take_request, 3, BOUND_AT_MOST, .has_floor = true},
     {"fanout_vs_floor", "us/frame", take_fanout, 2, BOUND_AT_MOST, .has_floor = true},
     {"durable_vs_single_commit", "changes/s", take_durable, 5, BOUND_AT_LEAST, .has_floor = true,
+     .needs_disk = true},
+    {"bag_of_1000_vs_10", "us/move", bags_move_cost, 1.5, BOUND_AT_MOST, .has_floor = true,
      .needs_disk = true},
     {"memory_together", "KB/character", take_memory_together, 20, BOUND_UNDER},
     {"memory_apart", "KB/character", take_memory_apart, 20, BOUND_UNDER},

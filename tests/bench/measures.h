@@ -21,6 +21,6 @@ struct measure {
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 8 };
+enum { MEASURE_COUNT = 9 };
 
 extern const struct measure measures[MEASURE_COUNT];

@@ -1,6 +1,7 @@
 executable(
   'questd-bench',
   files(
+    'bags.c',
     'barrage.c',
     'bystanders.c',
     'floor.c',
