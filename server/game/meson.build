@@ -28,6 +28,7 @@ game_library = static_library(
     'combat/stacking.c',
     'combat/stages.c',
     'commands.c',
+    'economy/bulk.c',
     'economy/crafting.c',
     'economy/ground.c',
     'economy/loot.c',

@@ -8,7 +8,8 @@ enum { SCOPE_PRICE = SCOPE_CONDITION | USES_ITEM };
 void goods_check(struct reader *reader, struct goods *goods) {
     check_at_least(reader, "count", goods->count, 0);
     check_at_least(reader, "level", goods->level, 1);
-    if ((goods->rolled || goods->rarity || goods->level) && !reader_has(reader, "item"))
+    if ((goods->rolled || goods->rarity || goods->level) && !goods->item &&
+        !reader_has(reader, "item"))
         reader_error(reader, NULL, "'roll', 'rarity' and 'level' need an 'item'");
     goods->rolled |= goods->rarity != NULL;
 }
@@ -89,16 +90,16 @@ const struct shape trade_shape = {
 
 static void check_offer(struct reader *reader, void *value) {
     struct offer_def *offer = value;
-    goods_check(reader, &offer->goods);
     check_at_least(reader, "price", offer->price, 0);
-    if (!reader_has(reader, "item") &&
-        !(reader_has(reader, "actions") && reader_has(reader, "price"))) {
+    if (!reader_has(reader, "item")) {
         offer->goods.item = content_find(reader->content, KIND_ITEM, offer->id);
-        if (!offer->goods.item && !reader->load->incomplete)
+        if (!offer->goods.item && !reader->load->incomplete &&
+            !(reader_has(reader, "actions") && reader_has(reader, "price")))
             reader_error(
                 reader, NULL,
                 "no item has this id, so the offer needs an 'item', or 'actions' and a 'price'");
     }
+    goods_check(reader, &offer->goods);
     if (offer->goods.item && !offer->goods.item->value && !reader_has(reader, "price"))
         reader_error(reader, NULL, "'%s' has no 'value', so the offer needs a 'price'",
                      offer->goods.item->is.id);
@@ -130,8 +131,8 @@ static const struct shape offer_shape = {
          .scope = SCOPE_CONDITION},
         ROLL_FIELDS(offer_def, goods),
         {AT(offer_def, actions), FIELD_ACTIONS,
-         "Runs for each purchase, as part of it. An offer with this and `requires` is bought one "
-         "at a time.",
+         "Runs for each purchase, as part of it. With this, an offer whose terms are not constant "
+         "is bought one at a time.",
          .scope = SCOPE_ACTION | FORBIDS_WAIT}),
 };
 
@@ -143,6 +144,7 @@ static void check_shop(struct reader *reader, void *value) {
         reader_error(reader, NULL, "a shop needs a currency, and the game has none");
     if (shop->offers.count > OFFERS_MAX)
         reader_error(reader, "offers", "a shop has at most %d offers", OFFERS_MAX);
+    check_at_least(reader, "price", shop->price, 0);
     check_at_least(reader, "buys", shop->buys, 0);
     EACH (offer, &shop->offers) {
         if (!offer->currency) offer->currency = shop->currency;
@@ -194,7 +196,7 @@ const struct shape recipe_shape = {
         {AT(recipe_def, costs), FIELD_AMOUNTS, "Currency.", .kind = KIND_CURRENCY},
         {AT(recipe_def, gives), FIELD_AMOUNTS, "Items.", .kind = KIND_ITEM},
         {AT(recipe_def, actions), FIELD_ACTIONS,
-         "Runs for each that is crafted; use `give` here for a rolled item. A recipe with this and "
-         "`requires` is crafted one at a time.",
+         "Runs for each that is crafted; use `give` here for a rolled item. With this, a recipe "
+         "whose terms are not constant is crafted one at a time.",
          .scope = SCOPE_ACTION | FORBIDS_WAIT}),
 };

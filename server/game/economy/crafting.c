@@ -1,11 +1,15 @@
 #include "game/economy/crafting.h"
 
+#include <string.h>
+
 #include "base/number.h"
+#include "game/economy/bulk.h"
 #include "game/items/goods.h"
 #include "game/items/wallet.h"
 #include "game/logic/plans.h"
 #include "game/requirements.h"
 #include "game/scene.h"
+#include "game/stats/values.h"
 #include "game/world/reach.h"
 
 enum { CRAFTS_AT_ONCE_MAX = 1000 };
@@ -15,21 +19,31 @@ struct craft_arguments {
     int64_t count;
 };
 
+static uint32_t count_terms(const struct recipe_def *recipe) {
+    return recipe->takes.count + recipe->costs.count + recipe->gives.count;
+}
+
 /* Those of `takes`, `costs` and `gives`, in that order, worked out before anything changes. Free
  * them. */
-static int64_t *count_amounts(const struct scene *scene, const struct craft_arguments *craft) {
-    const struct amounts *lists[] = {&craft->recipe->takes, &craft->recipe->costs,
-                                     &craft->recipe->gives};
-    int64_t *counts =
-        memory_new(lists[0]->count + lists[1]->count + lists[2]->count, sizeof *counts);
+static int64_t *count_amounts(const struct scene *scene, const struct recipe_def *recipe,
+                              int64_t times) {
+    const struct amounts *lists[] = {&recipe->takes, &recipe->costs, &recipe->gives};
+    int64_t *counts = memory_new(count_terms(recipe), sizeof *counts);
     int64_t *next = counts;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        /* Under 2^53 x 2^10, so it cannot overflow; and no bag or wallet holds what is over 2^53.
-         */
+        /* Under 2^53 x 2^10, so it cannot overflow. */
         EACH (amount, lists[i])
-            *next++ = number_to_count(formula_value(amount->formula, scene)) * craft->count;
+            *next++ = number_to_count(formula_value(amount->formula, scene)) * times;
     }
     return counts;
+}
+
+static bool terms_vary(const struct recipe_def *recipe) {
+    bool vary = bulk_term_varies(recipe->requirement);
+    EACH (taken, &recipe->takes) vary |= bulk_term_varies(taken->formula);
+    EACH (cost, &recipe->costs) vary |= bulk_term_varies(cost->formula);
+    EACH (given, &recipe->gives) vary |= bulk_term_varies(given->formula);
+    return vary;
 }
 
 static bool exchange(const struct scene *scene, struct actor *actor,
@@ -50,18 +64,30 @@ static bool exchange(const struct scene *scene, struct actor *actor,
     return true;
 }
 
+static bool check_last_is_alike(const struct command *command,
+                                const struct craft_arguments *craft) {
+    const struct recipe_def *recipe = craft->recipe;
+    if (craft->count == 1 || !count_terms(recipe) || !terms_vary(recipe)) return true;
+    struct actor trial = trial_begin(command->world, command->actor);
+    const struct scene scene = scene_of(command->world, &trial);
+    int64_t *first = count_amounts(&scene, recipe, craft->count - 1);
+    bool is_alike = exchange(&scene, &trial, recipe, first, command->error);
+    int64_t *last = count_amounts(&scene, recipe, craft->count - 1);
+    is_alike = is_alike && formula_holds(recipe->requirement, &scene) &&
+               memcmp(first, last, count_terms(recipe) * sizeof *first) == 0;
+    free(first);
+    free(last);
+    trial_end(&trial);
+    return is_alike || bulk_refuse(recipe->is.id, command->error);
+}
+
 static bool check_may_craft(const struct command *command, const struct scene *scene,
                             const struct craft_arguments *craft) {
     const struct recipe_def *recipe = craft->recipe;
-    if (craft->count > 1 && recipe->requirement && recipe->actions.count)
-        return refuse_with(command->error, ERROR_BAD_REQUEST,
-                           DETAILS(TEXT_DETAIL("field", "count")), "%s is crafted one at a time",
-                           recipe->is.id);
-    if (craft->count * recipe->actions.count > STEP_WORK_MAX / 2)
-        return refuse(command->error, ERROR_LIMIT_REACHED, "craft fewer of %s at once",
-                      recipe->is.id);
     return requirement_check(scene, recipe->requirement, "recipe", &recipe->is, command->error) &&
-           reach_check_near(command->world, command->actor, recipe->station, command->error);
+           reach_check_near(command->world, command->actor, recipe->station, command->error) &&
+           bulk_check_actions(recipe->is.id, &recipe->actions, terms_vary(recipe), craft->count,
+                              command->error);
 }
 
 static bool craft(const struct command *command, const struct craft_arguments *arguments,
@@ -70,9 +96,10 @@ static bool craft(const struct command *command, const struct craft_arguments *a
     struct act act = {.scene = scene_of(command->world, command->actor), .origin = &recipe->is};
     if (!check_may_craft(command, &act.scene, arguments)) return false;
     struct plan plan = {.asker = command->actor};
-    int64_t *counts = count_amounts(&act.scene, arguments);
+    int64_t *counts = count_amounts(&act.scene, recipe, arguments->count);
     const bool ok =
         exchange(&act.scene, plan_trial(&plan, command->world), recipe, counts, command->error) &&
+        check_last_is_alike(command, arguments) &&
         plan_check(&plan, &act, &recipe->actions, arguments->count, command->error);
     if (ok && !only_checks) {
         command->world->cause = (struct ledger_cause){"recipe", recipe->is.id};

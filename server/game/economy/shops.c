@@ -4,12 +4,14 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "game/economy/bulk.h"
 #include "game/items/goods.h"
 #include "game/items/rolling.h"
 #include "game/items/wallet.h"
 #include "game/logic/plans.h"
 #include "game/requirements.h"
 #include "game/scene.h"
+#include "game/stats/values.h"
 #include "game/world/reach.h"
 
 enum { PURCHASES_AT_ONCE_MAX = 1000, SALES_KEPT_MAX = 100 };
@@ -77,13 +79,17 @@ static const struct offer_def *find_offer(const struct shop_arguments *arguments
     return NULL;
 }
 
+static bool terms_vary(const struct shop_def *shop, const struct offer_def *offer) {
+    return bulk_term_varies(shop->requirement) || bulk_term_varies(offer->requirement) ||
+           bulk_term_varies(offer->price ? offer->price : shop->price) ||
+           bulk_term_varies(offer->goods.count) || bulk_term_varies(offer->goods.level);
+}
+
 static bool check_quote(const struct shop_arguments *arguments, const struct offer_def *offer,
                         struct quote quote, struct error *error) {
-    if (arguments->count > 1 && offer->requirement && offer->actions.count)
-        return refuse_with(error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("field", "count")),
-                           "%s is bought one at a time", offer->id);
-    if (arguments->count * offer->actions.count > STEP_WORK_MAX / 2)
-        return refuse(error, ERROR_LIMIT_REACHED, "buy fewer of %s at once", offer->id);
+    if (!bulk_check_actions(offer->id, &offer->actions, terms_vary(arguments->shop, offer),
+                            arguments->count, error))
+        return false;
     if (arguments->count > quote.stock)
         return refuse_with(error, ERROR_NOT_ENOUGH,
                            DETAILS(TEXT_DETAIL("offer", offer->id),
@@ -109,6 +115,25 @@ static bool pay_and_receive(const struct scene *scene, struct actor *buyer,
     return true;
 }
 
+/* The buyer has been found able to pay for them all, and to hold them. */
+static bool check_last_is_alike(const struct command *command,
+                                const struct shop_arguments *arguments,
+                                const struct offer_def *offer, struct quote first) {
+    const struct shop_def *shop = arguments->shop;
+    const int64_t before = arguments->count - 1;
+    if (!before || !terms_vary(shop, offer)) return true;
+    struct actor trial = trial_begin(command->world, command->actor);
+    const struct scene scene = scene_of(command->world, &trial);
+    pay_and_receive(&scene, &trial, offer,
+                    (struct quote){first.price * before, first.count * before}, command->error);
+    const struct quote last = shop_quote(&scene, shop, offer);
+    const bool is_alike = last.price == first.price && last.count == first.count &&
+                          formula_holds(shop->requirement, &scene) &&
+                          formula_holds(offer->requirement, &scene);
+    trial_end(&trial);
+    return is_alike || bulk_refuse(offer->id, command->error);
+}
+
 static bool handle_buy(const struct command *command, const void *given) {
     const struct shop_arguments *arguments = given;
     struct world *world = command->world;
@@ -126,7 +151,8 @@ static bool handle_buy(const struct command *command, const void *given) {
         !multiply(quote.count, arguments->count, &total.count, error))
         return false;
     struct plan plan = {.asker = command->actor};
-    if (!pay_and_receive(&act.scene, plan_trial(&plan, world), offer, total, error)) {
+    if (!pay_and_receive(&act.scene, plan_trial(&plan, world), offer, total, error) ||
+        !check_last_is_alike(command, arguments, offer, quote)) {
         plan_discard(&plan);
         return false;
     }

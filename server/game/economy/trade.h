@@ -4,7 +4,8 @@
 
 #include "game/world.h"
 
-enum { TRADE_ITEMS_MAX = 64, TRADE_ASKERS_MAX = 16 };
+/* An offer is sent as one list, which cannot be cut: the first two keep it within a frame. */
+enum { TRADE_ITEMS_MAX = 64, TRADE_AFFIXES_MAX = 384, TRADE_ASKERS_MAX = 16 };
 
 struct trade_offer {
     uint32_t count;

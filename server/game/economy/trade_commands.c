@@ -80,6 +80,7 @@ static bool read_items(const struct command *command, const json_t *items,
     if ((items && !json_is_array(items)) || json_array_size(items) > TRADE_ITEMS_MAX)
         return refuse_field(command->error, "items", "'items' must be a list of up to %d ids",
                             TRADE_ITEMS_MAX);
+    uint32_t affixes = 0;
     for (; offer->count < json_array_size(items); offer->count++) {
         const struct item *item = read_item(command, json_array_get(items, offer->count));
         if (!item || !item_check_can_part(item, "traded", true, command->error)) return false;
@@ -88,6 +89,12 @@ static bool read_items(const struct command *command, const json_t *items,
                 return refuse_field(command->error, "items", "item %" PRIu64 " is offered twice",
                                     item->id);
         }
+        affixes += item->roll ? item->roll->count : 0;
+        if (affixes > TRADE_AFFIXES_MAX)
+            return refuse_with(command->error, ERROR_LIMIT_REACHED,
+                               DETAILS(NUMBER_DETAIL("max", TRADE_AFFIXES_MAX)),
+                               "the items of one offer have at most %d affixes in all",
+                               TRADE_AFFIXES_MAX);
         offer->items[offer->count].id = item->id;
         offer->items[offer->count].count = item->count;
     }
