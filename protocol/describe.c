@@ -258,9 +258,10 @@ static bool describe_item(const struct command *command, const struct tooltip *t
     write_grants(tooltip, &def->grants);
     write_actions(tooltip, "on_use", &def->on_use);
     struct error unmet;
-    const struct slot_def *slot = item.place == PLACE_EQUIPPED
-                                      ? command->world->content->slots.at[item.position]
-                                      : equipment_choose_slot(command->actor, def, NULL, &unmet);
+    const struct slot_def *slot =
+        item.place == PLACE_EQUIPPED
+            ? command->world->content->slots.at[item.position]
+            : equipment_choose_slot(command->world, command->actor, def, NULL, &unmet);
     write_array(out, "unmet");
     if (!equipment_check_requirement(command->world, command->actor, &item, slot, &unmet))
         query_write_unmet(out, &unmet);
@@ -411,7 +412,8 @@ static bool handle_describe(const struct command *command, const void *given) {
         1)
         return refuse(command->error, ERROR_BAD_REQUEST,
                       "describe needs exactly one of 'item', 'ability', 'quest' and 'recipe'");
-    struct tooltip tooltip = {.out = command->result, .unknown = USES_RESULT,
+    struct tooltip tooltip = {.out = command->result,
+                              .unknown = USES_RESULT,
                               .scene = scene_of(command->world, command->actor)};
     if (has_item) return describe_item(command, &tooltip, arguments->item);
     if (arguments->ability) describe_ability(command, &tooltip, arguments->ability);
@@ -423,8 +425,8 @@ static bool handle_describe(const struct command *command, const void *given) {
 const struct command_spec describe_command = {
     .op = {"describe",
            "Gives a tooltip for one item, ability, quest or recipe, with its numbers as they are "
-           "for this "
-           "character. A random number is `{min, max}`; one that depends on a target is left out.",
+           "for this character. A random number is `{min, max}`; one that depends on a target is "
+           "left out.",
            .arguments = FIELDS(
                {AT(describe_arguments, item), FIELD_ITEM, "As for `preview`."},
                {AT(describe_arguments, ability), FIELD_REF, "Or an ability.", .kind = KIND_ABILITY},

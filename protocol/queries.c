@@ -1,11 +1,10 @@
 /* The list of queries, and preview. */
 #include "protocol/queries.h"
 
-#include "game/items/bag.h"
-#include "game/items/equipment.h"
-
 #include "game/economy/ground.h"
 #include "game/economy/trade.h"
+#include "game/items/bag.h"
+#include "game/items/equipment.h"
 #include "game/stats/values.h"
 
 const struct command_spec *commands_next(uint32_t *cursor) {
@@ -19,10 +18,8 @@ const struct command_spec *commands_next(uint32_t *cursor) {
 
 static const struct item *find_shown(const struct command *command, uint64_t id) {
     const struct actor *actor = command->actor;
-    const struct drop *drop = id_map_get(&command->world->things, id);
-    if (drop && drop->thing.kind == THING_DROP && drop->item.def &&
-        drop->thing.zone == actor->zone && thing_is_for(command->world, &drop->thing, actor))
-        return &drop->item;
+    const struct drop *drop = ground_find(command->world, actor, id);
+    if (drop && drop->item.def) return &drop->item;
     EACH (sale, &actor->sales) {
         if (sale->item.id == id) return &sale->item;
     }
@@ -69,9 +66,9 @@ bool query_write_preview(const struct command *command, const struct item *item,
                          const struct slot_def *slot) {
     struct world *world = command->world;
     const bool is_worn = item->place == PLACE_EQUIPPED;
-    slot = is_worn && !slot
-               ? world->content->slots.at[item->position]
-               : equipment_choose_slot(command->actor, item->def, slot, command->error);
+    slot = is_worn && !slot ? world->content->slots.at[item->position]
+                            : equipment_choose_slot(command->world, command->actor, item->def, slot,
+                                                    command->error);
     if (!slot) return false;
 
     struct actor trial = trial_begin(world, command->actor);

@@ -25,6 +25,18 @@ const struct shape slot_shape = {
                       "default, its own id."}),
 };
 
+/* A two-handed weapon does not go in the hand that it blocks, unless it blocks every one it fits.
+ */
+static void leave_out_blocked_slots(struct item_def *item) {
+    uint32_t kept = 0;
+    EACH_POINTER (slot, &item->fits) {
+        bool is_blocked = false;
+        EACH_POINTER (blocked, &item->blocks) is_blocked |= blocked == slot;
+        if (!is_blocked) item->fits.at[kept++] = slot;
+    }
+    if (kept) item->fits.count = kept;
+}
+
 static void find_slots(struct reader *reader, struct item_def *item) {
     const struct content *content = reader->content;
     struct nearest nearest = {.wanted = item->slot};
@@ -34,6 +46,7 @@ static void find_slots(struct reader *reader, struct item_def *item) {
         if (text_equal(takes, item->slot) || text_equal(slot->is.id, item->slot))
             item->fits.at[item->fits.count++] = slot;
     }
+    leave_out_blocked_slots(item);
     if (item->fits.count || reader->load->incomplete) return;
     EACH_POINTER (slot, &content->slots)
         nearest_offer(&nearest, slot->takes ? slot->takes : slot->is.id);

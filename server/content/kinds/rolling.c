@@ -78,7 +78,7 @@ const struct shape affix_shape = {
         {AT(affix_def, tiers), FIELD_LIST, "They count from 1.", .required = true,
          .shape = &tier_shape},
         {AT(affix_def, decimals), FIELD_WHOLE, "Of its value.", .fallback = "0", .max = 6},
-        GRANT_FIELDS(affix_def, SCOPE_STAT | USES_AMOUNT, SCOPE_ACTION | USES_ITEM)),
+        GRANT_FIELDS(affix_def, SCOPE_STAT | USES_AMOUNT, SCOPE_ACTION)),
 };
 
 static void check_bonus(struct reader *reader, void *value) {
@@ -148,11 +148,26 @@ static void link_to_base(struct reader *reader, struct item_def *item) {
     base->first_variant = item;
 }
 
+static void check_own_affixes(struct reader *reader, const struct item_def *item) {
+    if (item->affixes.count > FIXED_AFFIXES_MAX) {
+        reader_error(reader, "affixes", "an item has at most %d of its own", FIXED_AFFIXES_MAX);
+        return;
+    }
+    for (uint32_t i = 0; i < item->affixes.count; i++) {
+        const struct affix_def *affix = item->affixes.at[i];
+        for (uint32_t before = 0; affix && affix->group && before < i; before++) {
+            const struct affix_def *other = item->affixes.at[before];
+            if (other && other->group == affix->group)
+                reader_error(reader, "affixes", "'%s' and '%s' are of one group", other->is.id,
+                             affix->is.id);
+        }
+    }
+}
+
 void rolling_check_item(struct reader *reader, struct item_def *item) {
     if ((item->categories.count || item->affixes.count || item->base) && item->stack > 1)
         reader_error(reader, "stack", "an item that is rolled cannot stack");
-    if (item->affixes.count > FIXED_AFFIXES_MAX)
-        reader_error(reader, "affixes", "an item has at most %d of its own", FIXED_AFFIXES_MAX);
+    check_own_affixes(reader, item);
     if (item->categories.count && !item->rarity) fill_pool(reader, item);
     if (item->base) link_to_base(reader, item);
 }

@@ -75,13 +75,40 @@ const struct command_spec item_drop_command = {
     .handle = handle_drop,
 };
 
+struct drop *ground_find(const struct world *world, const struct actor *actor, uint64_t id) {
+    struct drop *drop = id_map_get(&world->things, id);
+    return drop && drop->thing.kind == THING_DROP && drop->thing.zone == actor->zone &&
+                   thing_is_for(world, &drop->thing, actor)
+               ? drop
+               : NULL;
+}
+
+/* Of those in its view; of several as near, the oldest. */
+static struct drop *find_nearest(struct world *world, const struct actor *actor) {
+    const struct point here = actor_position(world, actor);
+    double least = actor->zone->def->view_radius;
+    struct drop *nearest = NULL;
+    things_search(actor->zone, here, least, &world->nearby);
+    EACH_POINTER (spot, &world->nearby) {
+        const struct thing *thing = OWNER_OF_SPOT(struct thing, spot);
+        const double distance = point_distance(here, thing->at);
+        if (distance > least || (nearest && distance == least && thing->id > nearest->thing.id))
+            continue;
+        struct drop *drop = ground_find(world, actor, thing->id);
+        if (!drop) continue;
+        nearest = drop;
+        least = distance;
+    }
+    return nearest;
+}
+
 static bool handle_pick_up(const struct command *command, const void *given) {
     const uint64_t id = ((const struct drop_arguments *)given)->drop;
     struct world *world = command->world;
     struct actor *actor = command->actor;
-    struct drop *drop = id_map_get(&world->things, id);
-    if (!drop || drop->thing.kind != THING_DROP || drop->thing.zone != actor->zone ||
-        !thing_is_for(world, &drop->thing, actor))
+    struct drop *drop = id ? ground_find(world, actor, id) : find_nearest(world, actor);
+    if (!drop && !id) return refuse(command->error, ERROR_NOT_FOUND, "nothing lies here for you");
+    if (!drop)
         return refuse(command->error, ERROR_NOT_FOUND, "there is no drop %" PRIu64 " for you here",
                       id);
     const struct definition *def = drop->currency ? &drop->currency->is : &drop->item.def->is;
@@ -98,15 +125,15 @@ static bool handle_pick_up(const struct command *command, const void *given) {
     if (drop->currency) wallet_add(world, actor, drop->currency, drop->item.count);
     else bag_receive(world, actor, drop->item);
     drop->item.roll = NULL;
-    ground_on_end(world, id);
+    ground_on_end(world, drop->thing.id);
     holdings_changed(world, actor);
     return true;
 }
 
 const struct command_spec item_pick_up_command = {
     .op = {"item.pick_up", "Takes all of something on the ground, or none of it.", .keyed = true,
-           .arguments = FIELDS(
-               {AT(drop_arguments, drop), FIELD_ID, "Its key in `drops`.", .required = true}),
+           .arguments = FIELDS({AT(drop_arguments, drop), FIELD_ID,
+                                "Its key in `drops`. By default, the nearest."}),
            .result = FIELDS({RESULT("def"), FIELD_TEXT, "The item or currency.", .required = true},
                             {RESULT("count"), FIELD_WHOLE, "How many.", .required = true})},
     .handle = handle_pick_up,

@@ -21,5 +21,7 @@ bool ground_has_room(const struct world *world, const struct actor *owner);
 /* `drop` has its item, currency and cause; the rest is filled in. It takes over the item's roll. */
 void ground_put(struct world *world, struct actor *owner, struct drop drop, enum visibility takers,
                 struct point at);
+/* NULL unless it lies in the actor's zone, and the actor may take it. */
+struct drop *ground_find(const struct world *world, const struct actor *actor, uint64_t id);
 void drop_free(struct drop *drop);
 void ground_on_end(struct world *world, uint64_t key);

@@ -95,6 +95,8 @@ static void drop_for(struct world *world, struct actor *finder, struct actor *vi
 void loot_drop_for_kill(struct world *world, struct actor *victim, actor_id killer) {
     if (!victim->def->loot) return;
     const enum sharing sharing = world->content->game.loot.sharing;
+    const struct actor *striker = actor_find(world, killer);
+    if (striker && striker->master) killer = striker->master;
     struct actor *finder = NULL;
     for (uint32_t i = 0; i < victim->attackers.count; i++) {
         struct actor *player = actor_find(world, victim->attackers.at[i]);

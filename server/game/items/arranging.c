@@ -29,12 +29,19 @@ static bool check_stash(const struct command *command) {
            requirement_check(&scene, def->requirement, "place", &stash, command->error);
 }
 
+/* A definition's id means a stack in the bag before one in the stash, unless it goes to the bag. */
+static struct item *choose(const struct command *command, const struct arrangement *arguments) {
+    struct error none;
+    struct item *stashed = item_choose(command->actor, arguments->item, PLACE_STASH, &none);
+    if (stashed && arguments->to == TO_BAG) return stashed;
+    struct item *carried = item_choose(command->actor, arguments->item, PLACE_BAG, command->error);
+    return carried ? carried : stashed;
+}
+
 /* Finds the item and `*place`, where it is to go. */
 static struct item *check_arrangement(const struct command *command,
                                       const struct arrangement *arguments, enum place *place) {
-    struct item *item = item_choose(command->actor, arguments->item, PLACE_BAG, command->error);
-    if (!item && arguments->item.def && arguments->to == TO_BAG)
-        item = item_choose(command->actor, arguments->item, PLACE_STASH, command->error);
+    struct item *item = choose(command, arguments);
     if (!item ||
         (item->place != PLACE_STASH && !item_check_can_part(item, "moved", false, command->error)))
         return NULL;

@@ -15,7 +15,24 @@ bool item_fits_slot(const struct item_def *def, const struct slot_def *slot) {
     return false;
 }
 
-const struct slot_def *equipment_choose_slot(const struct actor *actor, const struct item_def *def,
+static bool blocks(const struct item_def *def, const struct slot_def *slot) {
+    EACH_POINTER (blocked, &def->blocks) {
+        if (blocked == slot) return true;
+    }
+    return false;
+}
+
+static bool is_free(const struct world *world, const struct actor *actor,
+                    const struct slot_def *slot) {
+    EACH_POINTER (other, &world->content->slots) {
+        const struct item_def *worn = actor->equipment[other->is.index].def;
+        if (worn && (other == slot || blocks(worn, slot))) return false;
+    }
+    return true;
+}
+
+const struct slot_def *equipment_choose_slot(const struct world *world, const struct actor *actor,
+                                             const struct item_def *def,
                                              const struct slot_def *asked, struct error *error) {
     if (!def->fits.count) {
         error_set(error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("item", def->is.id)),
@@ -30,7 +47,7 @@ const struct slot_def *equipment_choose_slot(const struct actor *actor, const st
     }
     if (asked) return asked;
     EACH_POINTER (slot, &def->fits) {
-        if (!actor->equipment[slot->is.index].def) return slot;
+        if (is_free(world, actor, slot)) return slot;
     }
     return def->fits.at[0];
 }
@@ -88,13 +105,6 @@ void equipment_set(struct world *world, struct actor *actor, const struct slot_d
     touch_key(world, actor, CHANGE_EQUIPMENT, VISIBLE_PUBLIC, slot->is.index);
 }
 
-static bool blocks(const struct item_def *def, const struct slot_def *slot) {
-    EACH_POINTER (blocked, &def->blocks) {
-        if (blocked == slot) return true;
-    }
-    return false;
-}
-
 /* Whether what is in `other` has to come off for `def` to be worn in `slot`. */
 static bool is_in_the_way(const struct actor *actor, const struct slot_def *other,
                           const struct item_def *def, const struct slot_def *slot) {
@@ -146,7 +156,7 @@ static bool change_slot(const struct command *command, struct item *item,
     const struct slot_def *from = world->content->slots.at[item->position];
     struct item *displaced = item_find(actor, actor->equipment[to->is.index].item);
     if (from == to) return true;
-    if (displaced && !equipment_choose_slot(actor, displaced->def, from, command->error))
+    if (displaced && !equipment_choose_slot(world, actor, displaced->def, from, command->error))
         return false;
     EACH_POINTER (other, &world->content->slots) {
         const bool is_third = other != from && other != to;
@@ -242,7 +252,7 @@ static bool handle_equip(const struct command *command, const void *given) {
                       item->def->is.id);
     if (item->place == PLACE_STASH) return item_check_can_part(item, "worn", false, command->error);
     const struct slot_def *slot =
-        equipment_choose_slot(actor, item->def, arguments->slot, command->error);
+        equipment_choose_slot(world, actor, item->def, arguments->slot, command->error);
     if (!slot) return false;
     if (item->place == PLACE_EQUIPPED) return !arguments->slot || change_slot(command, item, slot);
     if (!equipment_check_requirement(world, actor, item, slot, command->error) ||
@@ -262,7 +272,7 @@ const struct command_spec equip_command = {
                FIELDS({AT(equip_arguments, item), FIELD_ITEM,
                        "What to wear. From a stack, one is worn.", .required = true},
                       {AT(equip_arguments, slot), FIELD_REF,
-                       "By default the first empty slot that fits, else the first that fits.",
+                       "By default the first that fits and is free, else the first that fits.",
                        .kind = KIND_SLOT})},
     .handle = handle_equip,
 };

@@ -6,8 +6,10 @@
 extern const struct command_spec equip_command, unequip_command;
 
 bool item_fits_slot(const struct item_def *def, const struct slot_def *slot);
-/* `asked` if the item fits it. With none asked: the first empty slot that fits, else the first. */
-const struct slot_def *equipment_choose_slot(const struct actor *actor, const struct item_def *def,
+/* `asked` if the item fits it. With none asked: the first that fits and is neither filled nor
+ * blocked, else the first. */
+const struct slot_def *equipment_choose_slot(const struct world *world, const struct actor *actor,
+                                             const struct item_def *def,
                                              const struct slot_def *asked, struct error *error);
 /* Judges `requires`, with `slot`, if one is given, emptied, and whatever else wearing it takes off.
  */

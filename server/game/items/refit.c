@@ -38,7 +38,9 @@ void bag_refit(struct world *world, struct actor *actor) {
 
 void stash_refit(struct world *world, struct actor *actor) {
     if (!actor->estate->stash.count) return;
+    const struct ledger_cause outer = world->cause;
     world->cause = (struct ledger_cause){"content"};
     refit(world, actor, &actor->estate->stash, PLACE_STASH);
+    world->cause = outer;
     holdings_changed(world, actor);
 }
