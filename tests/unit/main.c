@@ -20,7 +20,7 @@ static Suite *(*const suites[])(void) = {
     store_suite,          ids_suite,
     copies_suite,         refusals_suite,
     saves_suite,          stepping_suite,
-    invariants_suite,
+    invariants_suite,     drops_suite,
 };
 
 int main(int argc, char **argv) {

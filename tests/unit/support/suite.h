@@ -15,6 +15,7 @@ Suite *content_errors_suite(void);
 Suite *content_mutations_suite(void);
 Suite *declarations_suite(void);
 Suite *stats_suite(void);
+Suite *drops_suite(void);
 Suite *patches_suite(void);
 Suite *frames_suite(void);
 Suite *store_suite(void);
