@@ -30,8 +30,7 @@ describe('ledger.item', () => {
     await bob.ok('item.move', { item, to: 'stash' });
     await bob.ok('item.move', { item, to: 'bag' });
     await bob.ok('item.drop', { item });
-    await ann.sync();
-    await ann.ok('item.pick_up', { drop: Object.keys(ann.state.drops)[0] });
+    await ann.ok('item.pick_up');
     await ann.ok('shop.sell', { shop: 'stall', item });
     await ann.ok('shop.buy_back', { shop: 'stall', item });
     await ann.ok('item.destroy', { item });
