@@ -80,7 +80,7 @@ static bool is_in_use(const struct content *content, enum thing_kind kind) {
 bool things_are_stale(const struct views *views, const struct viewer *viewer,
                       const struct actor *self) {
     const struct zone *zone = self->zone;
-    if (!viewer->things.count && !zone->flying && !zone->volumes.count) return false;
+    if (!viewer->things.count && !views->world->things.count) return false;
     return zone->hidden || zone != viewer->things_zone ||
            zone->things_layout + zone->layout != viewer->things_layout ||
            ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);

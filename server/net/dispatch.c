@@ -5,13 +5,13 @@
 #include "protocol/queries.h"
 
 /* One of the two is set. */
-struct route {
+struct op_route {
     const struct op_spec *op;
     const struct session_op *session;
     const struct command_spec *command;
 };
 
-static void add_route(struct hub *hub, struct route route) {
+static void add_route(struct hub *hub, struct op_route route) {
     name_map_put(&hub->routes, route.op->name, memory_copy(&route, sizeof route));
 }
 
@@ -19,11 +19,11 @@ void dispatch_add_routes(struct hub *hub) {
     const struct session_op *const groups[] = {auth_ops, character_ops, view_ops};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         for (const struct session_op *op = groups[i]; op->handle; op++)
-            add_route(hub, (struct route){.op = &op->op, .session = op});
+            add_route(hub, (struct op_route){.op = &op->op, .session = op});
     }
     uint32_t cursor = 0;
     for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));)
-        add_route(hub, (struct route){.op = &spec->op, .command = spec});
+        add_route(hub, (struct op_route){.op = &spec->op, .command = spec});
 }
 
 void dispatch_free_routes(struct hub *hub) {
@@ -32,14 +32,14 @@ void dispatch_free_routes(struct hub *hub) {
 }
 
 /* The route to one of the game's own ops is made in `spare`. */
-static const struct route *find_route(const struct hub *hub, struct request *request,
-                                      struct route *spare, struct error *error) {
+static const struct op_route *find_route(const struct hub *hub, struct request *request,
+                                         struct op_route *spare, struct error *error) {
     const char *op = request->op;
     const struct content *content = hub->realm.world->content;
-    const struct route *route = name_map_get(&hub->routes, op);
+    const struct op_route *route = name_map_get(&hub->routes, op);
     if (route) return route;
-    *spare =
-        (struct route){request_choose_game_op(request, content, op), .command = &game_op_command};
+    *spare = (struct op_route){request_choose_game_op(request, content, op),
+                               .command = &game_op_command};
     if (spare->op) return spare;
     struct nearest nearest = {.wanted = op};
     EACH_POINTER (own, &content->ops) nearest_offer(&nearest, own->op.name);
@@ -51,7 +51,7 @@ static const struct route *find_route(const struct hub *hub, struct request *req
     return NULL;
 }
 
-static bool check_turn(const struct call *call, const struct route *route) {
+static bool check_turn(const struct call *call, const struct op_route *route) {
     const enum needs needs = route->session ? route->session->needs : NEEDS_CHARACTER;
     struct error *error = call->work.error;
     if (needs >= NEEDS_ACCOUNT && !call->connection->account)
@@ -74,8 +74,8 @@ static bool handle(struct call *call, struct request *request, struct span text,
     if (!allowed)
         return refuse_with(error, ERROR_RATE_LIMITED, DETAILS(NUMBER_DETAIL("per_second", limit)),
                            "over %lld requests a second", (long long)limit);
-    struct route spare;
-    const struct route *route = find_route(hub, request, &spare, error);
+    struct op_route spare;
+    const struct op_route *route = find_route(hub, request, &spare, error);
     if (!route || !check_turn(call, route) ||
         !request_read_arguments(request, route->op, hub->realm.world->content, error))
         return false;

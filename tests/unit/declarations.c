@@ -80,7 +80,8 @@ END_TEST
 
 START_TEST(ops_of_operators) {
     struct name_map taken = {0};
-    for (const struct admin_op *op = admin_ops; op->start; op++) declare_op(&taken, &op->op);
+    for (const struct admin_op *const *group = admin_op_groups; *group; group++)
+        for (const struct admin_op *op = *group; op->start; op++) declare_op(&taken, &op->op);
     name_map_free(&taken);
 }
 END_TEST
