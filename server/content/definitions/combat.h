@@ -66,7 +66,7 @@ struct effect_def {
     const struct formula *duration, *period, *max_duration;
     enum stacking stacking;
     int64_t max_stacks;
-    bool per_caster, survives_death, wall_clock;
+    bool per_caster, survives_death, wall_clock, of_run;
     double carry_over;
     const struct diminishing_def *diminishing;
     struct grants grants;
@@ -124,12 +124,14 @@ struct combo_def {
     const struct ability_def *replaces;
 };
 
+enum timing { TIMING_TURN, TIMING_RESPONSE, TIMING_ANY };
+
 struct ability_def {
     struct definition is;
     enum targeting target;
     struct tag_list tags;
     struct named_formulas params;
-    int64_t max_rank;
+    int64_t max_rank, turn_cost; enum timing timing;
     const struct formula *range, *windup, *recovery, *cooldown, *charges, *requirement;
     struct amounts cost;
     enum payment pay;

@@ -97,7 +97,8 @@ struct variable_def {
     enum variable_scope scope;
     double start;
     enum visibility visible;
-    bool drives_stats; /* a stat or a modifier may read it */
+    bool of_run;
+ bool drives_stats; /* a stat or a modifier may read it */
 };
 
 enum modifier_kind {

@@ -27,13 +27,15 @@ enum moment {
     MOMENT_LEVEL_UP,
     MOMENT_TURN_START,
     MOMENT_TURN_END,
-    MOMENT_CHARACTER_CREATED,
+    MOMENT_BATTLE_START, MOMENT_BATTLE_END, MOMENT_RUN_START, MOMENT_RUN_END, MOMENT_CHARACTER_CREATED,
     MOMENT_ENTERED,
     MOMENT_ZONE_ENTERED,
     MOMENT_SIGNAL,
     MOMENT_SCHEDULE,
     MOMENT_COUNT
 };
+_Static_assert(MOMENT_COUNT <= 32, "an actor has one bit for each moment");
+
 #define MOMENT_BIT(moment) (1U << (unsigned)(moment))
 
 /* The keys of a trigger that narrow a moment down. */
@@ -135,7 +137,7 @@ struct op_def {
     struct definition is;
     LIST(const struct argument_def) args;
     const struct formula *requirement, *range;
-    bool when_dead;
+    bool when_dead, in_battle;
     struct script actions;
     struct named_formulas result;
     struct op_spec op; /* its fields are offsets into struct op_call */

@@ -6,6 +6,8 @@
 #include "content/definitions/logic.h"
 #include "content/definitions/space.h"
 #include "content/definitions/story.h"
+#include "content/definitions/battles.h"
+#include "content/definitions/progression.h"
 #include "content/definitions/zones.h"
 
 struct faction_def {
@@ -65,7 +67,7 @@ struct start_def {
 
 struct levels_def {
     int64_t max;
-    const struct formula *xp_to_next, *attribute_points;
+    const struct formula *xp_to_next, *attribute_points, *skill_points;
 };
 
 struct party_def {
@@ -98,7 +100,7 @@ struct game_def {
     struct trade_def trade;
     struct levels_def levels;
     struct damage_def damage;
-    struct party_def party;
+    struct party_def party; struct respec_def respec; struct aspects_def aspects; struct roster_def roster;
     struct stealth_def stealth;
     struct chat_def chat;
     struct threat_def threat;
