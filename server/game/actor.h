@@ -254,6 +254,7 @@ struct actor {
     ARRAY(actor_id) hunters; /* those whose threats it is among */
     bool is_asleep, is_returning, is_scaled, has_fought, is_elite;
     int64_t awake_until_ms;
+    int64_t gives_up_ms; /* set while it finds no way to its target */
     uint32_t elite_affixes;
     struct point roused_at; /* where a player last woke those around it */
 
@@ -265,8 +266,7 @@ struct actor {
     int64_t xp, attribute_points;
     unsigned reviews; /* enum review */
     struct alarm review;
-    ARRAY(const struct tag_def *) tags; /* as last noticed; kept only while something listens */
-    bool has_noticed_tags;
+    ARRAY(const struct tag_def *) tags; /* as last noticed */
 
     /* combat/ */
     ARRAY(struct effect) effects;        /* oldest first */
@@ -293,13 +293,14 @@ struct actor {
     ARRAY(uint64_t) volumes;
     actor_id master; /* a summon's */
     bool serves_player;
+    uint64_t master_party; /* the group id of its master's party, or 0; party/ keeps it true */
     ARRAY(actor_id) summons;
     struct alarm dismissal; /* also the end of a character's lingering */
 
     /* party/ */
     struct party *party;
     ARRAY(actor_id) invitations, blocked;
-    int64_t chat_due_ms; /* when all that it has said is paid for */
+    int64_t chat_due_ms; /* when all that it has said is paid for, in wall time */
     int64_t muted_ms;    /* until, in wall time */
 
     /* items/ */

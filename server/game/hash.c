@@ -57,6 +57,10 @@ static void add_effect(struct hasher *hasher, const struct content *content,
     add_number(hasher, effect->amount);
     add_number(hasher, effect->absorb);
     add(hasher, effect->lender);
+    for (const struct chain *link = effect->chain; link; link = link->earlier) {
+        add(hasher, link->hook->index);
+        add(hasher, link->holder);
+    }
     for (uint32_t i = 0; effect->capture && i < content->captured.count; i++)
         add_number(hasher, effect->capture->values[i]);
 }

@@ -56,6 +56,18 @@ static void write_capture(struct buffer *out, const struct content *content,
     buffer_free(&name);
 }
 
+/* Newest first. */
+static void write_chain(struct buffer *out, const struct chain *chain) {
+    write_array(out, "chain");
+    for (; chain; chain = chain->earlier) {
+        write_object(out, NULL);
+        write_text(out, "hook", chain->hook->key);
+        write_integer(out, "holder", (int64_t)chain->holder);
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
 static void write_effect(struct buffer *out, const struct content *content,
                          const struct effect *effect, int64_t now_ms) {
     char serial[NUMBER_TEXT_BYTES];
@@ -73,6 +85,7 @@ static void write_effect(struct buffer *out, const struct content *content,
     if (effect->amount != 0) write_number(out, "amount", effect->amount);
     if (effect->absorb > 0) write_number(out, "absorb", effect->absorb);
     if (effect->capture) write_capture(out, content, effect->capture);
+    if (effect->chain) write_chain(out, effect->chain);
     write_object_end(out);
 }
 
@@ -158,6 +171,8 @@ void state_write(struct buffer *out, const struct world *world, const struct cha
     if (actor->downed) write_bool(out, "downed", true);
     if (actor->z != 0) write_number(out, "z", actor->z);
     if (actor->muted_ms) write_integer(out, "muted", actor->muted_ms);
+    if (actor->chat_due_ms > world_wall_ms(world))
+        write_integer(out, "chat_due", actor->chat_due_ms);
     if (actor->blocked.count) {
         write_array(out, "blocked");
         EACH (id, &actor->blocked) write_integer(out, NULL, (int64_t)*id);
@@ -198,6 +213,20 @@ static double read_captured(const json_t *saved, const struct value_def *value) 
     return json_is_number(number) ? json_number_value(number) : NAN;
 }
 
+/* A hook has no id, so one that has moved or gone is left out. */
+static struct chain *read_chain(const struct content *content, const json_t *saved) {
+    struct chain *chain = NULL;
+    for (size_t i = (size_t)whole_min((int64_t)json_array_size(saved), CHAIN_LENGTH_MAX); i--;) {
+        const json_t *entry = json_array_get(saved, i);
+        const char *key = json_string_value(json_object_get(entry, "hook"));
+        const struct chain link = {1, chain ? chain->length + 1 : 1,
+                                   key ? name_map_get(&content->hooks_by_key, key) : NULL,
+                                   (actor_id)count_at(entry, "holder"), chain};
+        if (link.hook) chain = memory_copy(&link, sizeof link);
+    }
+    return chain;
+}
+
 static void read_effect(const struct content *content, struct actor *actor,
                         const struct effect_def *def, uint64_t serial, const json_t *saved) {
     const json_t *left = json_object_get(saved, "left");
@@ -218,6 +247,7 @@ static void read_effect(const struct content *content, struct actor *actor,
         .period_ms =
             period ? number_clamp(json_number_value(period), 1, (double)DURATION_MAX_MS) : 0,
         .capture = captured && content->captured.count ? capture_new(content) : NULL,
+        .chain = read_chain(content, json_object_get(saved, "chain")),
     };
     /* At most one tick can be owed: the one due at the very moment of saving. */
     const int64_t fallen =
@@ -348,6 +378,7 @@ void state_read(struct world *world, struct character *character, const json_t *
     actor->attribute_points = count_at(state, "points");
     actor->z = json_number_value(json_object_get(state, "z"));
     actor->muted_ms = count_at(state, "muted");
+    actor->chat_due_ms = count_at(state, "chat_due");
     const json_t *blocked = json_object_get(state, "blocked");
     for (size_t i = 0; i < json_array_size(blocked) && i < BLOCKED_MAX; i++)
         array_push(&actor->blocked,

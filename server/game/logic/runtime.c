@@ -5,7 +5,6 @@
 #include "game/logic/hooks.h"
 #include "game/logic/plans.h"
 #include "game/scene.h"
-#include "game/stats/reviews.h"
 
 enum { KEPT_WORK_PARTS = 4 };
 
@@ -169,12 +168,9 @@ static void drive(struct act *act, struct stack *stack) {
     world->chain = outer_chain;
 }
 
-static void listen(struct world *world, struct actor *holder, const struct vigil *vigil) {
+static void listen(struct actor *holder, const struct vigil *vigil) {
     EACH (transition, &vigil->transitions)
         holder->moments |= MOMENT_BIT(transition->trigger.moment);
-    if (holder->has_noticed_tags || !vigil->transitions.count) return;
-    holder->reviews |= REVIEW_TAGS;
-    reviews_run(world, holder);
 }
 
 static void suspend(struct act *act, const struct stack *stack, int64_t work) {
@@ -191,7 +187,7 @@ static void suspend(struct act *act, const struct stack *stack, int64_t work) {
     if (act->wait_ms != FOREVER)
         alarm_set(world, holder, &fiber->alarm, world->now_ms + act->wait_ms, ALARM_FIBER,
                   fiber->key);
-    listen(world, holder, &act->vigil);
+    listen(holder, &act->vigil);
 }
 
 /* `work` is what the run has done before its last wait. */

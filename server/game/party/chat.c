@@ -42,7 +42,7 @@ static bool check_may_speak(const struct command *command, const char *text) {
     const struct chat_def *chat = &world->content->game.chat;
     const int64_t muted_ms = command->actor->muted_ms - world_wall_ms(world);
     const int64_t early_ms =
-        command->actor->chat_due_ms - world->now_ms - (chat->burst - 1) * chat->every_ms;
+        command->actor->chat_due_ms - world_wall_ms(world) - (chat->burst - 1) * chat->every_ms;
     if (!chat->burst) return refuse(command->error, ERROR_FORBIDDEN, "this game has no chat");
     if (muted_ms > 0)
         return refuse_with(command->error, ERROR_FORBIDDEN,
@@ -97,7 +97,7 @@ static bool handle_chat(const struct command *command, const void *given) {
     if (!listener || !check_may_speak(command, arguments->text)) return false;
 
     speaker->chat_due_ms =
-        whole_max(speaker->chat_due_ms, world->now_ms) + world->content->game.chat.every_ms;
+        whole_max(speaker->chat_due_ms, world_wall_ms(world)) + world->content->game.chat.every_ms;
     const struct event event = {.kind = EVENT_CHAT,
                                 .channel = channel_names[channel],
                                 .source = speaker->id,
@@ -150,6 +150,8 @@ static bool handle_block(const struct command *command, const void *given) {
                            "you can block at most %d players", BLOCKED_MAX);
     handle_unblock(command, given);
     array_push(&command->actor->blocked, id);
+    array_remove_value(&command->actor->invitations, id);
+    touch(command->world, command->actor, CHANGE_INVITATIONS, VISIBLE_OWNER);
     return true;
 }
 

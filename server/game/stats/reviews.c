@@ -42,11 +42,8 @@ static void raise_for_missing(struct world *world, struct actor *actor, enum mom
     }
 }
 
+/* Done whether or not anything listens, so that a hook hears the tags that come with it. */
 static void notice_tags(struct world *world, struct actor *actor) {
-    const bool had_noticed = actor->has_noticed_tags;
-    actor->has_noticed_tags =
-        actor->moments & (MOMENT_BIT(MOMENT_TAG_ADDED) | MOMENT_BIT(MOMENT_TAG_REMOVED));
-    if (!actor->has_noticed_tags) return;
     const struct tag_list before = {actor->tags.at, actor->tags.count};
     memset(&actor->tags, 0, sizeof actor->tags);
     for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
@@ -56,10 +53,8 @@ static void notice_tags(struct world *world, struct actor *actor) {
         }
     }
     const struct tag_list now = {actor->tags.at, actor->tags.count};
-    if (had_noticed) {
-        raise_for_missing(world, actor, MOMENT_TAG_REMOVED, before, now);
-        raise_for_missing(world, actor, MOMENT_TAG_ADDED, now, before);
-    }
+    raise_for_missing(world, actor, MOMENT_TAG_REMOVED, before, now);
+    raise_for_missing(world, actor, MOMENT_TAG_ADDED, now, before);
     free(before.at);
 }
 

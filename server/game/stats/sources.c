@@ -85,7 +85,7 @@ void sources_changed(struct world *world, struct actor *actor, const struct gran
         touch_key(world, actor, CHANGE_TAG, tag->visible, tag->is.index);
     EACH_POINTER (ability, &grants->abilities) reviews_note_ability(world, actor, ability);
     actor->moments |= grants->moments;
-    if (grants->tags.count || grants->moments) actor->reviews |= REVIEW_TAGS;
+    if (grants->tags.count) actor->reviews |= REVIEW_TAGS;
     if (grants->auras.count) actor->reviews |= REVIEW_AURAS;
     if (grants->moments & MOMENT_BIT(MOMENT_SCHEDULE)) actor->reviews |= REVIEW_SCHEDULES;
     values_pass_on(world, actor, VALUE_FACTS);
