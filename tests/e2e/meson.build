@@ -39,6 +39,7 @@ foreach topic : [
   'random_play',
   'scripts',
   'service',
+  'starter_playthrough',
   'things',
   'verify',
   'views',
