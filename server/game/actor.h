@@ -240,6 +240,7 @@ struct actor {
     /* world/move_commands.c */
     double z, allowance;
     int64_t reported_ms;
+    bool knows_height; /* false from being put somewhere until its next report */
 
     /* world/sites.c */
     ARRAY(const struct site_def *) sites;
