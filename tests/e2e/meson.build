@@ -19,6 +19,7 @@ e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 foreach topic : [
   'accounts',
   'admin',
+  'chat',
   'cli',
   'config',
   'content_changes',
@@ -35,6 +36,7 @@ foreach topic : [
   'known_faults',
   'limits',
   'play',
+  'quest_changes',
   'random_economy',
   'random_play',
   'scripts',

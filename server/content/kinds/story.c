@@ -13,6 +13,10 @@ static void check_objective(struct reader *reader, void *value) {
         reader_error(reader, NULL,
                      "an objective needs exactly one of 'kill', 'collect', 'talk', 'use', "
                      "'signal', and 'reach' or 'zone'");
+    /* Logging in counts as arriving, so a count would measure nothing. */
+    if ((objective->reach || objective->zone) && objective->count > 1)
+        reader_error(reader, "count",
+                     "a place is reached once; to count visits, send a 'signal' from 'on_enter'");
     struct error error;
     if (objective->reach && objective->zone)
         destination_check(reader,

@@ -110,7 +110,8 @@ const struct shape actor_shape = {
         {AT(actor_def, wallet), FIELD_AMOUNTS, "What a new character has in its wallet.",
          .kind = KIND_CURRENCY, .scope = SCOPE_ACTION},
         {AT(actor_def, xp), FIELD_FORMULA,
-         "Experience for each player who damaged it, when it dies. `source` is that player.",
+         "Experience for each player who damaged it, and its party in range, when it dies. "
+         "`source` is that player.",
          .scope = SCOPE_ACTION},
         {AT(actor_def, loot), FIELD_REF,
          "What it drops, at its own level, as `game.loot.sharing` says.", .kind = KIND_LOOT},

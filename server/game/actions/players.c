@@ -28,6 +28,7 @@ struct silence {
 };
 
 static void run_mute(struct act *act, const void *arguments) {
+    if (!actor_is_character(act->subject)) return;
     const int64_t duration_ms = number_seconds_to_ms(
         formula_value(((const struct silence *)arguments)->seconds, &act->scene));
     act->subject->muted_ms = duration_ms ? world_wall_ms(act->scene.world) + duration_ms : 0;

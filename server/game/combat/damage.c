@@ -37,7 +37,10 @@ void damage_drain(struct act *act, const struct pool_def *pool, double amount) {
     act->scene.result = blow.amount;
     if (blow.amount == 0) return;
     blow.occasion.excess = amount - blow.amount;
-    if (pool->vital) death_note_attacker(world, act->subject, blow.source);
+    if (pool->vital) {
+        death_note_attacker(world, act->subject, blow.source);
+        threat_note_damage(world, act->subject, act_doer(act)->actor, blow.amount);
+    }
     settle_or_fall(world, act->subject, &blow);
 }
 

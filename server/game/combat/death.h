@@ -9,7 +9,7 @@ void death_note_attacker(const struct world *world, struct actor *victim, actor_
 /* A vital pool is empty: the actor is downed if its definition allows, and otherwise dies. */
 void actor_fall(struct world *world, struct actor *victim, const struct happening *blow);
 /* The blow's source may be 0. Every player who damaged the victim, and is still in the world, is
- * credited. */
+ * credited, with its party in range. */
 void actor_die(struct world *world, struct actor *victim, const struct happening *blow);
 #define REVIVE_AS_NEW (-1.0)
 /* With `health` in its first vital pool, or at least enough to live; or with all its pools as at

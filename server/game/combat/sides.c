@@ -7,17 +7,9 @@ static actor_id commander_of(const struct actor *actor) {
     return actor->master ? actor->master : actor->id;
 }
 
-static bool serves_party(const struct actor *summon, const struct party *party) {
-    if (!summon->master || !party) return false;
-    EACH_POINTER (member, &party->members) {
-        if (member->id == summon->master) return true;
-    }
-    return false;
-}
-
 bool actors_are_together(const struct actor *a, const struct actor *b) {
-    return commander_of(a) == commander_of(b) || (a->party && a->party == b->party) ||
-           serves_party(a, b->party) || serves_party(b, a->party);
+    return commander_of(a) == commander_of(b) ||
+           (party_id_of(a) && party_id_of(a) == party_id_of(b));
 }
 
 static bool is_a_players(const struct actor *actor) {
@@ -28,9 +20,12 @@ bool actors_are_enemies(const struct actor *attacker, const struct actor *other)
     if (actors_are_together(attacker, other)) return false;
     const enum pvp pvp = attacker->zone->def->pvp;
     if (pvp != PVP_FACTIONS && is_a_players(attacker) && is_a_players(other)) return pvp == PVP_ALL;
-    if (!attacker->faction) return false;
-    EACH_POINTER (enemy, &attacker->faction->enemies) {
-        if (enemy == other->faction) return true;
+    for (uint32_t i = 0; attacker->faction && i < attacker->faction->enemies.count; i++) {
+        if (attacker->faction->enemies.at[i] == other->faction) return true;
+    }
+    /* So that a peaceful beast can bite back. */
+    EACH (threat, &attacker->threats) {
+        if (threat->of == other->id) return true;
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "game/monsters/encounters.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "game/alarms.h"
 #include "game/logic/hooks.h"
@@ -64,6 +65,14 @@ bool encounters_note_death(struct world *world, const struct actor *monster) {
     return true;
 }
 
+/* One that respawns in the same zone is out of the fight, until it joins again. */
+static void forget_the_dead(const struct world *world, struct encounter *encounter) {
+    for (uint32_t i = encounter->players.count; i--;) {
+        const struct actor *player = actor_find(world, encounter->players.at[i]);
+        if (player && player->dead && !player->downed) array_remove(&encounter->players, i);
+    }
+}
+
 static bool is_attended(const struct world *world, const struct zone *zone,
                         const struct encounter_def *def) {
     EACH (id, &state_of(zone, def)->players) {
@@ -94,11 +103,16 @@ static void reset(struct world *world, struct zone *zone, const struct encounter
     run(world, zone, def, &def->on_reset, 0);
 }
 
+/* All come back together or none does, or the first one back could be killed for another win. */
 static void win(struct world *world, const struct zone *zone, const struct encounter_def *def) {
+    int64_t delay_ms = 0;
+    EACH (spawn, &zone->def->spawns) {
+        if (spawn->encounter == def)
+            delay_ms = whole_max(delay_ms, spawn->respawn_ms ? spawn->respawn_ms : FOREVER);
+    }
     EACH_POINTER (actor, &zone->actors) {
-        if (is_member(actor, zone, def) && actor->spawn->respawn_ms)
-            alarm_set(world, actor, &actor->respawn, world->now_ms + actor->spawn->respawn_ms,
-                      ALARM_RESPAWN, 0);
+        if (is_member(actor, zone, def) && delay_ms != FOREVER)
+            alarm_set(world, actor, &actor->respawn, world->now_ms + delay_ms, ALARM_RESPAWN, 0);
     }
     run(world, zone, def, &def->on_win, 0);
 }
@@ -110,6 +124,7 @@ void encounters_on_review(struct world *world, uint64_t key) {
     bool is_won = true;
     EACH_POINTER (actor, &zone->actors)
         is_won &= !is_member(actor, zone, def) || (actor->dead && !actor->downed);
+    forget_the_dead(world, encounter);
     const bool is_there = is_attended(world, zone, def);
     if (is_there) encounter->attended_ms = world->now_ms;
     if (!is_won && (is_there || world->now_ms - encounter->attended_ms < def->patience_ms)) {

@@ -19,6 +19,8 @@
  * far. */
 #define RANGE_SHARE 0.8
 #define RETARGET_DISTANCE 0.5
+/* How long it tries to find a way to its target. */
+enum { PATIENCE_MS = 5000 };
 
 bool hunting_is_past_leash(const struct world *world, const struct actor *monster) {
     if (!monster->def->aggro) return false;
@@ -39,23 +41,26 @@ static void recover(struct world *world, struct actor *monster) {
     values_settle(world, monster);
 }
 
-/* One that cannot walk home is put there. */
+/* One that cannot walk home, or is stopped on the way, is put there. */
 static void go_home(struct world *world, struct actor *monster) {
     const struct actor *master = actor_find(world, monster->master);
+    const bool has_home =
+        master ? master->zone == monster->zone : monster->spawn && monster->zone == monster->home;
+    const struct point home = master     ? actor_position(world, master)
+                              : has_home ? monster->spawn->pos.at
+                                         : monster->pos;
     struct error lost;
     if (!monster->is_returning) {
         monster->is_returning = true;
         threat_clear(world, monster);
         casting_cancel(world, monster);
-        const bool has_home = master ? master->zone == monster->zone
-                                     : monster->spawn && monster->zone == monster->home;
-        const struct point home = master     ? actor_position(world, master)
-                                  : has_home ? monster->spawn->pos.at
-                                             : monster->pos;
         if (has_home && !movement_walk(world, monster, home, &lost))
             movement_teleport(world, monster, monster->zone, home);
     }
-    if (!monster->motion.arrival.set) recover(world, monster);
+    if (monster->motion.arrival.set) return;
+    if (has_home && !master && point_distance(monster->pos, home) > 2 * monster->def->radius)
+        movement_teleport(world, monster, monster->zone, home);
+    recover(world, monster);
 }
 
 static void look_for_enemies(struct world *world, struct actor *monster) {
@@ -106,6 +111,17 @@ static bool try_to_cast(struct world *world, struct actor *monster, const struct
            casting_start(world, monster, cast, &refusal);
 }
 
+/* Being unable to move is not being unable to get there: a root must not end a fight. */
+static bool chase(struct world *world, struct actor *monster, const struct actor *target,
+                  struct point goal) {
+    struct error lost;
+    const bool walks = movement_walk(world, monster, goal, &lost);
+    if (walks || lost.code == ERROR_WRONG_STATE) monster->gives_up_ms = 0;
+    else if (!monster->gives_up_ms) monster->gives_up_ms = world->now_ms + PATIENCE_MS;
+    else if (world->now_ms >= monster->gives_up_ms) threat_drop(world, monster, target->id);
+    return walks;
+}
+
 bool hunting_fight(struct world *world, struct actor *monster, const struct actor *target) {
     if (monster->dead || target->dead || target->zone != monster->zone) return false;
     if (monster->phase != PHASE_IDLE) return true;
@@ -124,6 +140,7 @@ bool hunting_fight(struct world *world, struct actor *monster, const struct acto
     const struct point there = actor_position(world, target);
     const bool has_sight = zone_has_sight(monster->zone, here, there);
     if (has_cast || (has_sight && number_compare(point_distance(here, there), range) <= 0)) {
+        monster->gives_up_ms = 0;
         movement_stop(world, monster);
         movement_face(world, monster, point_bearing(here, there, monster->facing));
         return true;
@@ -132,7 +149,6 @@ bool hunting_fight(struct world *world, struct actor *monster, const struct acto
         has_sight ? point_along(there, point_bearing(there, here, 0), range * RANGE_SHARE) : there;
     const struct point heading_for =
         monster->route.count ? monster->route.at[0] : monster->motion.to;
-    struct error lost;
     return (monster->motion.arrival.set && point_distance(heading_for, goal) < RETARGET_DISTANCE) ||
-           movement_walk(world, monster, goal, &lost);
+           chase(world, monster, target, goal);
 }

@@ -25,10 +25,18 @@ static bool keeps_threats(const struct actor *actor) {
            !actor->is_returning && !actor_is_character(actor);
 }
 
+/* A stray hit starts no fight within a side, and a summon takes on only those that it may attack.
+ */
+static bool would_fight(const struct actor *monster, const struct actor *other) {
+    if (actors_are_enemies(monster, other)) return true;
+    return !monster->serves_player && !actors_are_together(monster, other) &&
+           (!monster->faction || monster->faction != other->faction);
+}
+
 /* False if it has no room, or no reason. */
 static bool engage(struct world *world, struct actor *monster, struct actor *enemy) {
     if (!keeps_threats(monster) || enemy->dead || !enemy->present || enemy->zone != monster->zone ||
-        actors_are_together(monster, enemy))
+        !would_fight(monster, enemy))
         return false;
     if (find(monster, enemy->id)) return true;
     if (monster->threats.count == THREATS_MAX) return false;
@@ -104,6 +112,14 @@ static void drop(struct world *world, struct actor *monster, uint32_t index) {
     struct actor *enemy = actor_find_loaded(world, monster->threats.at[index].of);
     array_remove_value(&enemy->hunters, monster->id);
     array_remove(&monster->threats, index);
+    monster->gives_up_ms = 0;
+}
+
+/* Without the distance, one that never leaves its place would stay at war for ever. */
+static bool is_lost(struct world *world, const struct actor *monster, const struct actor *enemy) {
+    return !actor_perceives(world, monster, enemy) || actors_are_together(monster, enemy) ||
+           actor_distance(world, monster, enemy) >
+               monster->def->leash + monster->zone->def->view_radius;
 }
 
 struct actor *threat_top(struct world *world, struct actor *monster) {
@@ -112,7 +128,7 @@ struct actor *threat_top(struct world *world, struct actor *monster) {
     for (uint32_t i = 0; i < monster->threats.count;) {
         const struct threat threat = monster->threats.at[i];
         struct actor *enemy = actor_find(world, threat.of);
-        if (!actor_perceives(world, monster, enemy)) {
+        if (is_lost(world, monster, enemy)) {
             drop(world, monster, i);
             continue;
         }
@@ -123,15 +139,18 @@ struct actor *threat_top(struct world *world, struct actor *monster) {
     return top;
 }
 
+void threat_drop(struct world *world, struct actor *monster, actor_id enemy) {
+    const struct threat *threat = find(monster, enemy);
+    if (threat) drop(world, monster, (uint32_t)(threat - monster->threats.at));
+}
+
 void threat_clear(struct world *world, struct actor *monster) {
     while (monster->threats.count) drop(world, monster, monster->threats.count - 1);
 }
 
 void threat_forget(struct world *world, struct actor *actor) {
     threat_clear(world, actor);
-    while (actor->hunters.count) {
-        struct actor *hunter =
-            actor_find_loaded(world, actor->hunters.at[actor->hunters.count - 1]);
-        drop(world, hunter, (uint32_t)(find(hunter, actor->id) - hunter->threats.at));
-    }
+    while (actor->hunters.count)
+        threat_drop(world, actor_find_loaded(world, actor->hunters.at[actor->hunters.count - 1]),
+                    actor->id);
 }

@@ -18,6 +18,8 @@ void threat_note_healing(struct world *world, struct actor *target, struct actor
 /* The greatest, of those that it can still see and fight; the rest are dropped. NULL if none is
  * left. */
 struct actor *threat_top(struct world *world, struct actor *monster);
+/* Does nothing if that is none of its enemies. */
+void threat_drop(struct world *world, struct actor *monster, actor_id enemy);
 /* The monster forgets all its enemies. */
 void threat_clear(struct world *world, struct actor *monster);
 /* And they forget it: it has died, or is leaving the zone. */

@@ -11,17 +11,22 @@ static void tell_members(struct world *world, const struct party *party) {
     }
 }
 
-static void add_member(struct party *party, struct actor *actor) {
+static void tell_summons(struct world *world, const struct actor *master) {
+    EACH (id, &master->summons) actor_find(world, *id)->master_party = party_id_of(master);
+}
+
+static void add_member(struct world *world, struct party *party, struct actor *actor) {
     actor->party = party;
     array_push(&party->members, actor);
+    tell_summons(world, actor);
 }
 
 void party_join(struct world *world, struct actor *host, struct actor *guest) {
     if (!host->party) {
         const struct party party = {.group.id = world_new_id(world), .leader = host};
-        add_member(memory_copy(&party, sizeof party), host);
+        add_member(world, memory_copy(&party, sizeof party), host);
     }
-    add_member(host->party, guest);
+    add_member(world, host->party, guest);
     tell_members(world, host->party);
     group_lend_all(world, &host->party->group, guest);
 }
@@ -46,6 +51,7 @@ void party_leave(struct world *world, struct actor *actor) {
     if (party->leader == actor) party->leader = next;
     tell_members(world, party);
     party_release(actor);
+    tell_summons(world, actor);
     effects_recall(world, actor, lender, NULL);
     if (next && next->party->members.count == 1) party_leave(world, next);
 }

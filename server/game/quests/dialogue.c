@@ -66,6 +66,7 @@ static bool handle_talk(const struct command *command, const void *given) {
     quests_note(command->world, command->actor, &(struct objective_def){.talk = other->def}, 1);
     if (other->def->dialogue)
         go_to(command->world, command->actor, other, other->def->dialogue->first);
+    else dialogue_end(command->world, command->actor);
     return true;
 }
 

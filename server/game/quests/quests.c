@@ -191,8 +191,11 @@ void quest_begin(struct world *world, struct actor *actor, const struct quest_de
 
 void quest_abandon(struct world *world, struct actor *actor, struct quest *quest) {
     touch_quest(world, actor, quest, PARTS_QUEST_STATUS);
-    quest->status = QUEST_DONE; /* as it was before, if it is being repeated */
-    if (!quest->times) {
+    if (quest->times) { /* one that was being repeated is as it was before */
+        quest->status = QUEST_DONE;
+        for (uint32_t i = 0; i < quest->def->objectives.count; i++)
+            set_progress(world, actor, quest, i, quest->def->objectives.at[i].count);
+    } else {
         free(quest->progress);
         array_remove(&actor->quests, quest - actor->quests.at);
     }

@@ -109,6 +109,7 @@ static void form(struct world *world, struct actor *actor) {
 static void raise_zone_entered(struct world *world, struct actor *actor) {
     actor->reported_ms = world->now_ms;
     actor->allowance = 0;
+    actor->knows_height = false;
     actor->has_jumped = true;
     sites_note_move(world, actor);
     rousing_note_arrival(world, actor);
@@ -254,6 +255,7 @@ struct actor *actor_summon(struct world *world, const struct actor_def *def,
     struct actor *actor = actor_new(world, world_new_id(world), def);
     actor->master = master->id;
     actor->serves_player = actor_is_character(master);
+    actor->master_party = party_id_of(master);
     actor->faction = master->faction;
     actor->zone = master->zone;
     actor->pos = pos;
@@ -298,6 +300,7 @@ void character_restored(struct world *world, struct actor *actor) {
     if (!zone_is_walkable(actor->zone->def, actor->pos)) {
         actor->zone = world_zone(world, world->content->game.start.zone);
         actor->pos = world->content->game.start.pos.at;
+        actor->z = 0;
     }
     world->cause.name = "content";
     bag_refit(world, actor);
