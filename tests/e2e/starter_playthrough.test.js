@@ -57,7 +57,7 @@ async function robRobbers(party) {
 async function buyPotions(party) {
   await party.walk(HERBALIST);
   await party.talk('herbalist', 'trade');
-  await party.all((hero) => hero.ok('shop.buy', { shop: hero.state.dialogue.shop, offer: 'health_potion', count: 5 }));
+  await party.all((hero) => hero.ok('shop.buy', { shop: hero.state.dialogue.shop, offer: 'health_potion', count: 10 }));
 }
 
 async function clearBarrow(party) {

@@ -1,4 +1,4 @@
-// Plays the starter game as a beginner would: fights what it meets with one or two skills, and never dodges.
+// Plays the starter game as a beginner would: fights what it meets with a few skills, and never dodges.
 // Nobody may die.
 'use strict';
 const assert = require('node:assert/strict');
@@ -10,7 +10,7 @@ const FOES = new Set(['wolf', 'lurker', 'robber', 'slinger', 'skeleton', 'skelet
 const CLASSES = {
   warrior: { gear: ['short_sword', 'iron_helm'], attribute: 'strength', skills: ['attack', 'slash'], range: 2 },
   mage: { gear: ['ash_staff'], attribute: 'intellect', skills: ['firebolt'], range: 8 },
-  ranger: { gear: ['hunting_bow'], attribute: 'agility', skills: ['shoot', 'call_hound'], range: 8 },
+  ranger: { gear: ['hunting_bow'], attribute: 'agility', skills: ['shoot', 'poison_dart', 'call_hound'], range: 8 },
 };
 
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
