@@ -95,7 +95,7 @@ const struct shape actor_shape = {
          .fallback = "true"},
         {AT(actor_def, scaling), FIELD_CHOICE,
          "Its level is fixed; follows the player that it meets; or does so within the zone's "
-         "`levels`.",
+         "`levels`. A spawn's own `level` is always fixed.",
          .choices = CHOICES("fixed", "player", "bounded"), .fallback = "\"fixed\""},
         {AT(actor_def, level_offset), FIELD_WHOLE, "Added to a level that follows a player's.",
          .fallback = "0", .min = -LEVEL_MAX, .max = LEVEL_MAX},

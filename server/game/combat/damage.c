@@ -93,7 +93,7 @@ void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags) 
     scene.roles[ROLE_SOURCE] = *act_doer(act);
     scene.roles[ROLE_TARGET] = participant_of(target);
     scene.traits.tags = tags->count ? tags : NULL;
-    if (source && target->spawn && target->def->scaling && !target->threats.count)
+    if (source && rousing_scales(target) && !target->threats.count)
         rousing_meet(world, target, source);
     stages_run(&scene, hit);
 

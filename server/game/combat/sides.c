@@ -18,7 +18,7 @@ static bool is_a_players(const struct actor *actor) {
 
 bool actors_are_enemies(const struct actor *attacker, const struct actor *other) {
     if (actors_are_together(attacker, other)) return false;
-    const enum pvp pvp = attacker->zone->def->pvp;
+    const enum pvp pvp = other->zone->def->pvp; /* a safe zone protects from afar too */
     if (pvp != PVP_FACTIONS && is_a_players(attacker) && is_a_players(other)) return pvp == PVP_ALL;
     for (uint32_t i = 0; attacker->faction && i < attacker->faction->enemies.count; i++) {
         if (attacker->faction->enemies.at[i] == other->faction) return true;

@@ -43,7 +43,8 @@ static void run(struct world *world, const struct zone *zone, const struct encou
 
 void encounters_note_fight(struct world *world, struct actor *monster, const struct actor *enemy) {
     const struct encounter_def *def = monster->spawn->encounter;
-    if (monster->zone != monster->home) return;
+    if (monster->zone != monster->home || !(actor_is_character(enemy) || enemy->serves_player))
+        return;
     struct encounter *encounter = state_of(monster->zone, def);
     const actor_id player = enemy->master ? enemy->master : enemy->id;
     array_remove_value(&encounter->players, player);

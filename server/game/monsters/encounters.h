@@ -4,7 +4,8 @@
 
 #include "game/world.h"
 
-/* One of its monsters has a new enemy. */
+/* One of its monsters has a new enemy. Only a player, or its summon, starts it or keeps it going.
+ */
 void encounters_note_fight(struct world *world, struct actor *monster, const struct actor *enemy);
 /* One of its monsters has died. True if its respawn has to wait for the end of the fight. */
 bool encounters_note_death(struct world *world, const struct actor *monster);

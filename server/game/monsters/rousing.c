@@ -60,8 +60,7 @@ static void scale(struct world *world, struct actor *monster, const struct actor
 void rousing_meet(struct world *world, struct actor *monster, const struct actor *other) {
     if (other->serves_player && actor_find(world, other->master))
         other = actor_find(world, other->master);
-    if (monster->def->scaling && monster->spawn && actor_is_character(other))
-        scale(world, monster, other);
+    if (rousing_scales(monster) && actor_is_character(other)) scale(world, monster, other);
     monster->awake_until_ms = world->now_ms + AWAKE_MS;
     if (!monster->is_asleep) return;
     set_flag(monster, &monster->is_asleep, false);

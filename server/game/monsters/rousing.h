@@ -4,8 +4,13 @@
 
 #include "game/world.h"
 
+/* A spawn that names a level has the last word. */
+static inline bool rousing_scales(const struct actor *actor) {
+    return actor->def->scaling && actor->spawn && !actor->spawn->level;
+}
+
 static inline bool rousing_counts(const struct actor *actor) {
-    return actor->is_asleep || (actor->def->scaling && !actor->is_scaled && actor->spawn);
+    return actor->is_asleep || (rousing_scales(actor) && !actor->is_scaled);
 }
 
 void rousing_note_move(struct world *world, struct actor *actor);

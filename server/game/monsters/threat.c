@@ -101,11 +101,8 @@ void threat_note_healing(struct world *world, struct actor *target, struct actor
     if (!source || !target->hunters.count || amount <= 0) return;
     const double threat =
         threat_by(world, world->content->game.threat.healing, source, target, amount);
-    for (uint32_t i = 0, count = target->hunters.count; i < count && i < target->hunters.count;
-         i++) {
-        struct actor *hunter = actor_find(world, target->hunters.at[i]);
-        if (actors_are_enemies(hunter, source)) threat_add(world, hunter, source, threat);
-    }
+    for (uint32_t i = 0, count = target->hunters.count; i < count && i < target->hunters.count; i++)
+        threat_add(world, actor_find(world, target->hunters.at[i]), source, threat);
 }
 
 static void drop(struct world *world, struct actor *monster, uint32_t index) {

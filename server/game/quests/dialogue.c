@@ -41,7 +41,12 @@ static const struct node_def *follow_branches(const struct scene *scene,
 static void go_to(struct world *world, struct actor *player, struct actor *speaker,
                   const struct node_def *node) {
     struct act act = act_of(world, player, speaker);
-    world_end_step(world); /* so that the branches see all that the last choice has done */
+    /* The branches are to see all that talking, or the last choice, has done. */
+    world_end_step(world);
+    for (uint32_t left = player->quests.count; left && player->quest_review.set; left--) {
+        quests_on_review(world, player, 0);
+        world_end_step(world);
+    }
     dialogue_end(world, player);
     if (!node || player->dead || player->zone != speaker->zone) return;
     node = follow_branches(&act.scene, node);
