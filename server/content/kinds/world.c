@@ -95,7 +95,7 @@ const struct shape actor_shape = {
          .fallback = "true"},
         {AT(actor_def, scaling), FIELD_CHOICE,
          "Its level is fixed; follows the player that it meets; or does so within the zone's "
-         "`levels`.",
+         "`levels`. A spawn's own `level` is always fixed.",
          .choices = CHOICES("fixed", "player", "bounded"), .fallback = "\"fixed\""},
         {AT(actor_def, level_offset), FIELD_WHOLE, "Added to a level that follows a player's.",
          .fallback = "0", .min = -LEVEL_MAX, .max = LEVEL_MAX},
@@ -110,7 +110,8 @@ const struct shape actor_shape = {
         {AT(actor_def, wallet), FIELD_AMOUNTS, "What a new character has in its wallet.",
          .kind = KIND_CURRENCY, .scope = SCOPE_ACTION},
         {AT(actor_def, xp), FIELD_FORMULA,
-         "Experience for each player who damaged it, when it dies. `source` is that player.",
+         "Experience for each player who damaged it, and its party in range, when it dies. "
+         "`source` is that player.",
          .scope = SCOPE_ACTION},
         {AT(actor_def, loot), FIELD_REF,
          "What it drops, at its own level, as `game.loot.sharing` says.", .kind = KIND_LOOT},

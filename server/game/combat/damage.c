@@ -37,7 +37,10 @@ void damage_drain(struct act *act, const struct pool_def *pool, double amount) {
     act->scene.result = blow.amount;
     if (blow.amount == 0) return;
     blow.occasion.excess = amount - blow.amount;
-    if (pool->vital) death_note_attacker(world, act->subject, blow.source);
+    if (pool->vital) {
+        death_note_attacker(world, act->subject, blow.source);
+        threat_note_damage(world, act->subject, act_doer(act)->actor, blow.amount);
+    }
     settle_or_fall(world, act->subject, &blow);
 }
 
@@ -90,7 +93,7 @@ void damage_deal(struct act *act, struct hit *hit, const struct tag_list *tags) 
     scene.roles[ROLE_SOURCE] = *act_doer(act);
     scene.roles[ROLE_TARGET] = participant_of(target);
     scene.traits.tags = tags->count ? tags : NULL;
-    if (source && target->spawn && target->def->scaling && !target->threats.count)
+    if (source && rousing_scales(target) && !target->threats.count)
         rousing_meet(world, target, source);
     stages_run(&scene, hit);
 

@@ -41,7 +41,12 @@ static const struct node_def *follow_branches(const struct scene *scene,
 static void go_to(struct world *world, struct actor *player, struct actor *speaker,
                   const struct node_def *node) {
     struct act act = act_of(world, player, speaker);
-    world_end_step(world); /* so that the branches see all that the last choice has done */
+    /* The branches are to see all that talking, or the last choice, has done. */
+    world_end_step(world);
+    for (uint32_t left = player->quests.count; left && player->quest_review.set; left--) {
+        quests_on_review(world, player, 0);
+        world_end_step(world);
+    }
     dialogue_end(world, player);
     if (!node || player->dead || player->zone != speaker->zone) return;
     node = follow_branches(&act.scene, node);
@@ -66,6 +71,7 @@ static bool handle_talk(const struct command *command, const void *given) {
     quests_note(command->world, command->actor, &(struct objective_def){.talk = other->def}, 1);
     if (other->def->dialogue)
         go_to(command->world, command->actor, other, other->def->dialogue->first);
+    else dialogue_end(command->world, command->actor);
     return true;
 }
 
