@@ -41,7 +41,7 @@ struct character_record {
     const char *game_version, *state;
 };
 
-/* `character` is 0 in the account's stash. */
+/* `character` is 0 in the account's stash. For one that a unit wears, `cell` is that unit's id. */
 struct item_record {
     int64_t id, account, character;
     const char *def;
@@ -68,7 +68,8 @@ struct request_key_record {
     int64_t expires_ms;
 };
 
-/* `owner` is a character's id, a zone's, or empty. */
+/* `owner` is a character's id, a zone's, or empty. The scopes `unlock` and `achievement` hold when
+ * each was earned. */
 struct variable_record {
     int64_t account;
     const char *scope, *owner, *name, *value;

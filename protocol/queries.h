@@ -4,7 +4,7 @@
 #include "game/commands.h"
 
 extern const struct command_spec explain_command, preview_command, describe_command,
-    shop_list_command;
+    shop_list_command, skill_options_command, battle_options_command;
 
 /* Steps through the game's commands and then these. Start `cursor` at 0. NULL at the end. */
 const struct command_spec *commands_next(uint32_t *cursor);

@@ -86,6 +86,7 @@ ARRAY(const struct op_def *) ops;
     uint32_t stocked_offers;
     const struct slot_def *key_slot; /* for the key aspect; NULL if the game has none */
  bool has_aspects, has_relics;
+ bool awaits_honors; /* some unlock or achievement has a `when` */
  bool has_doors, modifies_params, has_charges, has_ranks;
     ARRAY(const struct hook *) hooks;
     struct name_map hooks_by_key;

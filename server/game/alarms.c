@@ -19,6 +19,9 @@
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
+#include "game/battle/turns.h"
+#include "game/roster/formation.h"
+#include "game/roster/roster.h"
 #include "game/world/sites.h"
 
 /* A task's kind also carries its generation. */
@@ -42,7 +45,7 @@ static void (*const actor_handlers[ALARM_FLIGHT])(struct world *world, struct ac
     [ALARM_REVIEW] = reviews_on_alarm,
     [ALARM_DISMISSAL] = summons_on_dismissal,
     [ALARM_CROSSING] = sites_on_crossing,
-    [ALARM_LINGERING] = character_on_lingering_over,
+    [ALARM_LINGERING] = character_on_lingering_over, [ALARM_FORMATION] = formation_on_alarm,
 };
 
 static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint64_t key) = {
@@ -53,15 +56,20 @@ static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint6
     [ALARM_GAME_SCHEDULE] = hooks_on_game_schedule,
     [ALARM_DROP] = ground_on_end,
     [ALARM_INSTANCE] = instances_on_empty,
-    [ALARM_ENCOUNTER] = encounters_on_review,
+    [ALARM_ENCOUNTER] = encounters_on_review, [ALARM_BATTLE] = turns_on_alarm, [ALARM_RELEASE] = roster_on_release,
 };
+
+/* In a battle these are fired by battle/clock.c, and not by the queue. */
+static bool is_on_own_clock(enum alarm_kind kind) {
+return kind == ALARM_REGENERATION || kind == ALARM_EFFECT || kind == ALARM_COOLDOWN || kind == ALARM_SHARED_COOLDOWN || kind == ALARM_HOOK || kind == ALARM_RESPAWN;
+}
 
 void alarm_set(struct world *world, const struct actor *actor, struct alarm *alarm, int64_t at_ms,
                enum alarm_kind kind, uint64_t key) {
     assert(!actor || !actor->is_trial);
     timers_cancel(&world->timers, alarm->timer);
     *alarm = (struct alarm){.set = true, .at_ms = at_ms};
-    if (actor && !actor->present) return;
+    if (actor && (!actor->present || (actor->battle && is_on_own_clock(kind)))) return;
     uint32_t generation = at_ms <= world->now_ms ? world->generation + 1 : 0;
     if (generation > GENERATION_MAX) {
         generation = 0;

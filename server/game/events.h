@@ -19,7 +19,8 @@ enum event_kind {
     EVENT_TRADE_CLOSED,
     EVENT_CHAT,
     EVENT_PORTAL_REFUSED,
-    EVENT_KIND_COUNT
+    EVENT_DUPLICATE, EVENT_UNLOCKED, EVENT_ACHIEVED, EVENT_RUN_ENDED, EVENT_TURN, EVENT_WALKED, EVENT_COUNTERED, EVENT_TIMED_OUT, EVENT_BATTLE_ENDED,
+EVENT_KIND_COUNT
 };
 
 /* Its kind's fields say which members count. Texts last until the world's reports are cleared. */

@@ -21,9 +21,9 @@ static const struct action_spec *const actions[] = {
     &cast_action,        &learn_action,     &forget_action,
     &interrupt_action,   &cooldown_action,  &door_action,
     &start_quest_action, &threat_action,    &fight_action,
-    &wander_action,      &mute_action,      NULL,
+    &wander_action,      &mute_action, &skill_points_action, &aspect_xp_action, &recruit_action, &release_action, &unlock_action, &end_run_action, &battle_action, &end_battle_action, &tempo_action, &counter_action,      NULL,
 };
 
-static const struct question_spec *const questions[] = {actor_questions, deed_questions, NULL};
+static const struct question_spec *const questions[] = {actor_questions, deed_questions, progress_questions, NULL};
 
 const struct vocabulary game_vocabulary = {actions, questions, zone_is_solid_for, stat_read_scoped};

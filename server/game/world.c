@@ -11,6 +11,7 @@
 #include "game/space/things.h"
 #include "game/stats/modifiers.h"
 #include "game/world/presence.h"
+#include "game/battle/ending.h"
 #include "game/world/zones.h"
 
 enum { WARNINGS_MAX = 1000 };
@@ -37,7 +38,7 @@ struct world *world_create(const struct content *content, uint64_t seed, struct 
 
 static void free_estate(struct estate *estate) {
     if (!estate) return;
-    free(estate->variables);
+    free(estate->variables); free(estate->honors[0]); free(estate->honors[1]);
     item_list_free(&estate->stash);
     free(estate);
 }
@@ -65,6 +66,10 @@ void world_destroy(struct world *world) {
     moments_free(world);
     free_actors(world);
     things_free(world);
+EACH_POINTER (zone, &world->zones) {
+if (zone->battle) battle_free(world, zone->battle);
+}
+array_free(&world->spare_fields);
     groups_free(world);
     EACH_POINTER (zone, &world->zones) zone_free(zone);
     array_free(&world->zones);
@@ -80,7 +85,7 @@ void world_destroy(struct world *world) {
     array_free(&world->changes);
     array_free(&world->events);
     array_free(&world->variable_writes);
-    array_free(&world->ledger);
+    array_free(&world->ledger); array_free(&world->honor_writes);
     free(world->shelves);
     arena_free(&world->event_texts);
     array_free(&world->faults.reported);
@@ -128,7 +133,7 @@ bool world_advance(struct world *world, int64_t to_ms, uint32_t steps) {
 
 void world_clear_reports(struct world *world) {
     world->changes.count = world->events.count = world->variable_writes.count =
-        world->ledger.count = 0;
+        world->ledger.count = world->honor_writes.count = 0;
     arena_reset(&world->event_texts);
     EACH_POINTER (message, &world->faults.messages) free(message);
     world->faults.messages.count = 0;

@@ -34,6 +34,7 @@ struct zone {
     uint32_t hidden, rousable; /* how many are; how many sleep or have yet to scale */
     struct doors doors;
     struct encounter *encounters;
+ struct battle *battle; /* that is being fought in this copy */
 
     /* An instance's. One that is closed is kept, to be opened again. */
     bool is_instance, is_closed;
@@ -68,6 +69,12 @@ struct variable_write {
     actor_id actor;
     const struct zone_def *zone;
     double value;
+};
+
+struct honor_write {
+uint64_t account;
+const struct honor_def *def;
+int64_t wall_ms;
 };
 
 /* Why holdings change: an op's name or a kind's, and perhaps a definition's id. Both outlive the
@@ -112,7 +119,10 @@ struct world {
     int64_t last_revision;
     uint64_t last_fiber;
     uint64_t hidings; /* rises when an actor hides or shows itself */
-    bool is_closing;
+    uint64_t shared_changes; /* rises with what no one actor holds: a group's effect, say */
+ARRAY(struct zone *) spare_fields; /* the zones that battles have left */
+uint32_t battles, battle_fields;
+bool is_closing;
 
     /* The step in hand. */
     int64_t work_left;
@@ -132,7 +142,7 @@ struct world {
     struct changes changes;
     ARRAY(struct event) events;
     ARRAY(struct variable_write) variable_writes;
-    ARRAY(struct ledger_entry) ledger;
+    ARRAY(struct ledger_entry) ledger; ARRAY(struct honor_write) honor_writes;
     struct arena event_texts;
     struct formula_faults faults; /* its messages are warnings for the log */
 };
@@ -174,8 +184,9 @@ static inline struct actor *actor_find_loaded(const struct world *world, actor_i
     return id_map_get(&world->actors, id);
 }
 
+/* On its own clock, which stands still while it is away, and moves by turns in a battle. */
 static inline int64_t actor_now_ms(const struct world *world, const struct actor *actor) {
-    return actor->present ? world->now_ms : actor->paused_ms;
+    return actor->present && !actor->battle ? world->now_ms : actor->paused_ms;
 }
 
 /* For an instanced zone, this is the empty one in which characters that are away wait. */

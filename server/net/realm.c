@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "game/logic/plans.h"
 #include "game/scene.h"
+#include "game/battle/ending.h"
 #include "game/world/presence.h"
 
 bool realm_open(struct realm *realm, const struct realm_options *options, struct error *error) {
@@ -73,7 +74,7 @@ void realm_leave(struct realm *realm, struct character *character, struct viewer
 }
 
 void realm_drop(struct realm *realm, struct character *character, struct viewer *viewer) {
-    if (!realm->world->content->game.linger_ms) {
+    if (!realm->world->content->game.linger_ms && !character->actor->battle) {
         realm_leave(realm, character, viewer);
         return;
     }
@@ -82,6 +83,11 @@ void realm_drop(struct realm *realm, struct character *character, struct viewer 
     character->account->holds++;
     character_linger(realm->world, character->actor, true);
     realm_settle(realm);
+}
+
+void realm_call_off_battles(struct realm *realm) {
+battles_call_off(realm->world);
+realm_settle(realm);
 }
 
 void realm_end_lingering(struct realm *realm) {
@@ -118,8 +124,9 @@ bool realm_command(struct realm *realm, struct character *character,
                    const struct command_spec *spec, struct work *work) {
     if (!realm_check_key(realm, character->account, work, false)) return false;
     if (work->is_repeat) return true;
-    const bool done = command_run(
-        spec, &(struct command){realm->world, character->actor, work->result, work->error},
+    actor_id unit = 0;
+memcpy(&unit, work->request->arguments + OP_UNIT_OFFSET, sizeof unit);
+const bool done = command_run( spec, &(struct command){realm->world, character->actor, work->result, work->error, unit},
         work->request->arguments);
     realm_settle(realm);
     if (!done) return false;

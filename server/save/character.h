@@ -8,7 +8,7 @@
 #include "game/world.h"
 
 /* Of a character's row and its `state`. */
-enum { SAVE_FORMAT = 2 };
+enum { SAVE_FORMAT = 3 };
 
 struct character {
     struct actor *actor;
@@ -42,7 +42,11 @@ void character_free(struct character *character);
 /* The `state` column: all that has no row of its own. Times in it count from the moment of saving.
  */
 void state_write(struct buffer *out, const struct world *world, const struct character *character);
+/* The part that a unit has too. In a battle, it is written as it was before that. */
+void state_write_members(struct buffer *out, const struct world *world, const struct character *character);
 void state_read(struct world *world, struct character *character, const json_t *state);
+/* Makes it if need be. With no `section`, the whole. */
+json_t *character_dormant_section(struct character *character, const char *section);
 
 /* Logs it, and keeps a copy of `value`, if there is one, at dormant.SECTION.ID. */
 void character_keep_dormant(struct character *character, const char *section, const char *id,

@@ -10,6 +10,8 @@
 #include "game/world/presence.h"
 #include "save/character.h"
 #include "save/items.h"
+#include "game/roster/roster.h"
+#include "save/progress.h"
 #include "save/variables.h"
 
 struct reading {
@@ -20,7 +22,7 @@ struct reading {
     struct arena arena;
 };
 
-static json_t *dormant_section(struct character *character, const char *section) {
+json_t *character_dormant_section(struct character *character, const char *section) {
     if (!character->dormant) character->dormant = json_object();
     if (section && !json_object_get(character->dormant, section))
         json_object_set_new(character->dormant, section, json_object());
@@ -33,19 +35,22 @@ void character_keep_dormant(struct character *character, const char *section, co
     log_warning("character %" PRIu64
                 " has '%s' among its %s, which the game no longer defines; it lies dormant",
                 character->actor->id, def ? def : id, section);
-    if (value) json_object_set_new(dormant_section(character, section), id, json_deep_copy(value));
+    if (value) json_object_set_new(character_dormant_section(character, section), id, json_deep_copy(value));
 }
 
 static void send_to_bag(struct item *item) {
-    item->place = PLACE_BAG;
+    item->wearer = 0; item->place = PLACE_BAG;
     item->position = NO_CELL; /* character_restored finds it a place */
 }
 
 /* Of two that claim one slot, as when a dormant one returns, the one worn later stays. */
 static void put_on(struct reading *reading, struct item *item, const struct item_record *record) {
-    struct actor *actor = reading->actor;
-    const struct slot_def *slot =
-        record->slot ? content_find_saved(reading->world->content, KIND_SLOT, record->slot) : NULL;
+    struct actor *actor = record->cell ? roster_find(reading->actor, (actor_id)record->cell) : reading->actor;
+if (!actor) {
+send_to_bag(item);
+return;
+}
+const struct slot_def *slot = record->slot ? content_find_saved(reading->world->content, KIND_SLOT, record->slot) : NULL;
     struct worn *worn =
         slot && item_fits_slot(item->def, slot) ? &actor->equipment[slot->is.index] : NULL;
     if (!worn || (worn->def && worn->serial > (uint64_t)record->serial)) {
@@ -58,9 +63,9 @@ static void put_on(struct reading *reading, struct item *item, const struct item
     *worn = (struct worn){
         .item = item->id, .serial = (uint64_t)record->serial, .def = item->def, .roll = item->roll};
     item->place = PLACE_EQUIPPED;
-    item->position = slot->is.index;
+    item->position = slot->is.index; item->wearer = (actor_id)record->cell;
     if (!text_equal(slot->is.id, record->slot))
-        touch_key(reading->world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id);
+        touch_key(reading->world, reading->actor, CHANGE_ITEM, VISIBLE_OWNER, item->id);
 }
 
 static void read_item(struct reading *reading, const struct item_record *record) {
@@ -123,7 +128,7 @@ static void read_progress(struct reading *reading, struct quest *quest, const ch
     EACH_MEMBER (dormant, id, count)
         character_keep_dormant(reading->character, "objectives", id, NULL);
     if (json_object_size(dormant))
-        json_object_set(dormant_section(reading->character, "progress"), def->is.id, dormant);
+        json_object_set(character_dormant_section(reading->character, "progress"), def->is.id, dormant);
     json_decref(dormant);
 }
 
@@ -203,13 +208,13 @@ struct character *character_read(struct world *world, const struct character_rec
                                         .folded_name = memory_copy_text(record->folded_name)};
         if (!class) {
             character_keep_dormant(character, "classes", record->class, NULL);
-            json_object_set_new(dormant_section(character, NULL), "class",
+            json_object_set_new(character_dormant_section(character, NULL), "class",
                                 json_string(record->class));
         }
         actor->values[VALUE_LEVEL] = number_clamp((double)record->level, 1, LEVEL_MAX);
         actor->xp = number_to_count((double)record->xp);
         actor->paused_wall_ms = number_to_count((double)record->saved_ms);
-        state_read(world, character, state);
+        state_read(world, character, state); progress_read(world, character, state);
         read_holdings(&reading, rows);
         variables_read_rows(world, actor, rows, corrections);
         character_restored(world, actor);

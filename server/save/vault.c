@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "save/account.h"
 #include "save/items.h"
+#include "save/progress.h"
 #include "save/variables.h"
 
 enum { OPEN_WAIT_MS = 60000, DRAIN_STEP_MS = 50 };
@@ -39,15 +40,23 @@ void vault_put(struct vault *vault, struct account *account, enum table table, c
     account->gate = vault->next_commit;
 }
 
+/* A unit is saved with its leader. */
+static struct character *find_keeper(const struct vault *vault, actor_id id) {
+struct character *character = id_map_get(&vault->characters, id);
+const struct actor *unit = character || !vault->world->content->game.roster.max ? NULL : actor_find_loaded(vault->world, id);
+return unit && unit->leader ? id_map_get(&vault->characters, unit->leader->id) : character;
+}
+
 void vault_collect(struct vault *vault) {
     EACH (entry, &vault->world->ledger) ledger_write_rows(&vault->pending, entry);
     EACH (write, &vault->world->variable_writes) variable_write_row(&vault->pending, write);
-    struct character *character = NULL;
+    EACH (write, &vault->world->honor_writes) honor_write_row(&vault->pending, write);
+struct character *character = NULL;
     EACH (change, &vault->world->changes) {
         if (!character || character->actor->id != change->actor)
-            character = id_map_get(&vault->characters, change->actor);
+            character = find_keeper(vault, change->actor);
         if (!character) continue;
-        if (change->kind == CHANGE_LEFT && character->lingers) {
+        if (change->kind == CHANGE_LEFT && character->lingers && change->actor == character->actor->id) {
             character->lingers = false;
             vault_release(vault, character->account);
         }
@@ -61,7 +70,7 @@ void vault_collect(struct vault *vault) {
         case CHANGE_LEVEL:
         case CHANGE_XP:
         case CHANGE_ATTRIBUTE_POINTS:
-        case CHANGE_DURABLE:
+        case CHANGE_SKILL_POINTS: case CHANGE_ASPECT: case CHANGE_UNLOCK: case CHANGE_ACHIEVEMENT: case CHANGE_ROSTER: case CHANGE_RUN: case CHANGE_DURABLE:
         case CHANGE_LEFT: vault_save(vault, character); break;
         default: character->has_drifted = true;
         }

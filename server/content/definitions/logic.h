@@ -155,6 +155,8 @@ struct op_call {
     } values[OP_FIELDS_MAX];
 };
 
+_Static_assert(sizeof(struct op_call) <= OP_UNIT_OFFSET, "its arguments would be read as a unit");
+
 /* Its text is kept as Lua's bytecode, which the loader made itself. */
 struct lua_file {
     const char *name;

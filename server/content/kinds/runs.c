@@ -3,8 +3,12 @@
 
 enum { SCOPE_REWARD = SCOPE_ACTION | FORBIDS_WAIT };
 
+static void check_honor(struct reader *reader, void *value) {
+reader->load->content->awaits_honors |= ((const struct honor_def *)value)->when != NULL;
+}
+
 const struct shape honor_shape = {
-    .size = sizeof(struct honor_def),
+    .size = sizeof(struct honor_def), .check = check_honor,
     .fields = FIELDS(
         {AT(honor_def, when), FIELD_FORMULA, "It is earned once this holds for a character. With none, only by the action `unlock`.", .scope = SCOPE_STAT},
         {AT(honor_def, rewards), FIELD_ACTIONS, "Runs for the character that earns it.", .scope = SCOPE_REWARD}),

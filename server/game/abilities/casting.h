@@ -11,6 +11,11 @@ bool casting_request(struct world *world, struct actor *caster, const struct cas
 bool casting_start(struct world *world, struct actor *caster, struct cast cast,
                    struct error *error);
 
+/* The same checks, with nothing changed. It aims the cast. */
+bool casting_could_start(struct world *world, struct actor *caster, struct cast *cast, struct error *error);
+/* For one that was paid for and has waited on a battle's stack: checks it again, and executes it. */
+void casting_resolve(struct world *world, struct actor *caster, const struct cast *cast);
+
 /* Ends a wind-up or a channel, and drops the queued cast. `by` is static. Nothing is refunded.
  * False if there was neither. */
 bool casting_interrupt(struct world *world, struct actor *actor, const char *by);

@@ -4,7 +4,7 @@ void combos_note_cast(const struct world *world, struct actor *actor, const stru
     if (!world->content->combos.count || cast->ability->repeats) return;
     if (actor->past_casts.count == COMBO_LENGTH_MAX) array_remove(&actor->past_casts, 0);
     array_push(&actor->past_casts,
-               (struct past_cast){cast->ability, cast->started_ms, world->now_ms});
+               (struct past_cast){cast->ability, cast->started_ms, actor_now_ms(world, actor)});
 }
 
 bool combo_is_open(const struct actor *actor, const struct ability_def *ability, int64_t at_ms) {
@@ -26,7 +26,7 @@ const struct ability_def *combos_replace(const struct world *world, const struct
     EACH_POINTER (other, &world->content->combos) {
         if (other->combo.replaces == ability &&
             (best == ability || other->combo.after.count > best->combo.after.count) &&
-            combo_is_open(actor, other, world->now_ms))
+            combo_is_open(actor, other, actor_now_ms(world, actor)))
             best = other;
     }
     return best;

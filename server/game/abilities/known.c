@@ -19,7 +19,7 @@ int64_t known_rank(const struct world *world, const struct actor *actor,
     int64_t rank = known_learned_rank(actor, ability);
     for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
         EACH_POINTER (granted, &source.grants->abilities) {
-            double granted_rank = 1;
+            double granted_rank = source.kind == SOURCE_SKILL ? (double)source.rank : 1;
             if (granted != ability) continue;
             formula_is_literal(amounts_find(&source.grants->ranks, ability), &granted_rank);
             rank = whole_max(rank, (int64_t)granted_rank);
@@ -39,6 +39,22 @@ void known_learn(struct world *world, struct actor *actor, const struct ability_
     touch(world, actor, CHANGE_DURABLE, VISIBLE_SERVER);
     reviews_note_ability(world, actor, ability);
     values_pass_on(world, actor, VALUE_FACTS);
+}
+
+static void list_castable(struct ability_list *list, const struct ability_def *ability) {
+EACH_POINTER (listed, list) {
+if (listed == ability) return;
+}
+if (!ability->is_only_passive) array_push(list, ability);
+}
+
+struct ability_list known_list_castable(const struct world *world, const struct actor *actor) {
+struct ability_list list = {0};
+for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
+EACH_POINTER (ability, &source.grants->abilities) list_castable(&list, ability);
+}
+EACH (learned, &actor->learned) list_castable(&list, learned->ability);
+return list;
 }
 
 typedef ARRAY(struct known_ability) passive_list;

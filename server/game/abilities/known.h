@@ -11,6 +11,14 @@ int64_t known_learned_rank(const struct actor *actor, const struct ability_def *
 void known_learn(struct world *world, struct actor *actor, const struct ability_def *ability,
                  int64_t rank);
 
+struct ability_list {
+const struct ability_def **at;
+uint32_t count, capacity;
+};
+
+/* In the order of their sources, and then those that were learned. Free it afterwards. */
+struct ability_list known_list_castable(const struct world *world, const struct actor *actor);
+
 void known_review_passives(struct world *world, struct actor *actor);
 void known_end_lost_toggles(struct world *world, struct actor *actor);
 

@@ -44,7 +44,7 @@ static int64_t count_of(const struct act *act, const struct goods *exchange) {
 
 static bool plan_count(struct act *act, const struct goods *exchange, struct error *error) {
     act->planned->count = number_to_count(formula_value(exchange->count, &act->scene));
-    return actor_is_character(act->subject) ||
+    return actor_is_played(act->subject) ||
            refuse(error, ERROR_WRONG_STATE,
                   "%s is not a player's character, so it has no bag or wallet",
                   actor_name(act->subject));
@@ -80,7 +80,7 @@ bool exchange_check_deferred(const struct act *act, const struct planned *step,
     if (!goods_check_room(world, &plan->trial, exchange, step->count, error)) {
         if (!plan->overflows || exchange->currency) return false;
         const int64_t stacks = (step->count + exchange->item->stack - 1) / exchange->item->stack;
-        if (plan->trial.items.count + stacks > ITEM_STACKS_MAX)
+        if (actor_keeper(&plan->trial)->items.count + stacks > ITEM_STACKS_MAX)
             return refuse_with(
                 error, ERROR_LIMIT_REACHED, DETAILS(NUMBER_DETAIL("max", ITEM_STACKS_MAX)),
                 "a character holds at most %d stacks, overflow included", ITEM_STACKS_MAX);
@@ -90,7 +90,7 @@ bool exchange_check_deferred(const struct act *act, const struct planned *step,
 }
 
 static void run_give(struct act *act, const void *arguments) {
-    if (actor_is_character(act->subject) && !(act->planned && act->planned->deferred))
+    if (actor_is_played(act->subject) && !(act->planned && act->planned->deferred))
         exchange_give(act, act->subject, arguments, count_of(act, arguments));
 }
 
@@ -145,13 +145,13 @@ struct looting {
 
 static void run_loot(struct act *act, const void *arguments) {
     const struct looting *looting = arguments;
-    if (!actor_is_character(act->subject)) return;
+    if (!actor_is_played(act->subject)) return;
     const struct optional_point aim = act_holder(act) && act_holder(act)->zone == act->subject->zone
                                           ? act_aim(act)
                                           : (struct optional_point){0};
     struct scene scene = act->scene;
     scene.item.level = formula_or(looting->level, &scene, (double)actor_level(act->subject));
-    scene.roles[ROLE_HOLDER] = participant_of(act->subject);
+    scene.roles[ROLE_HOLDER] = participant_of(actor_keeper(act->subject));
     loot_drop(&scene, looting->table, looting->sharing,
               aim.given ? aim.at : actor_position(scene.world, act->subject));
 }

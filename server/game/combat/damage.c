@@ -45,7 +45,7 @@ void damage_drain(struct act *act, const struct pool_def *pool, double amount) {
 }
 
 static void keep_record(const struct world *world, struct actor *actor, int which) {
-    if (!actor || !actor_is_character(actor) || !world->content->game.damage.explain) return;
+    if (!actor || !actor_is_played(actor) || !world->content->game.damage.explain) return;
     if (!actor->last_hits) actor->last_hits = memory_new(2, sizeof *actor->last_hits);
     struct hit_record *kept = &actor->last_hits[which];
     const __typeof__(kept->steps) room = kept->steps;

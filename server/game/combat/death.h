@@ -11,6 +11,9 @@ void actor_fall(struct world *world, struct actor *victim, const struct happenin
 /* The blow's source may be 0. Every player who damaged the victim, and is still in the world, is
  * credited, with its party in range. */
 void actor_die(struct world *world, struct actor *victim, const struct happening *blow);
+/* Loot, experience, quests and rewards, for each of its `attackers`. */
+void death_credit(struct world *world, struct actor *victim, actor_id killer);
+
 #define REVIVE_AS_NEW (-1.0)
 /* With `health` in its first vital pool, or at least enough to live; or with all its pools as at
  * the start. */

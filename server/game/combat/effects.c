@@ -78,7 +78,8 @@ static void drop(struct world *world, struct actor *actor, struct effect *effect
 
 static bool matches(const struct effect *effect, actor_id bearer, struct effect_filter filter) {
     if (effect->lender) return false;
-    if (filter.from_others) return effect->caster != bearer;
+    if (filter.of_run) return effect->def->of_run;
+if (filter.from_others) return effect->caster != bearer;
     if (filter.ended_by_death) return !effect->def->survives_death;
     return filter.tag ? tags_answer_to(&effect->def->grants.tags, filter.tag)
                       : effect->def == filter.def;
@@ -163,14 +164,14 @@ static bool pay_upkeep(struct world *world, struct actor *actor, struct effect *
 
 void effects_on_alarm(struct world *world, struct actor *actor, uint64_t key) {
     struct effect *effect = effect_find(actor, key);
-    if (next_tick_ms(effect) <= whole_min(world->now_ms, effect->ends_ms)) {
+    if (next_tick_ms(effect) <= whole_min(actor_now_ms(world, actor), effect->ends_ms)) {
         effect->ticks++;
         if (effect->def->upkeep.count && !pay_upkeep(world, actor, effect)) return;
         effect = effect_find(actor, key);
         if (effect) run(world, actor, effect, &effect->def->on_tick);
         effect = effect_find(actor, key);
     }
-    if (effect && effect->ends_ms <= world->now_ms) expire(world, actor, effect);
+    if (effect && effect->ends_ms <= actor_now_ms(world, actor)) expire(world, actor, effect);
     else if (effect) arm(world, actor, effect);
 }
 
@@ -281,12 +282,15 @@ void effects_lend(struct world *world, struct actor *actor, const struct effect 
         !(renewed || has_room(world, actor, model->def)))
         return;
     struct effect fresh = *model;
+const int64_t lag_ms = world->now_ms - actor_now_ms(world, actor); /* in a battle */
+fresh.rhythm_ms -= lag_ms;
+if (fresh.ends_ms != FOREVER) fresh.ends_ms -= lag_ms;
     capture_hold(fresh.capture);
     chain_hold(fresh.chain);
     const struct scene scene = scene_of_effect(world, actor, &fresh);
     fresh.absorb = effect_shield(&scene, fresh.def, renewed);
     if (fresh.period_ms > 0)
-        fresh.ticks = number_to_count((double)(world->now_ms - fresh.rhythm_ms) / fresh.period_ms);
+        fresh.ticks = number_to_count((double)(world->now_ms - model->rhythm_ms) / fresh.period_ms);
     const struct effect *lent = put_on(world, actor, renewed, &fresh);
     if (!lent) return;
     const struct act act = act_of(world, actor, lent);

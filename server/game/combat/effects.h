@@ -37,7 +37,7 @@ void effects_recall(struct world *world, struct actor *actor, uint64_t lender,
 struct effect_filter {
     const struct effect_def *def;
     const struct tag_def *tag;
-    bool ended_by_death, from_others;
+    bool ended_by_death, from_others, of_run;
 };
 
 /* Removes up to `count`, the newest first, and settles the actor's values. */

@@ -1,5 +1,6 @@
 #include "game/combat/groups.h"
 
+#include "game/battle/battle.h"
 #include "game/party/party.h"
 
 void groups_open(struct world *world) {
@@ -24,7 +25,7 @@ void groups_free(struct world *world) {
 /* NULL if the actor, who may be NULL, has none at that level. */
 static struct group *group_of(struct world *world, const struct actor *actor,
                               enum group_level level) {
-    if (level == GROUP_OF_WORLD) return &world->everyone;
+    if (level == GROUP_OF_WORLD) return &world->everyone; if (level == GROUP_OF_BATTLE) return actor && actor->battle ? &actor->battle->group : NULL;
     if (actor && level == GROUP_OF_FACTION && actor->faction)
         return &world->factions[actor->faction->is.index];
     return actor && level == GROUP_OF_PARTY && actor->party ? &actor->party->group : NULL;
@@ -39,7 +40,11 @@ static void pass_down(const struct act *act, enum group_level level, const struc
     if (level == GROUP_OF_PARTY) {
         EACH_POINTER (member, &act->subject->party->members) array_push(&members, member);
     }
-    for (uint32_t i = 0; level != GROUP_OF_PARTY && i < world->zones.count; i++) {
+    if (level == GROUP_OF_BATTLE) {
+EACH_POINTER (combatant, &act->subject->battle->combatants) array_push(&members, combatant->actor);
+}
+world->shared_changes++;
+for (uint32_t i = 0; (level == GROUP_OF_FACTION || level == GROUP_OF_WORLD) && i < world->zones.count; i++) {
         EACH_POINTER (actor, &world->zones.at[i]->actors) {
             if (group_of(world, actor, level) == group) array_push(&members, actor);
         }
@@ -103,5 +108,5 @@ void group_lend_all(struct world *world, const struct group *group, struct actor
 
 void groups_admit(struct world *world, struct actor *actor) {
     group_lend_all(world, &world->everyone, actor);
-    if (actor->faction) group_lend_all(world, group_of(world, actor, GROUP_OF_FACTION), actor);
+    if (actor->faction) group_lend_all(world, group_of(world, actor, GROUP_OF_FACTION), actor); if (actor->combatant) group_lend_all(world, &actor->battle->group, actor);
 }

@@ -5,13 +5,13 @@
 
 #include "base/number.h"
 
-static struct item_list *list_of(const struct actor *actor, enum place place) {
+static struct item_list *list_of(const struct actor *actor, enum place place) {actor = actor_keeper(actor);
     return place == PLACE_STASH ? &actor->estate->stash : (struct item_list *)&actor->items;
 }
 
 int64_t bag_count(const struct actor *actor, const struct item_def *def) {
     int64_t count = 0;
-    EACH (item, &actor->items) {
+    EACH (item, &actor_keeper(actor)->items) {
         if (item->def == def && item_is_carried(item)) count += item->count;
     }
     return count;
@@ -92,7 +92,7 @@ static int64_t fill_cells(struct world *world, struct actor *actor, struct item 
 
 static int64_t fill_overflow(struct world *world, struct actor *actor, struct item item) {
     item.count = top_up(world, actor, item, PLACE_OVERFLOW);
-    while (item.count && actor->items.count < ITEM_STACKS_MAX)
+    while (item.count && actor_keeper(actor)->items.count < ITEM_STACKS_MAX)
         item.count -= item_insert(world, actor,
                                   (struct item){.def = item.def,
                                                 .count = whole_min(item.count, item.def->stack)})
@@ -102,7 +102,7 @@ static int64_t fill_overflow(struct world *world, struct actor *actor, struct it
 
 static void pile(struct world *world, struct actor *actor, const struct item_def *def,
                  int64_t count) {
-    EACH (heap, &actor->items) {
+    EACH (heap, &actor_keeper(actor)->items) {
         if (heap->def != def || heap->place != PLACE_OVERFLOW || heap->roll || heap->is_bound)
             continue;
         item_set_count(world, actor, heap, whole_min(heap->count + count, WHOLE_MAX));
@@ -139,7 +139,7 @@ static int64_t receive_plain(struct world *world, struct actor *actor, struct it
 
 void bag_receive(struct world *world, struct actor *actor, struct item item) {
     if (!item.count) return;
-    if (!item.id && actor->items.count >= ITEM_STACKS_MAX &&
+    if (!item.id && actor_keeper(actor)->items.count >= ITEM_STACKS_MAX &&
         !bag_room_in(world, actor, &item, PLACE_BAG)) {
         if (!actor->is_trial) roll_free(item.roll);
         item.roll = NULL;
@@ -151,7 +151,7 @@ void bag_receive(struct world *world, struct actor *actor, struct item item) {
     if (spilled && !actor->is_trial)
         report_event(world, (struct event){.kind = EVENT_OVERFLOW,
                                            .visible = VISIBLE_OWNER,
-                                           .target = actor->id,
+                                           .target = actor_keeper(actor)->id,
                                            .name = item.def->is.id,
                                            .amount = (double)spilled});
 }
@@ -165,7 +165,7 @@ static bool goes_before(const struct item *a, const struct item *b) {
 void bag_take(struct world *world, struct actor *actor, const struct item_def *def, int64_t count) {
     while (count) {
         struct item *next = NULL;
-        EACH (item, &actor->items) {
+        EACH (item, &actor_keeper(actor)->items) {
             if (item->def == def && item_is_carried(item) && (!next || goes_before(item, next)))
                 next = item;
         }

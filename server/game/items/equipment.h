@@ -25,3 +25,13 @@ void equipment_set(struct world *world, struct actor *actor, const struct slot_d
                    const struct item *item);
 /* After a load: takes off what is now blocked, and derives the affixes and set bonuses. */
 void equipment_restored(struct world *world, struct actor *actor);
+
+/* What its affixes, sets, aspects and relics grant. Settle its values after either. */
+void equipment_derive_sources(struct world *world, struct actor *actor);
+void equipment_review_relics(struct world *world, struct actor *actor);
+
+/* Makes a new item, which it wears if it has a slot free, whatever that `requires`. */
+void equipment_issue(struct world *world, struct actor *actor, const struct item_def *def);
+/* Both put what comes off in the bag, or in overflow. The second, what it could not put on now. */
+void equipment_take_all_off(struct world *world, struct actor *actor);
+void equipment_shed_unfit(struct world *world, struct actor *actor);

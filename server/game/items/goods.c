@@ -2,6 +2,7 @@
 
 #include "game/items/rolling.h"
 #include "game/items/wallet.h"
+#include "game/progression/aspects.h"
 #include "game/scene.h"
 
 bool goods_check_room(const struct world *world, const struct actor *actor,
@@ -25,11 +26,12 @@ void goods_give(const struct scene *scene, struct actor *actor, const struct goo
         wallet_add(world, actor, goods->currency, count);
         return;
     }
-    if (goods_are_rolled(goods) && !actor->is_trial) {
+    count = aspects_convert_duplicates(world, actor, goods->item, count);
+if (goods_are_rolled(goods) && !actor->is_trial) {
         struct scene finding = *scene;
         finding.item.level = goods_level(scene, goods);
         finding.roles[ROLE_HOLDER] = participant_of(actor);
-        for (; count && actor->items.count < ITEM_STACKS_MAX; count--)
+        for (; count && actor_keeper(actor)->items.count < ITEM_STACKS_MAX; count--)
             bag_receive(world, actor, rolling_make(&finding, goods));
     }
     bag_receive(world, actor, (struct item){.def = goods->item, .count = count});

@@ -1,6 +1,6 @@
 /* Item instances. Each is in exactly one place, and every change to who holds how many goes through
  * here, which is what writes the ledger. End a change made of these steps with holdings_changed. On
- * a trial they tell nobody, own no roll and leave the stash alone. */
+ * a trial they tell nobody, own no roll and leave the stash alone. For a unit, they work on its leader's items. */
 #pragma once
 
 #include "content/op.h"
@@ -14,12 +14,17 @@ struct item *item_list_find(const struct item_list *list, uint64_t id);
 struct item *item_choose(const struct actor *actor, struct item_choice choice, enum place place,
                          struct error *error);
 
+/* For an item that is equipped: the character, or the unit that wears it. */
+struct actor *item_wearer(const struct actor *actor, const struct item *item);
+/* Refuses one that another of the roster wears. */
+bool item_check_own(const struct actor *actor, const struct item *item, struct error *error);
+
 static inline bool item_is_carried(const struct item *item) {
     return item->place == PLACE_BAG || item->place == PLACE_KEYS;
 }
 
 static inline bool item_is_bound(const struct item *item) {
-    return item->is_bound || item->def->binds == BINDS_ON_PICKUP;
+    return item->is_bound || item->def->binds == BINDS_ON_PICKUP || item->def->of_run;
 }
 
 static inline bool items_stack(const struct item *a, const struct item *b) {

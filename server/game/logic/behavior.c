@@ -12,10 +12,11 @@ static bool step_thinking(struct act *act, struct frame *frame) {
     struct world *world = act->scene.world;
     struct actor *actor = act_holder(act);
     if (frame->turn % 2 == 0) {
-        act->wait_ms = rousing_dozes(world, actor) ? FOREVER : def->think_ms;
+        act->wait_ms = actor->battle || rousing_dozes(world, actor) ? FOREVER : def->think_ms;
         return true;
     }
-    bool is_busy = false;
+    if (actor->battle) return true; /* it thinks on its turns instead */
+bool is_busy = false;
     struct actor *target = def->aggro ? hunting_think(world, actor, &is_busy) : NULL;
     act->scene.roles[ROLE_TARGET] = participant_of(target);
     act->aim = (struct optional_point){0};

@@ -203,7 +203,7 @@ void hooks_review_schedules(struct world *world, struct actor *actor) {
     for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
         EACH (hook, &source.grants->hooks) {
             if (hook->every_ms && is_actors_own(&source, hook) && !find_timer(actor, hook))
-                hooks_set_timer(world, actor, hook, world->now_ms + hook->every_ms);
+                hooks_set_timer(world, actor, hook, actor_now_ms(world, actor) + hook->every_ms);
         }
     }
 }
@@ -214,7 +214,7 @@ void hooks_on_timer(struct world *world, struct actor *actor, uint64_t key) {
         array_remove(&actor->hook_timers, find_timer(actor, hook) - actor->hook_timers.at);
         return;
     }
-    hooks_set_timer(world, actor, hook, world->now_ms + hook->every_ms);
+    hooks_set_timer(world, actor, hook, actor_now_ms(world, actor) + hook->every_ms);
     if (!actor->dead) moment_tell(world, actor, &(struct happening){MOMENT_SCHEDULE, .only = hook});
 }
 

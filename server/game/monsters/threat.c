@@ -22,7 +22,7 @@ double threat_of(const struct actor *monster, actor_id enemy) {
 
 static bool keeps_threats(const struct actor *actor) {
     return (actor->def->aggro || (actor->spawn && actor->spawn->encounter)) && !actor->dead &&
-           !actor->is_returning && !actor_is_character(actor);
+           !actor->is_returning && !actor->battle && !actor_is_character(actor);
 }
 
 /* A stray hit starts no fight within a side, and a summon takes on only those that it may attack.

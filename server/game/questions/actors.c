@@ -36,16 +36,16 @@ ANSWER(answer_equipped) {
 }
 
 ANSWER(answer_currency) {
-    return (double)actor->wallet[((const struct definition *)about)->index];
+    return (double)actor_keeper(actor)->wallet[((const struct definition *)about)->index];
 }
 
 ANSWER(answer_quest_done) {
-    const struct quest *quest = quest_find(actor, about);
+    const struct quest *quest = quest_find(actor_keeper(actor), about);
     return quest ? (double)quest->times : 0;
 }
 
 ANSWER(answer_quest_active) {
-    const struct quest *quest = quest_find(actor, about);
+    const struct quest *quest = quest_find(actor_keeper(actor), about);
     return quest && quest->status != QUEST_DONE;
 }
 
@@ -163,12 +163,12 @@ ANSWER(answer_party_size) {
 }
 
 ANSWER(answer_quest_ready) {
-    const struct quest *quest = quest_find(actor, about);
+    const struct quest *quest = quest_find(actor_keeper(actor), about);
     return quest && quest->status == QUEST_READY;
 }
 
 ANSWER(answer_quest_stage) {
-    const struct quest *quest = quest_find(actor, about);
+    const struct quest *quest = quest_find(actor_keeper(actor), about);
     return quest && quest->status != QUEST_DONE ? (double)quest_stage(quest) : 0;
 }
 

@@ -4,7 +4,7 @@
 #include "game/world.h"
 
 /* Each ends with a zeroed one. */
-extern const struct question_spec actor_questions[], deed_questions[];
+extern const struct question_spec actor_questions[], deed_questions[], progress_questions[];
 
 /* Every answer has this signature, and most need only a part of it. */
 #define ANSWER(name) \

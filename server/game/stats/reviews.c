@@ -7,6 +7,7 @@
 #include "game/logic/hooks.h"
 #include "game/space/volumes.h"
 #include "game/stats/sources.h"
+#include "game/progression/honors.h"
 #include "game/world/stealth.h"
 
 void reviews_note_ability(struct world *world, struct actor *actor,
@@ -77,5 +78,6 @@ void reviews_on_alarm(struct world *world, struct actor *actor, uint64_t key) {
     if (due & REVIEW_TOGGLES) known_end_lost_toggles(world, actor);
     if (due & REVIEW_SCHEDULES) hooks_review_schedules(world, actor);
     if (due & REVIEW_AURAS) volumes_review_auras(world, actor);
-    if (due & REVIEW_LIFE) behavior_start(world, actor);
+    if (due & REVIEW_HONORS) honors_review(world, actor);
+if (due & REVIEW_LIFE) behavior_start(world, actor);
 }

@@ -10,7 +10,7 @@
 enum source_kind {
     SOURCE_GAME,
     SOURCE_FACTION,
-    SOURCE_ACTOR,
+    SOURCE_BATTLE, SOURCE_ACTOR, SOURCE_SKILL,
     SOURCE_STATE,
     SOURCE_ITEM,
     SOURCE_GEAR,
@@ -24,7 +24,8 @@ struct grant_source {
     const struct grants *grants;
     uint64_t instance, serial;
     const struct effect *effect; /* NULL unless it is one */
-    int64_t rank;                /* a passive's */
+    int64_t rank;                /* a passive's or a skill's */
+ int64_t copies; /* what a skill's or a relic's modifiers are multiplied by */
     double amount;               /* an affix's */
     uint32_t next;               /* among those of its kind */
 };

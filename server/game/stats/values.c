@@ -21,6 +21,7 @@ void values_mark_all_stale(const struct world *world, struct actor *actor) {
 }
 
 void values_pass_on(const struct world *world, struct actor *actor, uint32_t value) {
+if (value <= VALUE_FACTS && world->content->awaits_honors && actor_is_character(actor)) actor->reviews |= REVIEW_HONORS;
     EACH (dependent, &world->content->values.at[value].dependents)
         values_mark_stale(world, actor, *dependent);
 }
@@ -105,10 +106,11 @@ void values_settle(struct world *world, struct actor *actor) {
     if (moment_is_heard(actor, MOMENT_NONE)) fibers_stir(world, actor);
 }
 
-struct actor trial_begin(const struct world *world, const struct actor *actor) {
+static struct actor copy_for_trial(const struct world *world, const struct actor *actor) {
     const struct content *content = world->content;
     struct actor trial = *actor;
     trial.is_trial = true;
+
     trial.values = memory_copy(actor->values, content->values.count * sizeof *actor->values);
     trial.stale = memory_copy(actor->stale, values_stale_words(content) * sizeof *actor->stale);
     trial.equipment =
@@ -125,7 +127,15 @@ struct actor trial_begin(const struct world *world, const struct actor *actor) {
     return trial;
 }
 
-void trial_end(struct actor *trial) {
+struct actor trial_begin(const struct world *world, const struct actor *actor) {
+struct actor trial = copy_for_trial(world, actor);
+if (!actor->leader) return trial;
+const struct actor keeper = copy_for_trial(world, actor->leader);
+trial.leader = memory_copy(&keeper, sizeof keeper);
+return trial;
+}
+
+static void free_copy(struct actor *trial) {
     free(trial->values);
     free(trial->stale);
     free(trial->equipment);
@@ -133,4 +143,10 @@ void trial_end(struct actor *trial) {
     free(trial->items.at);
     free(trial->gear_sources.at);
     free(trial->passives.at);
+}
+
+void trial_end(struct actor *trial) {
+free_copy(trial);
+if (trial->leader) free_copy(trial->leader);
+free(trial->leader);
 }

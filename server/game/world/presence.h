@@ -1,6 +1,7 @@
 /* How actors come to be, enter the world, and go. */
 #pragma once
 
+#include "game/alarms.h"
 #include "game/world.h"
 
 struct actor *actor_spawn(struct world *world, struct zone *zone, const struct spawn_def *spawn);
@@ -22,10 +23,18 @@ struct actor *character_blank(struct world *world, actor_id id, uint64_t account
 /* Derives all that follows from what was filled in, under today's content. */
 void character_restored(struct world *world, struct actor *actor);
 
+/* The same two for a unit, which is in its leader's roster from the first. `name` may be NULL. */
+struct actor *unit_blank(struct world *world, actor_id id, struct actor *leader, const struct actor_def *def, const char *name);
+void unit_restored(struct world *world, struct actor *unit);
+
 void character_enter(struct world *world, struct actor *actor);
+/* The part of that which a unit shares. Its zone and position are set. */
+void actor_enter(struct world *world, struct actor *actor);
+/* Sets each alarm of its own clock anew, which also puts it in the timer queue or takes it out. */
+void actor_retime(struct world *world, struct actor *actor, struct retiming retiming);
 /* Its cast, motion and waiting actions end. Its effects and cooldowns stand still. */
 void character_leave(struct world *world, struct actor *actor);
-/* Its connection has dropped: it stays for the game's `linger`, and then leaves by itself. With
+/* Its connection has dropped: it stays for the game's `linger`, from the end of any battle, and then leaves by itself. With
  * `lingers` false, a player has taken it up again. */
 void character_linger(struct world *world, struct actor *actor, bool lingers);
 void character_on_lingering_over(struct world *world, struct actor *actor, uint64_t key);

@@ -190,7 +190,7 @@ bool stage_enter(struct stage *stage, struct player *player, struct error *error
 }
 
 bool stage_restart(struct stage *stage, struct error *error) {
-    bool was_in[STAGE_PLAYERS_MAX] = {0};
+    bool was_in[STAGE_PLAYERS_MAX] = {0}; realm_call_off_battles(&stage->realm);
     for (uint32_t i = 0; i < stage->players.count; i++) {
         was_in[i] = stage->players.at[i]->viewer != NULL;
         if (was_in[i] && !stage_leave(stage, stage->players.at[i], error)) return false;
