@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "content/kinds.h"
 #include "game/stats/modifiers.h"
+#include "game/world/stealth.h"
 #include "protocol/queries.h"
 
 enum { SHOWN_DECIMALS = 9 };
@@ -106,6 +107,11 @@ static double write_stages(struct buffer *out, const struct hit_record *hit) {
     return total;
 }
 
+static bool may_name(const struct command *command, actor_id id) {
+    const struct actor *other = actor_find(command->world, id);
+    return id && (!other || actor_perceives(command->world, command->actor, other));
+}
+
 static bool explain_hit(const struct command *command, unsigned which) {
     const struct hit_record *hit =
         command->actor->last_hits ? &command->actor->last_hits[which] : NULL;
@@ -116,8 +122,8 @@ static bool explain_hit(const struct command *command, unsigned which) {
                       which ? "taken" : "dealt");
     struct buffer *out = command->result;
     write_shown(out, "value", write_stages(out, hit));
-    if (hit->source) write_id(out, "source", hit->source);
-    write_id(out, "target", hit->target);
+    if (may_name(command, hit->source)) write_id(out, "source", hit->source);
+    if (may_name(command, hit->target)) write_id(out, "target", hit->target);
     if (hit->ability) write_text(out, "ability", hit->ability);
     if (hit->missed) write_bool(out, "missed", true);
     if (hit->crit) write_bool(out, "crit", true);

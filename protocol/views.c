@@ -54,10 +54,8 @@ void viewer_close(struct views *views, struct viewer *viewer) {
 }
 
 static void log_change(struct views *views, struct subject *subject, const struct change *change) {
-    const bool is_public = change->visible == VISIBLE_PUBLIC;
-    if (change->visible == VISIBLE_SERVER ||
-        (!subject->owner && !(is_public && subject->watchers.count)))
-        return;
+    const bool is_watched = change->visible <= VISIBLE_PARTY && subject->watchers.count;
+    if (change->visible == VISIBLE_SERVER || (!subject->owner && !is_watched)) return;
     if (!subject->log.count) array_push(&views->touched, subject);
     array_push(&subject->log, *change);
     array_push(&subject->stamps, views->stamp);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "content/kinds.h"
+#include "content/kinds/shapes.h"
 #include "content/path.h"
 #include "content/reader.h"
 
@@ -63,6 +64,7 @@ static void locate(const struct load *load, struct buffer *path, size_t into,
         buffer_add(path, inherited.bytes, inherited.length);
     }
     buffer_free(&inherited);
+    if (!whole && zone_locate_in_map(load->content, buffer_text(path), problem)) return;
     if (source) source_locate(source, buffer_text(path), into, problem);
     else problem->file = load->folder;
 }

@@ -4,8 +4,10 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "content/kinds.h"
 #include "content/kinds/shapes.h"
 #include "content/maps/map.h"
+#include "content/path.h"
 
 static const struct {
     const char *class_name, *key;
@@ -50,7 +52,7 @@ static json_t *entry_of(const struct map_object *object, const char *key, const 
     json_t *entry = json_object();
     if (actor) json_object_set_new(entry, "actor", json_string(actor));
     copy_properties(entry, object, field_find(zone_shape.fields, key)->shape->fields, "");
-    if (text_equal(key, "spawns") || object->shape.count < 3) {
+    if (text_equal(key, "spawns") || object->shape.count < 2) {
         json_object_set_new(entry, "pos", point_to_json(object->centre));
     } else {
         json_t *points = json_array();
@@ -110,4 +112,33 @@ json_t *zone_add_map_objects(struct reader *reader, const json_t *written, void 
     EACH (object, &zone->map->objects) add_object(reader->content, expanded, object);
     merge_patch(expanded, written);
     return expanded;
+}
+
+static bool is_section(const char *key) {
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        if (text_equal(sections[i].key, key)) return true;
+    }
+    return false;
+}
+
+bool zone_locate_in_map(const struct content *content, const char *path, struct problem *problem) {
+    enum { KIND, ZONE, SECTION, ENTRY, STEPS };
+    struct arena arena = {0};
+    const char *keys[STEPS];
+    int count = 0;
+    for (struct path_step step; count < STEPS && path_next(&path, &step) && !step.is_index;)
+        keys[count++] = arena_copy_span(&arena, step.key.bytes, step.key.length);
+    const struct zone_def *zone =
+        count == STEPS && kind_find(keys[KIND]) == KIND_ZONE && is_section(keys[SECTION])
+            ? (const struct zone_def *)content_find(content, KIND_ZONE, keys[ZONE])
+            : NULL;
+    const struct map *map = zone ? zone->map : NULL;
+    if (map) problem->file = map->file;
+    for (uint32_t i = 0; map && !problem->line && i < map->objects.count; i++) {
+        if (text_equal(map->objects.at[i].name, keys[ENTRY]))
+            problem->line = map->objects.at[i].line;
+    }
+    if (problem->line) problem->column = 1;
+    arena_free(&arena);
+    return map != NULL;
 }

@@ -87,6 +87,8 @@ extern const struct shape elite_shape, dialogue_shape, destination_shape;
 
 /* A zone's `expand`: loads its map, and adds the map's objects to what was written. */
 json_t *zone_add_map_objects(struct reader *reader, const json_t *written, void *value);
+/* For a path that no content file has in full: true if it leads into an object of a zone's map. */
+bool zone_locate_in_map(const struct content *content, const char *path, struct problem *problem);
 /* Once every zone has been read. */
 void destination_check(struct reader *reader, struct destination *destination);
 void zones_check_destinations(struct reader *reader);

@@ -87,7 +87,7 @@ const struct shape volume_shape = {
          .kind = KIND_EFFECT},
         {AT(volume_def, on_enter), FIELD_ACTIONS,
          "Lands on each that comes in, or is there at the start. While actors move, it looks "
-         "every 50 ms.",
+         "every 50 ms; a dash or a knockback into one that stands still is seen at once.",
          .adds = LANDS_ON_TARGET},
         {AT(volume_def, on_tick), FIELD_ACTIONS, "Lands on each that is inside, each `period`.",
          .adds = LANDS_ON_TARGET},

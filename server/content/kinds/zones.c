@@ -97,6 +97,8 @@ static void check_site(struct reader *reader, void *value) {
     struct site_def *site = value;
     check_outline(reader, &site->outline);
     site->word = reader_word(reader, site->id);
+    if (reader_has(reader, "to") && !site->to.zone && !site->to.pos.given && !site->to.region)
+        reader_error(reader, "to", "a portal needs a zone, a region or a position to lead to");
     if (reader_has(reader, "to") && !site->to.zone)
         site->to.zone = (const struct zone_def *)reader->definition;
     if (reader_has(reader, "requires") && !reader_has(reader, "to"))

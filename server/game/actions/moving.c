@@ -5,6 +5,7 @@
 #include "game/space/areas.h"
 #include "game/world/doors.h"
 #include "game/world/movement.h"
+#include "game/world/stealth.h"
 
 /* How often one that follows another takes aim again. */
 enum { FOLLOW_MS = 250 };
@@ -91,6 +92,12 @@ const struct action_spec knockback_action = {
                       {AT(thrust, speed), FIELD_FORMULA, "Units a second.", .fallback = "20"})},
     .run = run_knockback};
 
+/* Following it would give away where it is. */
+static bool has_lost_target(const struct act *act) {
+    const struct actor *target = act->scene.roles[ROLE_TARGET].actor;
+    return !act->aim.given && target && !actor_perceives(act->scene.world, act->subject, target);
+}
+
 static bool step_approach(struct act *act, struct frame *frame) {
     const struct thrust *thrust = frame->arguments;
     struct world *world = act->scene.world;
@@ -99,7 +106,7 @@ static bool step_approach(struct act *act, struct frame *frame) {
     if (!frame->turn)
         frame->count =
             world->now_ms + number_seconds_to_ms(formula_value(thrust->timeout, &act->scene));
-    if (!aim.given || actor->dead || hunting_is_past_leash(world, actor))
+    if (!aim.given || actor->dead || hunting_is_past_leash(world, actor) || has_lost_target(act))
         return frame_end(act, true);
     const struct point here = actor_position(world, actor);
     const double gap =
@@ -126,7 +133,7 @@ static bool step_approach(struct act *act, struct frame *frame) {
 const struct action_spec approach_action = {
     "approach",
     "Walks the holder towards the aim or the target, and waits until it is near. It fails if it "
-    "cannot move, or takes too long.",
+    "cannot move, takes too long, or its target hides.",
     {.size = sizeof(struct thrust),
      .check = check_thrust,
      .fields = FIELDS({AT(thrust, within), FIELD_FORMULA, "How near.", .fallback = "1"},

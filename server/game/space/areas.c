@@ -46,7 +46,7 @@ struct region region_of(const struct act *act, const struct area_def *area, enum
     return region;
 }
 
-static bool region_contains(const struct region *region, struct point point, double distance) {
+bool region_contains(const struct region *region, struct point point, double distance) {
     if (region->shape == AREA_LINE) {
         const struct point offset = {point.x - region->origin.x, point.y - region->origin.y};
         const double along = offset.x * cos(region->bearing) + offset.y * sin(region->bearing);

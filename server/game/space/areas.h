@@ -30,6 +30,8 @@ struct optional_point act_aim(const struct act *act);
 double act_bearing(const struct act *act);
 /* By default a cone or a line starts at the holder, and any other shape is around the aim. */
 struct region region_of(const struct act *act, const struct area_def *area, enum anchor around);
+/* For a circle, a cone or a line. `distance` is the point's from the origin. */
+bool region_contains(const struct region *region, struct point point, double distance);
 
 /* Adds those in a circle, a cone or a line that the sieve admits and passes: the nearest first,
  * then by id. The scene's holder is the owner. */

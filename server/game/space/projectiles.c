@@ -5,6 +5,7 @@
 #include "game/combat/sides.h"
 #include "game/scene.h"
 #include "game/world/movement.h"
+#include "game/world/stealth.h"
 #include "game/world/zones.h"
 
 #define SPEED_MIN 0.001
@@ -188,9 +189,11 @@ void projectiles_notice(struct world *world, const struct actor *actor) {
     array_free(&near);
 }
 
-static void steer(const struct world *world, struct projectile *projectile) {
+static void steer(struct world *world, struct projectile *projectile) {
     const struct actor *target = actor_find(world, projectile->target);
     if (!target || target->dead || target->zone != projectile->thing.zone) return;
+    const struct actor *owner = thing_owner(world, &projectile->thing);
+    if (target->is_hidden && !(owner && actor_perceives(world, owner, target))) return;
     const struct point here = position_at(projectile, (double)world->now_ms);
     const double most = projectile->homing * SWEEP_MS / 1000;
     const double off =

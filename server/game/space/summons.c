@@ -1,6 +1,7 @@
 #include "game/space/summons.h"
 
 #include "game/alarms.h"
+#include "game/world/movement.h"
 #include "game/world/presence.h"
 
 static void dismiss(struct world *world, struct actor *master, uint32_t index) {
@@ -41,8 +42,9 @@ struct actor *summons_call(struct world *world, struct actor *summoner,
     }
     world->work_left -=
         STEP_WORK_MAX / (4 * SUMMONS_PER_ACTOR_MAX); /* an actor costs far more than an action */
-    struct actor *summon =
-        actor_summon(world, summoning.def, master, summoning.pos, summoning.level);
+    struct actor *summon = actor_summon(
+        world, summoning.def, master,
+        movement_nearest_free(master->zone, summoning.pos, summoning.def->radius), summoning.level);
     array_push(&master->summons, summon->id);
     if (summoning.duration_ms != FOREVER)
         alarm_set(world, summon, &summon->dismissal, world->now_ms + summoning.duration_ms,

@@ -7,6 +7,9 @@
 #include "game/stats/sources.h"
 #include "game/world/movement.h"
 
+/* Units a second: half a unit between two looks. */
+#define UNMISSABLE_SPEED_MAX 10.0
+
 static void wake(struct world *world, struct volume *volume) {
     if (!volume->alarm.set || volume->alarm.at_ms > world->now_ms)
         alarm_set(world, NULL, &volume->alarm, world->now_ms, ALARM_VOLUME, volume->thing.id);
@@ -149,6 +152,51 @@ void volumes_notice_arrival(struct world *world, struct actor *actor) {
         array_remove(&volume->inside, place);
         effects_recall(world, actor, volume->thing.id, NULL);
     }
+}
+
+bool volumes_may_miss(const struct actor *actor) {
+    return actor->zone->volumes.count && actor->motion.arrival.set &&
+           (actor->motion.is_forced || actor->motion.speed > UNMISSABLE_SPEED_MAX);
+}
+
+static bool covers(const struct volume *volume, const struct actor *actor, int64_t at_ms) {
+    const struct point at = actor_position_at(actor, (double)at_ms);
+    return region_contains(&volume->region, at, point_distance(volume->region.origin, at));
+}
+
+/* The first millisecond at which the leg is in the volume, or FOREVER. It tries at most SWEEP_MS of
+ * those in which the leg is near enough, and then answers with where it got to. */
+static int64_t next_entry_ms(const struct world *world, const struct volume *volume,
+                             const struct actor *actor) {
+    const struct motion *motion = &actor->motion;
+    const double length = point_distance(actor->pos, motion->to);
+    const struct point way = {(motion->to.x - actor->pos.x) / length,
+                              (motion->to.y - actor->pos.y) / length};
+    const struct point centre = {volume->region.origin.x - actor->pos.x,
+                                 volume->region.origin.y - actor->pos.y};
+    const double ahead = centre.x * way.x + centre.y * way.y;
+    const double extent = volume->thing.extent;
+    if (number_compare(fabs(centre.x * way.y - centre.y * way.x), extent) > 0) return FOREVER;
+    const double leg_ms = (double)(motion->arrival.at_ms - motion->start_ms);
+    const double near_ms = number_clamp((ahead - extent) / motion->speed * 1000, 0, leg_ms);
+    const double far_ms = number_clamp((ahead + extent) / motion->speed * 1000, 0, leg_ms);
+    const int64_t first_ms = whole_max(world->now_ms + 1, motion->start_ms + (int64_t)near_ms);
+    const int64_t last_ms = motion->start_ms + (int64_t)ceil(far_ms);
+    for (int64_t at_ms = first_ms; at_ms <= last_ms; at_ms++) {
+        if (at_ms == first_ms + SWEEP_MS || covers(volume, actor, at_ms)) return at_ms;
+    }
+    return FOREVER;
+}
+
+int64_t volumes_catch(struct world *world, const struct actor *actor) {
+    int64_t due_ms = FOREVER;
+    EACH_POINTER (volume, &actor->zone->volumes) {
+        if (volume->follows) continue;
+        if (!covers(volume, actor, world->now_ms))
+            due_ms = whole_min(due_ms, next_entry_ms(world, volume, actor));
+        else if (!is_inside(volume, actor->id)) wake(world, volume);
+    }
+    return due_ms;
 }
 
 void volumes_on_zone_review(struct world *world, uint64_t key) {

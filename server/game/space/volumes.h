@@ -29,6 +29,11 @@ void volumes_end(struct world *world, struct actor *owner, const struct volume_d
 void volumes_review_auras(struct world *world, struct actor *actor);
 /* One that left the zone and is back before anything looked comes into its volumes anew. */
 void volumes_notice_arrival(struct world *world, struct actor *actor);
+/* Whether the actor may get right across a small volume between two looks. */
+bool volumes_may_miss(const struct actor *actor);
+/* For such an actor: wakes the standing volumes that it has just come into. Returns when to call
+ * again, or FOREVER. */
+int64_t volumes_catch(struct world *world, const struct actor *actor);
 void volume_free(struct volume *volume);
 void volumes_on_alarm(struct world *world, uint64_t key);
 void volumes_on_zone_review(struct world *world, uint64_t key);

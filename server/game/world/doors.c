@@ -24,6 +24,15 @@ void door_set_open(struct world *world, struct zone *zone, const char *word, boo
     zone_stir(world, zone);
 }
 
+bool zone_has_access(const struct zone *zone, struct point from, struct point to) {
+    struct doors doors = zone->doors;
+    EACH (door, &zone->def->doors) {
+        if (outline_contains(&door->outline, to))
+            doors_set_open(&doors, number_of(zone, door), true);
+    }
+    return !zone->def->terrain || !terrain_trace(zone->def->terrain, &doors, from, to).is_blocked;
+}
+
 bool zone_is_solid_for(const struct actor *actor, struct point point) {
     const struct zone *zone = actor->zone;
     return !zone_contains(zone->def, point) ||

@@ -14,5 +14,8 @@ static inline bool zone_has_sight(const struct zone *zone, struct point from, st
            !terrain_trace(zone->def->terrain, &zone->doors, from, to).is_blocked;
 }
 
+/* As sight, but a shut door does not hide what stands in it. */
+bool zone_has_access(const struct zone *zone, struct point from, struct point to);
+
 /* The vocabulary's. */
 bool zone_is_solid_for(const struct actor *actor, struct point point);

@@ -101,6 +101,7 @@ void instances_readmit(struct world *world, struct actor *actor) {
         const struct destination back = way_back(world->content, def, false);
         actor->zone = world_zone(world, back.zone);
         actor->pos = back.pos.at;
+        actor->z = 0;
     }
     actor->pos = movement_nearest_free(actor->zone, actor->pos, actor->def->radius);
 }

@@ -84,7 +84,7 @@ static bool handle_report(const struct command *command, const void *given) {
     const double allowance =
         fmin(actor->allowance + speed * (double)(world->now_ms - actor->reported_ms) / 1000,
              speed * SAVED_SECONDS_MAX);
-    const double climb = fmax(0, z - actor->z); /* falling is free */
+    const double climb = actor->knows_height ? fmax(0, z - actor->z) : 0; /* falling is free */
     const double distance = sqrt(pow(point_distance(here, to), 2) + climb * climb);
     if (number_compare(distance, allowance) > 0) return correct(command, "too_fast");
     if (!zone_contains(zone, to) || !zone_has_sight(actor->zone, here, to))
@@ -97,6 +97,7 @@ static bool handle_report(const struct command *command, const void *given) {
                                     : point_bearing(here, to, actor->facing));
     if (z != actor->z) touch(world, actor, CHANGE_POS, VISIBLE_PUBLIC);
     actor->z = z;
+    actor->knows_height = true;
     if (point_distance(here, to) > 0) movement_place(world, actor, to);
     return true;
 }

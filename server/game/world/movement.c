@@ -232,10 +232,21 @@ bool movement_push(struct world *world, struct actor *actor, struct point direct
     return true;
 }
 
+/* Where the line from a point inside towards `to` leaves the zone, if it does. */
+static struct point cut_at_edge(const struct zone *zone, struct point from, struct point to) {
+    const struct point inside = nearest_inside(zone, to);
+    const struct point way = {to.x - from.x, to.y - from.y};
+    const double share =
+        fmin(fabs(inside.x - to.x) > TERRAIN_TOLERANCE ? (inside.x - from.x) / way.x : 1,
+             fabs(inside.y - to.y) > TERRAIN_TOLERANCE ? (inside.y - from.y) / way.y : 1);
+    if (share == 1) return inside;
+    return nearest_inside(zone, (struct point){from.x + way.x * share, from.y + way.y * share});
+}
+
 void movement_force(struct world *world, struct actor *actor, struct point to, double speed) {
     const struct zone *zone = actor->zone;
     movement_stop(world, actor);
-    to = nearest_inside(zone, to);
+    to = cut_at_edge(zone, actor->pos, to);
     if (zone->def->terrain)
         to = terrain_sweep(zone->def->terrain, &zone->doors, actor->pos, to, actor->def->radius).at;
     set_out(world, actor, to, speed, true);
@@ -253,6 +264,7 @@ void movement_teleport(struct world *world, struct actor *actor, struct zone *zo
     movement_stop(world, actor);
     to = movement_nearest_free(zone, to, actor->def->radius);
     actor->has_jumped = true;
+    actor->knows_height = false;
     if (zone == actor->zone) {
         movement_place(world, actor, to);
         return;

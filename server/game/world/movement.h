@@ -29,9 +29,9 @@ bool movement_push(struct world *world, struct actor *actor, struct point direct
 void movement_place(struct world *world, struct actor *actor, struct point to);
 void movement_follow_door(struct world *world, struct actor *actor, const struct outline *door,
                           bool is_open);
-/* A dash or a knockback, which the actor cannot steer. Both this and the next take a point outside
- * the zone as the nearest one inside. */
+/* A dash or a knockback, which the actor cannot steer. It ends at a wall or the zone's edge. */
 void movement_force(struct world *world, struct actor *actor, struct point to, double speed);
+/* To the nearest spot where it fits. */
 void movement_teleport(struct world *world, struct actor *actor, struct zone *zone,
                        struct point to);
 /* Goes on from where it is now, at its new speed. */

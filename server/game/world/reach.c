@@ -54,11 +54,15 @@ bool reach_check_near(struct world *world, const struct actor *asker, const stru
                        "you must be within %g of %s", range, definition_label(&def->is));
 }
 
+bool reach_refuse_walled(struct error *error) {
+    return refuse_with(error, ERROR_OUT_OF_RANGE,
+                       DETAILS(TEXT_DETAIL("reason", "no_line_of_sight")), "a wall is in the way");
+}
+
 bool reach_check_sight(const struct world *world, const struct actor *asker, struct point to,
                        struct error *error) {
     return zone_has_sight(asker->zone, actor_position(world, asker), to) ||
-           refuse_with(error, ERROR_OUT_OF_RANGE,
-                       DETAILS(TEXT_DETAIL("reason", "no_line_of_sight")), "a wall is in the way");
+           reach_refuse_walled(error);
 }
 
 struct actor *reach_find_near(struct world *world, const struct actor *asker, actor_id id,

@@ -18,3 +18,5 @@ bool reach_check_sight(const struct world *world, const struct actor *asker, str
 /* Another that is alive and within `talk_range`. `verb` is "use" or "talk to". */
 struct actor *reach_find_near(struct world *world, const struct actor *asker, actor_id id,
                               const char *verb, struct error *error);
+/* Always false. */
+bool reach_refuse_walled(struct error *error);

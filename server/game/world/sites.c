@@ -6,11 +6,13 @@
 #include "game/quests/quests.h"
 #include "game/requirements.h"
 #include "game/scene.h"
+#include "game/space/volumes.h"
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 
 void sites_note_move(struct world *world, struct actor *actor) {
-    if (!actor_is_character(actor) || !actor->present || !actor->zone->def->sites.count) return;
+    const bool has_sites = actor_is_character(actor) && actor->zone->def->sites.count;
+    if (!actor->present || !(has_sites || volumes_may_miss(actor))) return;
     if (!actor->crossing.set || actor->crossing.at_ms > world->now_ms)
         alarm_set(world, actor, &actor->crossing, world->now_ms, ALARM_CROSSING, 0);
 }
@@ -88,8 +90,9 @@ void sites_on_crossing(struct world *world, struct actor *actor, uint64_t key) {
     (void)key;
     const struct point here = actor_position(world, actor);
     const struct site_def *portal = NULL;
-    int64_t due_ms = FOREVER;
+    int64_t due_ms = volumes_may_miss(actor) ? volumes_catch(world, actor) : FOREVER;
     EACH (site, &actor->zone->def->sites) {
+        if (!actor_is_character(actor)) break;
         const bool is_in = outline_contains(&site->outline, here);
         if (actor->motion.arrival.set)
             due_ms = whole_min(due_ms, next_crossing_ms(world, actor, &site->outline));

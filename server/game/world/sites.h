@@ -1,5 +1,6 @@
 /* The regions that a player is in, and the portals that take it. A leg is tried against the
- * regions' sides when it starts, so walking costs one timer for each side that is crossed. */
+ * regions' sides when it starts, so walking costs one timer for each side that is crossed. The same
+ * timer serves any actor that rushes into a volume. */
 #pragma once
 
 #include "game/world.h"

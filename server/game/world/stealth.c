@@ -15,15 +15,23 @@ bool stealth_sees_through(struct world *world, const struct actor *observer,
     return formula_holds(world->content->game.stealth.perceives, &scene);
 }
 
+/* One that is on its way out, or between zones, is present but not counted. */
+static bool is_counted(const struct actor *actor) {
+    const struct zone *zone = actor->zone;
+    return actor->present && actor->zone_position < zone->actors.count &&
+           zone->actors.at[actor->zone_position] == actor;
+}
+
 void stealth_review(struct world *world, struct actor *actor) {
     const struct tag_def *tag = world->content->game.stealth.tag;
     const bool is_hidden = tag && actor_count_tag(world, actor, tag);
     if (is_hidden == actor->is_hidden) return;
     actor->is_hidden = is_hidden;
-    if (!actor->present) return;
+    if (!is_counted(actor)) return;
     actor->zone->hidden += is_hidden ? 1 : -1;
     world->hidings++;
     zone_stir(world, actor->zone);
+    EACH (id, &actor->summons) touch(world, actor_find(world, *id), CHANGE_MASTER, VISIBLE_PUBLIC);
     /* Everyone is told whom an actor attacks, so that must not be somebody hidden. */
     EACH_POINTER (other, &actor->zone->actors) {
         if (is_hidden && other->attacking.target == actor->id) auto_attack_stop(world, other);

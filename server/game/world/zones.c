@@ -52,6 +52,7 @@ void zone_join(struct world *world, struct actor *actor) {
     actor->zone_position = zone->actors.count;
     array_push(&zone->actors, actor);
     zone->hidden += actor->is_hidden;
+    world->hidings += actor->is_hidden;
     zone->rousable += rousing_counts(actor);
     if (actor_is_character(actor)) {
         array_push(&zone->players, actor);
