@@ -35,6 +35,8 @@ foreach topic : [
   'ledger',
   'known_faults',
   'limits',
+  'maps',
+  'movement',
   'play',
   'quest_changes',
   'random_economy',
