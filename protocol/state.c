@@ -114,7 +114,9 @@ WRITER(write_attacking) {
 }
 
 WRITER(write_master) {
-    if (patch->actor->master) write_id(out, name, patch->actor->master);
+    const struct actor *master = actor_find(patch->world, patch->actor->master);
+    if (master && master->is_hidden) write_absent(out, patch, name);
+    else if (patch->actor->master) write_id(out, name, patch->actor->master);
 }
 
 WRITER(write_phase) {
@@ -419,7 +421,8 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
                             "During a channel: `ability`, `ends`.", write_phase},
     [CHANGE_ATTACKING] = {"attacking", NULL, VISIBLE_PUBLIC,
                           "While it has an auto-attack: `ability`, `target`.", write_attacking},
-    [CHANGE_MASTER] = {"master", NULL, VISIBLE_PUBLIC, "Who summoned it.", write_master},
+    [CHANGE_MASTER] = {"master", NULL, VISIBLE_PUBLIC,
+                       "Who summoned it. It is absent while that one is hidden.", write_master},
     [CHANGE_RECOVERY] = {"recovery", NULL, VISIBLE_PUBLIC, "During a recovery: `ability`, `ends`.",
                          write_phase},
     [CHANGE_XP] = {"xp", NULL, VISIBLE_OWNER, "Experience into this level.", write_xp},

@@ -3,6 +3,7 @@
 #include "bags.h"
 #include "barrage.h"
 #include "bystanders.h"
+#include "crowd.h"
 #include "floor.h"
 #include "players.h"
 #include "single_commit.h"
@@ -214,4 +215,8 @@ const struct measure measures[MEASURE_COUNT] = {
     {"projectiles_10x_denser", "ms/game s", take_denser, 12, BOUND_AT_MOST, .has_floor = true},
     {"projectiles_10x_wider", "ms/game s", take_wider, 12, BOUND_AT_MOST, .has_floor = true},
     {"hooks_of_others_vs_none", "us/cast", take_hooks, 1.05, BOUND_AT_MOST, .has_floor = true},
+    {"world_sleepers_vs_none", "ms/game s", crowd_sleepers_cost, 1.05, BOUND_AT_MOST,
+     .has_floor = true},
+    {"world_steady_walk", "frames", crowd_steady_frames, 0, BOUND_AT_MOST},
+    {"world_10x_wider", "ms/game s", crowd_wider_cost, 12, BOUND_AT_MOST, .has_floor = true},
 };

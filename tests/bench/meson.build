@@ -4,6 +4,7 @@ executable(
     'bags.c',
     'barrage.c',
     'bystanders.c',
+    'crowd.c',
     'floor.c',
     'load.c',
     'main.c',
@@ -14,5 +15,5 @@ executable(
     'simulation.c',
     'single_commit.c',
   ),
-  dependencies: [base, game, sqlite],
+  dependencies: [base, game, protocol, sqlite],
 )

@@ -23,7 +23,7 @@ static Suite *(*const suites[])(void) = {
     invariants_suite,     maps_suite,
     map_errors_suite,     map_samples_suite,
     terrain_suite,        terrain_walks_suite,
-    drops_suite,
+    drops_suite,          secrets_suite,
 };
 
 int main(int argc, char **argv) {

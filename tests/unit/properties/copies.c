@@ -1,5 +1,6 @@
 #include "game/world/movement.h"
 #include "tests/unit/support/play.h"
+#include "tests/unit/support/sight.h"
 
 /* Names the first path at which they differ. */
 static void require_same(const struct play *play, const char *path, const json_t *copy,
@@ -65,7 +66,8 @@ static bool is_in_view(const struct world *world, const struct actor *self,
     const double radius = self->zone->def->view_radius + 1e-9;
     int64_t ahead = 0;
     EACH_POINTER (rival, &self->zone->actors)
-        ahead += rival != self && actor_distance(world, self, rival) <= radius &&
+        ahead += rival != self && !is_hidden_from(self, rival) &&
+                 actor_distance(world, self, rival) <= radius &&
                  is_seen_before(world, self, rival, other);
     return actor_distance(world, self, other) <= radius && ahead < self->zone->def->view_limit;
 }
@@ -77,7 +79,7 @@ static void require_right_company(const struct play *play, const struct player *
     size_t expected = 0;
     uint32_t cursor = 0;
     for (const struct actor *other = NULL; (other = id_map_next(&world->actors, &cursor));) {
-        if (!other->present) continue;
+        if (!other->present || is_hidden_from(self, other)) continue;
         const bool is_mate = self->party && other->party == self->party;
         if (other != self && !is_mate && !follows(player, other->id) &&
             !is_in_view(world, self, other))

@@ -1,6 +1,8 @@
 #include "tests/unit/support/links.h"
 
 #include "game/alarms.h"
+#include "game/economy/trade.h"
+#include "game/monsters/rousing.h"
 #include "game/party/party.h"
 #include "game/space/projectiles.h"
 #include "game/space/volumes.h"
@@ -18,6 +20,9 @@ static void check_zone(const struct play *play, const struct zone *zone) {
     struct world *world = play_world(play);
     const char *id = zone->def->is.id;
     uint32_t moving = 0;
+    uint32_t hidden = 0;
+    uint32_t players = 0;
+    uint32_t rousable = 0;
     EACH_POINTER (actor, &zone->actors) {
         const struct point here = actor_position(world, actor);
         require_of(play, actor,
@@ -27,7 +32,19 @@ static void check_zone(const struct play *play, const struct zone *zone) {
         require_of(play, actor, HOLDS(&world->nearby, &actor->spot),
                    "the index of %s does not find it where it is", id);
         moving += actor->motion.arrival.set;
+        hidden += actor->is_hidden;
+        players += actor_is_character(actor);
+        rousable += rousing_counts(actor);
+        require_of(play, actor,
+                   !zone->def->terrain || !terrain_is_solid(zone->def->terrain, &zone->doors, here),
+                   "it is in a wall of %s, at [%.17g, %.17g]", id, here.x, here.y);
+        require_of(play, actor, zone->is_instance == zone->def->instanced && !zone->is_closed,
+                   "it is in no open copy of %s", id);
     }
+    play_require(play,
+                 hidden == zone->hidden && players == zone->players.count &&
+                     rousable == zone->rousable,
+                 "%s miscounts who hides, plays or sleeps", id);
     play_require(play, moving == zone->moving, "%s miscounts who moves", id);
     zone_search(world, zone, (struct point){0}, zone->def->size.at, 0);
     play_require(play, world->nearby.count == zone->actors.count,
@@ -60,13 +77,13 @@ static void check_volume(const struct play *play, const struct volume *volume) {
 static void check_things(const struct play *play) {
     const struct world *world = play_world(play);
     uint32_t listed = 0;
-    EACH_POINTER (zone, &world->zones) listed += zone->flying + zone->volumes.count;
+    EACH_POINTER (zone, &world->zones) listed += zone->things;
     play_require(play, listed == world->things.count, "the zones miscount their %u things",
                  (uint32_t)world->things.count);
     uint32_t cursor = 0;
     for (const struct thing *thing = NULL; (thing = id_map_next(&world->things, &cursor));) {
         if (thing->kind == THING_VOLUME) check_volume(play, (const struct volume *)thing);
-        else
+        else if (thing->kind == THING_PROJECTILE)
             play_require(play,
                          ((const struct projectile *)thing)->ends_ms + 1 >= (double)world->now_ms,
                          "a projectile outlived its end");
@@ -93,6 +110,21 @@ static void check_party(const struct play *play, const struct actor *actor) {
                    HOLDS(&party->members, party->leader) && party->members.count >= 2 &&
                    party->members.count <= play->stage->content->game.party.max,
                "its party of %u is not a proper one", party->members.count);
+}
+
+static void check_dealings(const struct play *play, const struct actor *actor) {
+    EACH (threat, &actor->threats) {
+        const struct actor *prey = actor_find(play_world(play), threat->of);
+        require_of(play, actor,
+                   prey && prey->zone == actor->zone && HOLDS(&prey->hunters, actor->id),
+                   "it hunts %" PRIu64 ", who is gone", threat->of);
+    }
+    if (!actor->trade) return;
+    const struct actor *other = trade_side_of(actor, false)->actor;
+    require_of(play, actor,
+               other->trade == actor->trade && other->present && other->zone == actor->zone &&
+                   !other->dead,
+               "it trades with %s, who cannot", actor_name(other));
 }
 
 static bool is_still_lent(const struct world *world, const struct actor *actor, uint64_t lender) {
@@ -124,6 +156,7 @@ void play_require_sound_links(const struct play *play) {
     for (const struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));) {
         check_summons(play, actor);
         check_party(play, actor);
+        check_dealings(play, actor);
         check_borrowed(play, actor);
     }
 }

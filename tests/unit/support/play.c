@@ -1,6 +1,7 @@
 #include "tests/unit/support/play.h"
 
-#include "game/abilities/cast_commands.h"
+#include "base/text.h"
+#include "game/world/doors.h"
 #include "protocol/queries.h"
 
 enum { COMMIT_WAIT_MS = 120000 };
@@ -11,6 +12,10 @@ static const char *const move_names[] = {
     [MOVE_FOLLOW] = "follow",   [MOVE_UNFOLLOW] = "unfollow", [MOVE_LEAVE] = "leave",
     [MOVE_ENTER] = "enter",     [MOVE_RESTART] = "restart",
 };
+
+static const char *const situations[] = {
+    "an instance", "a way round a wall", "a held direction", "stealth",
+    "a hunt",      "a stashed item",     "an open door"};
 
 void play_abort(const struct play *play, const char *message) {
     ck_abort_msg("seed %" PRIu64 ", move %u (player %u, %s %s): %s", play->seed, play->moves,
@@ -79,6 +84,25 @@ static void count_events(struct play *play) {
     stage_forget_events(play->stage);
 }
 
+/* What no op or event shows to have happened. */
+static void count_situations(struct play *play) {
+    EACH_POINTER (player, &play->stage->players) {
+        const struct actor *actor = player->character->actor;
+        const bool holds[COUNT_OF(situations)] = {
+            actor->zone->is_instance,
+            actor->route.count > 0,
+            actor->push.given,
+            actor->is_hidden,
+            actor->hunters.count > 0,
+            actor->estate->stash.count > 0,
+            actor->zone->def->doors.count &&
+                door_is_open(actor->zone, actor->zone->def->doors.at[0].word)};
+        for (size_t i = 0; i < COUNT_OF(situations); i++) {
+            if (holds[i]) count(play, situations[i], "seen");
+        }
+    }
+}
+
 static bool attempt(struct play *play, const struct move *move, struct error *error) {
     struct stage *stage = play->stage;
     struct player *player = play_player(play, move);
@@ -114,6 +138,7 @@ bool play_make(struct play *play, const struct move *move) {
         viewer_flush(&play->stage->realm.views, play_player(play, move)->viewer, (struct span){0});
     count(play, move->op ? move->op : move_names[move->kind], done ? "done" : "refused");
     count_events(play);
+    count_situations(play);
     return done;
 }
 
@@ -122,12 +147,20 @@ static void require_some(const struct play *play, const char *what, const char *
                  what, how, json_as_text(play->tally));
 }
 
+static bool can_be_refused(const struct command_spec *spec) {
+    static const char *const always_done[] = {"cast.stop", "trade.cancel", "dialogue.leave",
+                                              "chat.unblock"};
+    for (size_t i = 0; i < COUNT_OF(always_done); i++) {
+        if (text_equal(spec->op.name, always_done[i])) return false;
+    }
+    return !spec->is_query;
+}
+
 void play_require_variety(const struct play *play) {
     uint32_t cursor = 0;
     for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));) {
         require_some(play, spec->op.name, "done");
-        if (!spec->is_query && spec != &cast_stop_command)
-            require_some(play, spec->op.name, "refused");
+        if (can_be_refused(spec)) require_some(play, spec->op.name, "refused");
     }
     EACH_POINTER (op, &play->stage->content->ops) {
         require_some(play, op->op.name, "done");
@@ -138,4 +171,5 @@ void play_require_variety(const struct play *play) {
     require_some(play, move_names[MOVE_ACTIONS], "refused");
     for (enum event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++)
         require_some(play, event_specs[kind].name, "seen");
+    for (size_t i = 0; i < COUNT_OF(situations); i++) require_some(play, situations[i], "seen");
 }

@@ -4,7 +4,7 @@
 #include "tests/unit/support/fixtures.h"
 #include "tests/unit/support/moves.h"
 
-enum { PLAY_MOVES = 6000, PLAY_PLAYERS = 5 };
+enum { PLAY_MOVES = 10000, PLAY_PLAYERS = 5 };
 
 struct play {
     struct stage *stage;

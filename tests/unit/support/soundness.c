@@ -29,6 +29,11 @@ static void check_items(const struct play *play, struct actor *actor, struct id_
         require_of(play, actor, item->count >= 1, "a stack of %s is empty", item->def->is.id);
         check_place(play, actor, item);
     }
+    for (uint32_t i = 0; actor->estate && i < actor->estate->stash.count; i++) {
+        const uint64_t id = actor->estate->stash.at[i].id;
+        require_of(play, actor, !id_map_get(owners, id), "item %" PRIu64 " exists twice", id);
+        id_map_put(owners, id, actor);
+    }
     EACH_POINTER (slot, &play->stage->content->slots) {
         const struct worn *worn = &actor->equipment[slot->is.index];
         const struct item *item = item_find(actor, worn->item);

@@ -23,6 +23,7 @@ Suite *ids_suite(void);
 Suite *copies_suite(void);
 Suite *refusals_suite(void);
 Suite *saves_suite(void);
+Suite *secrets_suite(void);
 Suite *stepping_suite(void);
 Suite *invariants_suite(void);
 Suite *maps_suite(void);

@@ -1,0 +1,324 @@
+#include "tests/unit/support/requests.h"
+
+#include "base/text.h"
+#include "game/economy/trade.h"
+#include "game/party/party.h"
+#include "game/world/movement.h"
+
+/* Mostly one that it owns. */
+static void say_item(struct chooser *chooser) {
+    const struct actor *actor = chooser->actor;
+    if (!actor->items.count || one_in(chooser, 8)) {
+        say_id(chooser, "item", KIND_ITEM);
+        return;
+    }
+    const struct item *item = &actor->items.at[below(chooser, actor->items.count)];
+    if (one_in(chooser, 2)) say(chooser, ", 'item': '%s'", item->def->is.id);
+    else say(chooser, ", 'item': '%llu'", (unsigned long long)item->id);
+}
+
+static void say_item_and_slot(struct chooser *chooser) {
+    say_item(chooser);
+    if (one_in(chooser, 3)) say_id(chooser, "slot", KIND_SLOT);
+}
+
+static void say_item_and_count(struct chooser *chooser) {
+    say_item(chooser);
+    if (one_in(chooser, 3)) say_count(chooser, "count", 3);
+}
+
+static void say_slot(struct chooser *chooser) {
+    say_id(chooser, "slot", KIND_SLOT);
+}
+
+static void say_stat(struct chooser *chooser) {
+    say_id(chooser, "stat", KIND_STAT);
+}
+
+static void say_allocation(struct chooser *chooser) {
+    say_stat(chooser);
+    say_count(chooser, "points", 3);
+}
+
+static void say_cast(struct chooser *chooser) {
+    const struct ability_def *ability = (const void *)any_definition(chooser, KIND_ABILITY);
+    say(chooser, ", 'ability': '%s'", ability ? ability->is.id : "nothing");
+    if (ability && (ability->target == TARGET_POINT || ability->target == TARGET_DIRECTION))
+        say_point(chooser, "pos");
+    else say(chooser, ", 'target': '%llu'", (unsigned long long)any_actor(chooser));
+}
+
+static void say_destination(struct chooser *chooser) {
+    if (one_in(chooser, 3)) {
+        const int x = below(chooser, 5) - 2;
+        say(chooser, ", 'direction': [%d, %d]", x, below(chooser, 3) - 1);
+    } else say_point(chooser, "to");
+}
+
+/* Mostly one that it has accepted. */
+static void say_own_quest(struct chooser *chooser) {
+    const struct actor *actor = chooser->actor;
+    if (!actor->quests.count || one_in(chooser, 8)) say_id(chooser, "quest", KIND_QUEST);
+    else
+        say(chooser, ", 'quest': '%s'",
+            actor->quests.at[below(chooser, actor->quests.count)].def->is.id);
+}
+
+static void say_quest(struct chooser *chooser) {
+    say_id(chooser, "quest", KIND_QUEST);
+}
+
+static void say_topic(struct chooser *chooser) {
+    const int topic = below(chooser, 3);
+    if (topic == 0) say_item(chooser);
+    else if (topic == 1) say_id(chooser, "ability", KIND_ABILITY);
+    else say_quest(chooser);
+}
+
+static void say_nothing(struct chooser *chooser) {
+    (void)chooser;
+}
+
+static void say_player(struct chooser *chooser) {
+    const struct stage *stage = chooser->stage;
+    say(chooser, ", 'actor': '%llu'",
+        (unsigned long long)stage->players.at[below(chooser, stage->players.count)]->id);
+}
+
+static void say_host(struct chooser *chooser) {
+    const struct actor *actor = chooser->actor;
+    if (!actor->invitations.count) say_player(chooser);
+    else say(chooser, ", 'actor': '%llu'", (unsigned long long)actor->invitations.at[0]);
+}
+
+static void say_member(struct chooser *chooser) {
+    const struct party *party = chooser->actor->party;
+    if (!party) say_player(chooser);
+    else
+        say(chooser, ", 'actor': '%llu'",
+            (unsigned long long)party->members.at[below(chooser, party->members.count)]->id);
+}
+
+static void say_explained(struct chooser *chooser) {
+    if (one_in(chooser, 2)) say_stat(chooser);
+    else say(chooser, ", 'hit': '%s'", one_in(chooser, 2) ? "dealt" : "taken");
+}
+
+static void say_report(struct chooser *chooser) {
+    const struct point here = actor_position(chooser->stage->realm.world, chooser->actor);
+    const double x = here.x + (below(chooser, 5) - 2) * 0.75;
+    const double y = here.y + (below(chooser, 5) - 2) * 0.75;
+    say(chooser, ", 'pos': [%g, %g, %d]", x, y, below(chooser, 2));
+}
+
+/* Mostly one that has something to say, or a use. */
+static void say_fixture(struct chooser *chooser) {
+    const bool to_talk = text_equal(chooser->move.op, "talk");
+    actor_id id = 0;
+    for (int tries = 0; tries < 8; tries++) {
+        id = any_actor(chooser);
+        const struct actor *actor = actor_find(chooser->stage->realm.world, id);
+        if (actor && (to_talk ? actor->def->dialogue != NULL : actor->def->use.actions.count))
+            break;
+    }
+    say(chooser, ", 'actor': '%llu'", (unsigned long long)id);
+}
+
+/* It may not have been offered. */
+static void say_choice(struct chooser *chooser) {
+    const struct node_def *node = chooser->actor->conversation.node;
+    say(chooser, ", 'choice': '%s'",
+        node && node->choices.count ? node->choices.at[below(chooser, node->choices.count)].id
+                                    : "nothing");
+}
+
+static void say_chat(struct chooser *chooser) {
+    static const char *const channels[] = {"whisper", "near", "zone", "party"};
+    const int channel = below(chooser, COUNT_OF(channels));
+    say(chooser, ", 'text': 'hello', 'channel': '%s'", channels[channel]);
+    if (channel == 0) say_player(chooser);
+}
+
+static void say_arrangement(struct chooser *chooser) {
+    const struct item_list *stash = &chooser->actor->estate->stash;
+    if (stash->count && one_in(chooser, 3))
+        say(chooser, ", 'item': '%llu'",
+            (unsigned long long)stash->at[below(chooser, stash->count)].id);
+    else say_item(chooser);
+    if (one_in(chooser, 2)) say(chooser, ", 'to': '%s'", one_in(chooser, 2) ? "bag" : "stash");
+    if (one_in(chooser, 2)) say(chooser, ", 'cell': %d", below(chooser, 8));
+}
+
+static void say_split(struct chooser *chooser) {
+    say_arrangement(chooser);
+    say_count(chooser, "count", 2);
+}
+
+static void say_shop(struct chooser *chooser) {
+    say_id(chooser, "shop", KIND_SHOP);
+}
+
+static void say_purchase(struct chooser *chooser) {
+    const struct shop_def *shop = (const void *)any_definition(chooser, KIND_SHOP);
+    if (!shop || !shop->offers.count) return;
+    say(chooser, ", 'shop': '%s', 'offer': '%s'", shop->is.id,
+        shop->offers.at[below(chooser, shop->offers.count)].id);
+    say_count(chooser, "count", 2);
+}
+
+static void say_sale(struct chooser *chooser) {
+    say_shop(chooser);
+    say_item(chooser);
+}
+
+static void say_last_sale(struct chooser *chooser) {
+    const struct actor *actor = chooser->actor;
+    if (!actor->sales.count) say_sale(chooser);
+    else
+        say(chooser, ", 'shop': '%s', 'item': '%s'", actor->sales.at[0].shop->is.id,
+            actor->sales.at[0].item.def->is.id);
+}
+
+static void say_recipe(struct chooser *chooser) {
+    say_id(chooser, "recipe", KIND_RECIPE);
+}
+
+static void say_asker(struct chooser *chooser) {
+    const struct actor *actor = chooser->actor;
+    if (!actor->trade_askers.count) say_player(chooser);
+    else say(chooser, ", 'actor': '%llu'", (unsigned long long)actor->trade_askers.at[0]);
+}
+
+static void say_offer(struct chooser *chooser) {
+    const struct item_list *items = &chooser->actor->items;
+    const struct definition *currency = any_definition(chooser, KIND_CURRENCY);
+    if (items->count)
+        say(chooser, ", 'items': ['%llu']",
+            (unsigned long long)items->at[below(chooser, items->count)].id);
+    if (currency) say(chooser, ", 'wallet': {'%s': %d}", currency->id, below(chooser, 3));
+}
+
+static void say_revision(struct chooser *chooser) {
+    const struct trade *trade = chooser->actor->trade;
+    say(chooser, ", 'revision': %lld",
+        (long long)(trade ? trade->revision : 0) + one_in(chooser, 8));
+}
+
+static bool is_reporting(const struct actor *actor) {
+    return actor->zone->def->movement == MOVED_BY_CLIENT;
+}
+
+static bool is_talking(const struct actor *actor) {
+    return actor->conversation.node != NULL;
+}
+
+static bool has_sold(const struct actor *actor) {
+    return actor->sales.count > 0;
+}
+
+static bool is_asked(const struct actor *actor) {
+    return actor->trade_askers.count > 0;
+}
+
+static bool is_trading(const struct actor *actor) {
+    return actor->trade != NULL;
+}
+
+static bool is_invited(const struct actor *actor) {
+    return actor->invitations.count > 0;
+}
+
+static bool is_in_party(const struct actor *actor) {
+    return actor->party != NULL;
+}
+
+static bool has_ready_quest(const struct actor *actor) {
+    EACH (quest, &actor->quests) {
+        if (quest->status == QUEST_READY) return true;
+    }
+    return false;
+}
+
+static const struct {
+    const char *op;
+    int weight;
+    void (*say_arguments)(struct chooser *chooser);
+    bool (*is_apt)(const struct actor *actor); /* while it holds, the weight is multiplied */
+} requests[] = {
+    {"cast", 70, say_cast},
+    {"cast.stop", 2, say_nothing},
+    {"party.invite", 24, say_player},
+    {"party.accept", 8, say_host, is_invited},
+    {"party.decline", 2, say_host},
+    {"party.leave", 4, say_nothing},
+    {"party.kick", 3, say_member, is_in_party},
+    {"party.promote", 4, say_member, is_in_party},
+    {"equip", 10, say_item_and_slot},
+    {"unequip", 4, say_slot},
+    {"item.use", 9, say_item_and_count},
+    {"item.destroy", 4, say_item_and_count},
+    {"item.claim", 6, say_item},
+    {"allocate", 4, say_allocation},
+    {"move", 24, say_destination},
+    {"talk", 8, say_fixture},
+    {"quest.accept", 5, say_quest},
+    {"quest.turn_in", 2, say_own_quest, has_ready_quest},
+    {"quest.abandon", 2, say_own_quest},
+    {"explain", 2, say_explained},
+    {"preview", 2, say_item_and_slot},
+    {"describe", 3, say_topic},
+    {"move.report", 6, say_report, is_reporting},
+    {"use", 6, say_fixture},
+    {"dialogue.choose", 2, say_choice, is_talking},
+    {"dialogue.leave", 1, say_nothing},
+    {"chat", 8, say_chat},
+    {"chat.block", 3, say_player},
+    {"chat.unblock", 6, say_player},
+    {"item.move", 8, say_arrangement},
+    {"item.split", 6, say_split},
+    {"item.drop", 5, say_item_and_count},
+    {"item.pick_up", 6, say_nothing},
+    {"shop.list", 1, say_shop},
+    {"shop.buy", 5, say_purchase},
+    {"shop.sell", 6, say_sale},
+    {"shop.buy_back", 1, say_last_sale, has_sold},
+    {"craft", 4, say_recipe},
+    {"trade.open", 16, say_asker, is_asked},
+    {"trade.offer", 8, say_offer, is_trading},
+    {"trade.accept", 8, say_revision, is_trading},
+    {"trade.cancel", 1, say_nothing},
+};
+
+static int weight_of(const struct chooser *chooser, size_t request) {
+    enum { APT_FACTOR = 10 };
+    const bool is_apt = requests[request].is_apt && requests[request].is_apt(chooser->actor);
+    return requests[request].weight * (is_apt ? APT_FACTOR : 1);
+}
+
+static void choose_game_op(struct chooser *chooser, const struct op_def *def) {
+    chooser->move.op = def->op.name;
+    say(chooser, "{'op': '%s'", def->op.name);
+    EACH (argument, &def->args) {
+        if (argument->type == ARGUMENT_POINT) say_point(chooser, argument->id);
+        else if (argument->type != ARGUMENT_ACTOR) say_count(chooser, argument->id, 4);
+        else say(chooser, ", '%s': '%llu'", argument->id, (unsigned long long)any_actor(chooser));
+    }
+    say(chooser, "}");
+}
+
+void choose_request(struct chooser *chooser) {
+    const struct op_def *own = (const void *)any_definition(chooser, KIND_OP);
+    if (own && one_in(chooser, 16)) {
+        choose_game_op(chooser, own);
+        return;
+    }
+    int total = 0;
+    for (size_t i = 0; i < COUNT_OF(requests); i++) total += weight_of(chooser, i);
+    size_t chosen = 0;
+    for (int draw = below(chooser, total); draw >= weight_of(chooser, chosen); chosen++)
+        draw -= weight_of(chooser, chosen);
+    chooser->move.op = requests[chosen].op;
+    say(chooser, "{'op': '%s'", requests[chosen].op);
+    requests[chosen].say_arguments(chooser);
+    say(chooser, "}");
+}

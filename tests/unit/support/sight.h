@@ -1,0 +1,6 @@
+/* Stealth as tests/unit/game states it, worked out from the effects and not from any flag. */
+#pragma once
+
+#include "game/world.h"
+
+bool is_hidden_from(const struct actor *observer, const struct actor *other);
