@@ -77,12 +77,17 @@ static bool is_in_use(const struct content *content, enum thing_kind kind) {
     return kind == THING_PROJECTILE ? content->projectiles.count : content->volumes.count;
 }
 
+/* Rises whenever what a viewer in the zone is to be told may have changed. */
+static uint64_t layout_of(const struct world *world, const struct zone *zone) {
+    return zone->things_layout + zone->layout + world->hidings;
+}
+
 bool things_are_stale(const struct views *views, const struct viewer *viewer,
                       const struct actor *self) {
     const struct zone *zone = self->zone;
     if (!viewer->things.count && !views->world->things.count) return false;
     return zone->hidden || zone != viewer->things_zone ||
-           zone->things_layout + zone->layout != viewer->things_layout ||
+           layout_of(views->world, zone) != viewer->things_layout ||
            ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);
 }
 
@@ -156,6 +161,6 @@ void things_write(struct views *views, struct viewer *viewer, const struct actor
     viewer->things.count = 0;
     EACH (thing, &views->things) array_push(&viewer->things, *thing);
     viewer->things_zone = self->zone;
-    viewer->things_layout = self->zone->things_layout + self->zone->layout;
+    viewer->things_layout = layout_of(views->world, self->zone);
     viewer->things_ms = views->world->now_ms;
 }

@@ -1,7 +1,7 @@
 #include "game/abilities/combos.h"
 
 void combos_note_cast(const struct world *world, struct actor *actor, const struct cast *cast) {
-    if (!world->content->combos.count || cast->ability->repeats) return;
+    if (!world->content->combos.count || cast->ability->repeats || !actor->present) return;
     if (actor->past_casts.count == COMBO_LENGTH_MAX) array_remove(&actor->past_casts, 0);
     array_push(&actor->past_casts,
                (struct past_cast){cast->ability, cast->started_ms, world->now_ms});

@@ -88,8 +88,9 @@ struct actor *thing_owner(const struct world *world, const struct thing *thing) 
 }
 
 bool thing_is_for(struct world *world, const struct thing *thing, const struct actor *player) {
+    /* A projectile flies on when its maker goes to another zone, and hides there. */
     const struct actor *maker =
-        thing->zone->hidden && thing->kind != THING_DROP ? actor_find(world, thing->owner) : NULL;
+        world->hidings && thing->kind != THING_DROP ? actor_find(world, thing->owner) : NULL;
     const struct actor *followed = thing->zone->hidden && thing->kind == THING_VOLUME
                                        ? actor_find(world, ((const struct volume *)thing)->follows)
                                        : NULL;

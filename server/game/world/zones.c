@@ -72,6 +72,7 @@ void zone_quit(struct world *world, struct actor *actor) {
     last->zone_position = actor->zone_position;
     grid_remove(&zone->actor_grid, &actor->spot);
     zone->hidden -= actor->is_hidden;
+    world->hidings += actor->is_hidden;
     zone->rousable -= rousing_counts(actor);
     if (actor_is_character(actor)) {
         array_remove_value(&zone->players, actor);
