@@ -51,12 +51,12 @@ static void check_outline(struct reader *reader, struct outline *outline) {
     const struct point at = {outline->pos.at.x - inset, outline->pos.at.y - inset};
     const struct point box[] = {
         at, {at.x + size.x, at.y}, {at.x + size.x, at.y + size.y}, {at.x, at.y + size.y}};
-    outline->count = outline->points.count ? outline->points.count : COUNT_OF(box);
+    outline->count = outline->points.at ? outline->points.count : COUNT_OF(box);
     struct point *corners = arena_new(reader->arena, outline->count, sizeof *corners);
     outline->low = (struct point){INFINITY, INFINITY};
     outline->high = (struct point){-INFINITY, -INFINITY};
     for (uint32_t i = 0; i < outline->count; i++) {
-        corners[i] = outline->points.count ? outline->points.at[i].at : box[i];
+        corners[i] = outline->points.at ? outline->points.at[i].at : box[i];
         if (fmax(fabs(corners[i].x), fabs(corners[i].y)) > 2 * ZONE_SIZE_MAX) {
             reader_error(reader, NULL, "it lies far outside any zone");
             corners[i] = (struct point){0};
