@@ -51,12 +51,12 @@ static void check_outline(struct reader *reader, struct outline *outline) {
     const struct point at = {outline->pos.at.x - inset, outline->pos.at.y - inset};
     const struct point box[] = {
         at, {at.x + size.x, at.y}, {at.x + size.x, at.y + size.y}, {at.x, at.y + size.y}};
-    outline->count = outline->points.count ? outline->points.count : COUNT_OF(box);
+    outline->count = outline->points.at ? outline->points.count : COUNT_OF(box);
     struct point *corners = arena_new(reader->arena, outline->count, sizeof *corners);
     outline->low = (struct point){INFINITY, INFINITY};
     outline->high = (struct point){-INFINITY, -INFINITY};
     for (uint32_t i = 0; i < outline->count; i++) {
-        corners[i] = outline->points.count ? outline->points.at[i].at : box[i];
+        corners[i] = outline->points.at ? outline->points.at[i].at : box[i];
         if (fmax(fabs(corners[i].x), fabs(corners[i].y)) > 2 * ZONE_SIZE_MAX) {
             reader_error(reader, NULL, "it lies far outside any zone");
             corners[i] = (struct point){0};
@@ -97,6 +97,8 @@ static void check_site(struct reader *reader, void *value) {
     struct site_def *site = value;
     check_outline(reader, &site->outline);
     site->word = reader_word(reader, site->id);
+    if (reader_has(reader, "to") && !site->to.zone && !site->to.pos.given && !site->to.region)
+        reader_error(reader, "to", "a portal needs a zone, a region or a position to lead to");
     if (reader_has(reader, "to") && !site->to.zone)
         site->to.zone = (const struct zone_def *)reader->definition;
     if (reader_has(reader, "requires") && !reader_has(reader, "to"))
