@@ -13,10 +13,12 @@ SHARED_WRITER(write_clock) {
 
 static bool sees(const struct patch *patch, actor_id id) {
     const struct actor *other = actor_find(patch->world, id);
-    return other && other->battle == patch->actor->battle && actor_perceives((struct world *)patch->world, patch->actor, other);
+    return other && other->battle == patch->actor->battle &&
+           actor_perceives((struct world *)patch->world, patch->actor, other);
 }
 
-static void write_fighters(struct buffer *out, const struct patch *patch, const struct battle *battle) {
+static void write_fighters(struct buffer *out, const struct patch *patch,
+                           const struct battle *battle) {
     write_array(out, "fighters");
     EACH_POINTER (combatant, &battle->combatants) {
         if (!sees(patch, combatant->actor->id)) continue;
@@ -24,7 +26,8 @@ static void write_fighters(struct buffer *out, const struct patch *patch, const 
         write_id(out, "actor", combatant->actor->id);
         write_integer(out, "side", combatant->actor->side);
         if (combatant->player) write_id(out, "player", combatant->player);
-        if (battle->def->order == ORDER_CHARGE) write_number(out, "charge", number_round_to(combatant->charge, CHARGE_DECIMALS));
+        if (battle->def->order == ORDER_CHARGE)
+            write_number(out, "charge", number_round_to(combatant->charge, CHARGE_DECIMALS));
         write_object_end(out);
     }
     write_array_end(out);
@@ -35,7 +38,8 @@ static void write_fighters(struct buffer *out, const struct patch *patch, const 
     write_array_end(out);
 }
 
-static void write_stack(struct buffer *out, const struct patch *patch, const struct battle *battle) {
+static void write_stack(struct buffer *out, const struct patch *patch,
+                        const struct battle *battle) {
     write_array(out, "stack");
     EACH (stacked, &battle->stack) {
         write_object(out, NULL);
@@ -49,7 +53,8 @@ static void write_stack(struct buffer *out, const struct patch *patch, const str
     write_array_end(out);
 }
 
-static void write_flag(struct buffer *out, const struct patch *patch, const char *name, bool is_set) {
+static void write_flag(struct buffer *out, const struct patch *patch, const char *name,
+                       bool is_set) {
     if (is_set) write_bool(out, name, true);
     else write_absent(out, patch, name);
 }

@@ -383,7 +383,7 @@ static void write_objective(struct buffer *out, const struct objective_def *obje
 static void describe_quest(const struct command *command, const struct tooltip *tooltip,
                            const struct quest_def *def) {
     struct buffer *out = tooltip->out;
-    const struct quest *quest = quest_find(command->actor, def);
+    const struct quest *quest = quest_find(actor_keeper(command->actor), def);
     write_heading(out, &def->is);
     write_text(out, "title", def->title ? def->title : definition_label(&def->is));
     if (quest) write_text(out, "status", quest_status_names[quest->status]);
@@ -398,7 +398,7 @@ static void describe_quest(const struct command *command, const struct tooltip *
     struct error unmet;
     write_array(out, "unmet");
     if ((!quest || (quest->status == QUEST_DONE && def->repeat)) &&
-        !quest_check_available(command->world, command->actor, def, &unmet))
+        !quest_check_available(command->world, actor_keeper(command->actor), def, &unmet))
         query_write_unmet(out, &unmet);
     write_array_end(out);
 }
@@ -437,7 +437,8 @@ const struct command_spec describe_command = {
                {AT(describe_arguments, item), FIELD_ITEM, "As for `preview`."},
                {AT(describe_arguments, ability), FIELD_REF, "Or an ability.", .kind = KIND_ABILITY},
                {AT(describe_arguments, quest), FIELD_REF, "Or a quest.", .kind = KIND_QUEST},
-               {AT(describe_arguments, recipe), FIELD_REF, "Or a recipe.", .kind = KIND_RECIPE}),
+               {AT(describe_arguments, recipe), FIELD_REF, "Or a recipe.", .kind = KIND_RECIPE},
+               UNIT_FIELD),
            .result = FIELDS(
                {RESULT("def"), FIELD_TEXT, "Its id.", .required = true},
                {RESULT("name"), FIELD_TEXT, "Its name, or its id if it has none.",

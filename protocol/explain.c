@@ -18,9 +18,9 @@ static bool is_hidden(const struct grant_source *source) {
 
 static void write_contribution(struct buffer *out, const struct contribution *contribution) {
     static const char *const source_names[] = {
-        [SOURCE_GAME] = "game",      [SOURCE_FACTION] = "faction", [SOURCE_ACTOR] = "actor",
-        [SOURCE_STATE] = "graph",    [SOURCE_ITEM] = "item",       [SOURCE_EFFECT] = "effect",
-        [SOURCE_PASSIVE] = "ability"};
+        [SOURCE_GAME] = "game",       [SOURCE_FACTION] = "faction", [SOURCE_ACTOR] = "actor",
+        [SOURCE_STATE] = "graph",     [SOURCE_ITEM] = "item",       [SOURCE_EFFECT] = "effect",
+        [SOURCE_PASSIVE] = "ability", [SOURCE_BATTLE] = "battle",   [SOURCE_SKILL] = "skill"};
     const struct grant_source *source = &contribution->source;
     const bool hidden = is_hidden(source);
     write_object(out, NULL);
@@ -153,7 +153,8 @@ const struct command_spec explain_command = {
                {AT(explain_arguments, ability), FIELD_REF,
                 "With the modifiers that are scoped to this ability.", .kind = KIND_ABILITY},
                {AT(explain_arguments, hit), FIELD_CHOICE, "Or the last hit that it dealt or took.",
-                .choices = CHOICES("none", "dealt", "taken")}),
+                .choices = CHOICES("none", "dealt", "taken")},
+               UNIT_FIELD),
            .result = FIELDS(
                {RESULT("value"), FIELD_NUMBER, "The stat or the hit.", .required = true},
                {RESULT("steps"), FIELD_JSON,
@@ -164,7 +165,7 @@ const struct command_spec explain_command = {
                 "Stat: before modifiers, with allocated points and growth."},
                {RESULT("modifiers"), FIELD_JSON,
                 "Stat: a list of `from` (`game`, `faction`, `actor`, `graph`, `item`, `affix`, "
-                "`set`, `effect`, "
+                "`set`, `synergy`, `skill`, `battle`, `effect`, "
                 "`ability` or `hidden`), `source` (its definition), `instance`, `kind`, `value`, "
                 "and `outdone` if a stronger one of its group counts instead."},
                {RESULT("source"), FIELD_ID, "Hit: who dealt it."},

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "game/battle/battle.h"
 #include "game/party/party.h"
 #include "game/world/movement.h"
 #include "game/world/stealth.h"
@@ -14,6 +15,8 @@ struct subject *subject_of(struct views *views, actor_id actor) {
     if (subject) return subject;
     subject = memory_new(1, sizeof *subject);
     subject->id = actor;
+    const struct actor *unit = actor_find_loaded(views->world, actor);
+    subject->leader = unit && unit->leader ? unit->leader->id : 0;
     id_map_put(&views->subjects, actor, subject);
     return subject;
 }
@@ -114,6 +117,12 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
         const struct actor *mate = self->party->members.at[i];
         if (mate != self) array_push(&views->candidates, (struct candidate){mate, 0});
     }
+    EACH_POINTER (unit, &self->units) array_push(&views->candidates, (struct candidate){unit, 0});
+    for (uint32_t i = 0; self->battle && i < self->battle->combatants.count; i++) {
+        const struct actor *other = self->battle->combatants.at[i]->actor;
+        if (other != self && actor_perceives(views->world, self, other))
+            array_push(&views->candidates, (struct candidate){other, 0});
+    }
     array_sort(&views->candidates, compare_ids);
 }
 
@@ -123,6 +132,7 @@ static void stop_watching(struct viewer *viewer, struct subject *subject) {
 }
 
 enum visibility interest_audience(const struct viewer *viewer, const struct subject *subject) {
+    if (subject->leader == viewer->self->id) return VISIBLE_OWNER;
     EACH (mate, &viewer->mates) {
         if (*mate == subject->id) return VISIBLE_PARTY;
     }

@@ -2,13 +2,16 @@ protocol_needs = [game]
 protocol_library = static_library(
   'protocol',
   files(
+    'battle_state.c',
     'describe.c',
     'event.c',
     'explain.c',
     'frame.c',
     'interest.c',
     'items.c',
+    'options.c',
     'patch.c',
+    'progress_state.c',
     'queries.c',
     'request.c',
     'shop_list.c',

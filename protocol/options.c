@@ -16,7 +16,8 @@ static void write_cells(struct buffer *out, const struct actor *fighter) {
     if (fighter->battle->turn.moves && !fighter->dead && turns_check_turn(fighter, &refusal)) {
         struct walk walk;
         board_explore(fighter->battle, fighter, fighter->battle->turn.moves, &walk);
-        for (uint32_t i = 1; i < walk.count && i <= CELLS_LISTED_MAX; i++) write_point(out, NULL, board_middle(&walk, walk.cells[i]));
+        for (uint32_t i = 1; i < walk.count && i <= CELLS_LISTED_MAX; i++)
+            write_point(out, NULL, board_middle(&walk, walk.cells[i]));
     }
     write_array_end(out);
 }
@@ -25,7 +26,8 @@ static bool is_about_the_target(const struct error *error) {
     return error->code == ERROR_FORBIDDEN || error->code == ERROR_NOT_FOUND;
 }
 
-static void write_ability(const struct command *command, struct actor *fighter, const struct ability_def *ability) {
+static void write_ability(const struct command *command, struct actor *fighter,
+                          const struct ability_def *ability) {
     struct buffer *out = command->result;
     struct error cause = {.code = ERROR_NOT_FOUND, .message = "there is nobody to aim it at"};
     bool has_target = false;
@@ -35,7 +37,10 @@ static void write_ability(const struct command *command, struct actor *fighter, 
         const struct actor *other = combatant->actor;
         struct cast cast;
         struct error refusal;
-        if ((ability->target == TARGET_SELF && other != fighter) || (other->dead && !ability->targets_dead) || !actor_perceives(command->world, fighter, other)) continue;
+        if ((ability->target == TARGET_SELF && other != fighter) ||
+            (other->dead && !ability->targets_dead) ||
+            !actor_perceives(command->world, fighter, other))
+            continue;
         if (choices_check(command->world, fighter, ability, other, &cast, &refusal)) {
             write_id(out, NULL, other->id);
             has_target = true;
@@ -54,7 +59,9 @@ static void write_ability(const struct command *command, struct actor *fighter, 
 
 static bool handle_battle_options(const struct command *command, const void *given) {
     (void)given;
-    if (!command->actor->battle) return refuse(command->error, ERROR_WRONG_STATE, "%s is not in a battle", actor_name(command->actor));
+    if (!command->actor->battle)
+        return refuse(command->error, ERROR_WRONG_STATE, "%s is not in a battle",
+                      actor_name(command->actor));
     struct actor *fighter = command->unit ? command->actor : battle_default_doer(command->actor);
     struct ability_list abilities = known_list_castable(command->world, fighter);
     write_id(command->result, "actor", fighter->id);
@@ -67,11 +74,17 @@ static bool handle_battle_options(const struct command *command, const void *giv
 }
 
 const struct command_spec battle_options_command = {
-    .op = {"battle.options", "Says what a fighter could do now. By default, the one whose turn it is.",
+    .op = {"battle.options",
+           "Says what a fighter could do now. By default, the one whose turn it is.",
            .arguments = FIELDS(UNIT_FIELD),
            .result = FIELDS({RESULT("actor"), FIELD_ID, "The fighter.", .required = true},
-                            {RESULT("cells"), FIELD_JSON, "A list of the points that it could `move` to, nearest first.", .required = true},
-                            {RESULT("abilities"), FIELD_JSON, "For each of its abilities, a list of the `targets` that `cast` would take and, if there are none, an error as `unmet`.", .required = true})},
+                            {RESULT("cells"), FIELD_JSON,
+                             "A list of the points that it could `move` to, nearest first.",
+                             .required = true},
+                            {RESULT("abilities"), FIELD_JSON,
+                             "For each of its abilities, a list of the `targets` that `cast` would "
+                             "take and, if there are none, an error as `unmet`.",
+                             .required = true})},
     .handle = handle_battle_options,
     .when_dead = true,
     .is_query = true,
@@ -82,7 +95,8 @@ static bool handle_skill_options(const struct command *command, const void *give
     struct error refusal;
     write_array(command->result, "skills");
     EACH_POINTER (skill, &command->world->content->skills) {
-        if (skills_check_next(command->world, command->actor, skill, &refusal)) write_text(command->result, NULL, skill->is.id);
+        if (skills_check_next(command->world, command->actor, skill, &refusal))
+            write_text(command->result, NULL, skill->is.id);
     }
     write_array_end(command->result);
     return true;
@@ -91,7 +105,8 @@ static bool handle_skill_options(const struct command *command, const void *give
 const struct command_spec skill_options_command = {
     .op = {"skill.options", "Says which skills could be learned now.",
            .arguments = FIELDS(UNIT_FIELD),
-           .result = FIELDS({RESULT("skills"), FIELD_JSON, "A list of their ids.", .required = true})},
+           .result =
+               FIELDS({RESULT("skills"), FIELD_JSON, "A list of their ids.", .required = true})},
     .handle = handle_skill_options,
     .when_dead = true,
     .is_query = true,

@@ -35,12 +35,16 @@ static void list_holdings(struct patch *patch) {
         list(patch, CHANGE_SHARED_COOLDOWN, VISIBLE_OWNER, cooldown->def->is.index);
     EACH (learned, &actor->learned) list_ability(patch, learned->ability);
     EACH (skill, &actor->skills) list(patch, CHANGE_SKILL, VISIBLE_OWNER, skill->def->is.index);
-if (!actor_is_character(actor)) return;
-EACH (mastery, &actor->masteries) list(patch, CHANGE_ASPECT, VISIBLE_OWNER, mastery->def->is.index);
-for (uint32_t i = 0; i < patch->world->content->unlocks.count; i++) list(patch, CHANGE_UNLOCK, VISIBLE_OWNER, i);
-for (uint32_t i = 0; i < patch->world->content->achievements.count; i++) list(patch, CHANGE_ACHIEVEMENT, VISIBLE_OWNER, i);
-for (enum change_kind kind = CHANGE_ROSTER; kind <= CHANGE_CHALLENGES; kind++) list(patch, kind, VISIBLE_OWNER, 0);
-EACH (item, &actor->estate->stash) list(patch, CHANGE_ITEM, VISIBLE_OWNER, item->id);
+    if (!actor_is_character(actor)) return;
+    EACH (mastery, &actor->masteries)
+        list(patch, CHANGE_ASPECT, VISIBLE_OWNER, mastery->def->is.index);
+    for (uint32_t i = 0; i < patch->world->content->unlocks.count; i++)
+        list(patch, CHANGE_UNLOCK, VISIBLE_OWNER, i);
+    for (uint32_t i = 0; i < patch->world->content->achievements.count; i++)
+        list(patch, CHANGE_ACHIEVEMENT, VISIBLE_OWNER, i);
+    for (enum change_kind kind = CHANGE_ROSTER; kind <= CHANGE_CHALLENGES; kind++)
+        list(patch, kind, VISIBLE_OWNER, 0);
+    EACH (item, &actor->estate->stash) list(patch, CHANGE_ITEM, VISIBLE_OWNER, item->id);
     list(patch, CHANGE_TRADE, VISIBLE_OWNER, 0);
     list(patch, CHANGE_TRADE_ASKERS, VISIBLE_OWNER, 0);
     list(patch, CHANGE_DOORS, VISIBLE_OWNER, 0);
@@ -88,8 +92,11 @@ static bool is_in_use(const struct content *content, enum change_kind kind) {
     case CHANGE_SHARED_VARIABLE: return content->variables.count;
     case CHANGE_SHARED_COOLDOWN: return content->cooldowns.count;
     case CHANGE_CHARGES: return content->has_charges;
-    case CHANGE_SKILL: return content->skills.count; case CHANGE_ASPECT: return content->has_aspects; case CHANGE_UNLOCK: return content->unlocks.count; case CHANGE_ACHIEVEMENT: return content->achievements.count;
-case CHANGE_RANK: return content->has_ranks;
+    case CHANGE_SKILL: return content->skills.count;
+    case CHANGE_ASPECT: return content->has_aspects;
+    case CHANGE_UNLOCK: return content->unlocks.count;
+    case CHANGE_ACHIEVEMENT: return content->achievements.count;
+    case CHANGE_RANK: return content->has_ranks;
     default: return true;
     }
 }

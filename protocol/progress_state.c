@@ -21,7 +21,8 @@ SHARED_WRITER(write_synergies) {
     if (!content->synergies.count) return;
     write_array(out, name);
     EACH_POINTER (synergy, &content->synergies) {
-        if (aspects_have_synergy(content, patch->actor, synergy)) write_text(out, NULL, synergy->is.id);
+        if (aspects_have_synergy(content, patch->actor, synergy))
+            write_text(out, NULL, synergy->is.id);
     }
     write_array_end(out);
 }
@@ -41,12 +42,15 @@ SHARED_WRITER(write_aspect) {
 
 SHARED_WRITER(write_honor) {
     const struct content *content = patch->world->content;
-    const struct honor_def *def = (change->kind == CHANGE_UNLOCK ? content->unlocks.at : content->achievements.at)[change->key];
+    const struct honor_def *def =
+        (change->kind == CHANGE_UNLOCK ? content->unlocks.at
+                                       : content->achievements.at)[change->key];
     const int64_t earned_ms = honors_earned_ms(patch->actor->estate, def);
     if (earned_ms) write_integer(out, def->is.id, earned_ms);
 }
 
-static void write_units(struct buffer *out, const char *name, const struct actor *leader, bool is_active) {
+static void write_units(struct buffer *out, const char *name, const struct actor *leader,
+                        bool is_active) {
     write_array(out, name);
     EACH_POINTER (unit, &leader->units) {
         if (unit->is_active == is_active) write_id(out, NULL, unit->id);
@@ -63,7 +67,7 @@ SHARED_WRITER(write_roster) {
 }
 
 SHARED_WRITER(write_run) {
-    const struct run *run = &patch->actor->run;
+    const struct run_state *run = &patch->actor->run;
     if (!run->def) {
         write_absent(out, patch, name);
         return;

@@ -3,5 +3,6 @@
 
 #include "protocol/state_writer.h"
 
-state_writer write_skill_points, write_skill, write_synergies, write_aspect, write_honor, write_roster, write_run;
+state_writer write_skill_points, write_skill, write_synergies, write_aspect, write_honor,
+    write_roster, write_run;
 state_writer write_clock, write_battle, write_challenges;

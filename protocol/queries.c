@@ -9,8 +9,13 @@
 #include "game/stats/values.h"
 
 const struct command_spec *commands_next(uint32_t *cursor) {
-    static const struct command_spec *const queries[] = {
-        &explain_command, &preview_command, &describe_command, &shop_list_command, &skill_options_command, &battle_options_command, NULL};
+    static const struct command_spec *const queries[] = {&explain_command,
+                                                         &preview_command,
+                                                         &describe_command,
+                                                         &shop_list_command,
+                                                         &skill_options_command,
+                                                         &battle_options_command,
+                                                         NULL};
     uint32_t changing = 0;
     while (game_commands[changing]) changing++;
     const uint32_t index = (*cursor)++;
@@ -18,7 +23,8 @@ const struct command_spec *commands_next(uint32_t *cursor) {
 }
 
 static const struct item *find_shown(const struct command *command, uint64_t id) {
-    const struct actor *actor = actor_keeper(command->actor); const struct drop *drop = ground_find(command->world, actor, id);
+    const struct actor *actor = actor_keeper(command->actor);
+    const struct drop *drop = ground_find(command->world, actor, id);
     if (drop && drop->item.def) return &drop->item;
     EACH (sale, &actor->sales) {
         if (sale->item.id == id) return &sale->item;
@@ -65,7 +71,8 @@ struct preview_arguments {
 bool query_write_preview(const struct command *command, const struct item *item,
                          const struct slot_def *slot) {
     struct world *world = command->world;
-    const bool is_worn = item->place == PLACE_EQUIPPED && item_wearer(command->actor, item) == command->actor;
+    const bool is_worn =
+        item->place == PLACE_EQUIPPED && item_wearer(command->actor, item) == command->actor;
     slot = is_worn && !slot ? world->content->slots.at[item->position]
                             : equipment_choose_slot(command->world, command->actor, item->def, slot,
                                                     command->error);
@@ -78,7 +85,9 @@ bool query_write_preview(const struct command *command, const struct item *item,
     trial_end(&trial);
     struct error unmet;
     write_array(command->result, "unmet");
-    if (!is_worn && !(aspects_check_not_worn(world->content, command->actor, item->def, slot, &unmet) && equipment_check_requirement(world, command->actor, item, slot, &unmet)))
+    if (!is_worn &&
+        !(aspects_check_not_worn(world->content, command->actor, item->def, slot, &unmet) &&
+          equipment_check_requirement(world, command->actor, item, slot, &unmet)))
         query_write_unmet(command->result, &unmet);
     write_array_end(command->result);
     return true;
@@ -98,7 +107,8 @@ const struct command_spec preview_command = {
                 "Its own, one offered to it in a trade, or a drop's id. With a definition's id, it "
                 "need not own one.",
                 .required = true},
-               {AT(preview_arguments, slot), FIELD_REF, "As for `equip`.", .kind = KIND_SLOT}, UNIT_FIELD),
+               {AT(preview_arguments, slot), FIELD_REF, "As for `equip`.", .kind = KIND_SLOT},
+               UNIT_FIELD),
            .result =
                FIELDS({RESULT("slot"), FIELD_TEXT, "Where it would go.", .required = true},
                       {RESULT("stats"), FIELD_JSON, "`{from, to}` for each stat that would change.",

@@ -11,16 +11,7 @@
 #include "game/world/doors.h"
 #include "protocol/items.h"
 #include "protocol/patch.h"
-
-/* Every writer has this signature, and most need only a part of it. */
-#define WRITER(function) \
-    static void function(struct buffer *out, const struct patch *patch, \
-                         __attribute__((unused)) const char *name, \
-                         __attribute__((unused)) const struct change *change)
-
-static void write_absent(struct buffer *out, const struct patch *patch, const char *name) {
-    if (!patch->whole) write_null(out, name);
-}
+#include "protocol/progress_state.h"
 
 static bool touches(const struct change *change, uint32_t part) {
     return change->parts & (part | PARTS_NEW);
@@ -359,6 +350,9 @@ WRITER(write_item) {
     if (item->place != PLACE_EQUIPPED) write_lost(out, change, PARTS_ITEM_SLOT, "slot");
     else if (touches(change, PARTS_ITEM_SLOT))
         write_text(out, "slot", patch->world->content->slots.at[item->position]->is.id);
+    if (!item->wearer && patch->world->content->game.roster.max)
+        write_lost(out, change, PARTS_ITEM_SLOT, "unit");
+    else if (item->wearer && touches(change, PARTS_ITEM_SLOT)) write_id(out, "unit", item->wearer);
     if (item->place != PLACE_BAG && item->place != PLACE_STASH)
         write_lost(out, change, PARTS_ITEM_CELL, "cell");
     else if (touches(change, PARTS_ITEM_CELL)) write_integer(out, "cell", item->position);
@@ -421,8 +415,10 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
                             "During a channel: `ability`, `ends`.", write_phase},
     [CHANGE_ATTACKING] = {"attacking", NULL, VISIBLE_PUBLIC,
                           "While it has an auto-attack: `ability`, `target`.", write_attacking},
-    [CHANGE_MASTER] = {"master", NULL, VISIBLE_PUBLIC,
-                       "Who summoned it. It is absent while that one is hidden.", write_master},
+    [CHANGE_MASTER] =
+        {"master", NULL, VISIBLE_PUBLIC,
+         "Whose unit it is, or who summoned it. It is absent while that one is hidden.",
+         write_master},
     [CHANGE_RECOVERY] = {"recovery", NULL, VISIBLE_PUBLIC, "During a recovery: `ability`, `ends`.",
                          write_phase},
     [CHANGE_XP] = {"xp", NULL, VISIBLE_OWNER, "Experience into this level.", write_xp},
@@ -473,6 +469,40 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
     [CHANGE_TRADE_ASKERS] = {"trade_requests", NULL, VISIBLE_OWNER,
                              "A list of the players who have asked it to trade, if any have.",
                              write_trade_askers},
+    [CHANGE_CLOCK] = {"clock", NULL, VISIBLE_PUBLIC,
+                      "In a battle: the time that its effects, cooldowns, volumes and `downed` go "
+                      "by. It gains 1000 at the start of each of its turns.",
+                      write_clock},
+    [CHANGE_SKILL_POINTS] = {"skill_points", NULL, VISIBLE_OWNER,
+                             "Unspent, in a game that has skills.", write_skill_points},
+    [CHANGE_SKILL] = {"skills", "SKILL", VISIBLE_OWNER, "Its rank.", write_skill},
+    [CHANGE_SYNERGIES] = {"synergies", NULL, VISIBLE_OWNER,
+                          "A list of those that its aspects make.", write_synergies},
+    [CHANGE_ASPECT] = {"aspects", "ITEM", VISIBLE_OWNER,
+                       "`tier` and `xp`, once there is progress with that aspect.", write_aspect},
+    [CHANGE_UNLOCK] = {"unlocks", "UNLOCK", VISIBLE_OWNER,
+                       "When the account earned it, in milliseconds since 1970.", write_honor},
+    [CHANGE_ACHIEVEMENT] = {"achievements", "ACHIEVEMENT", VISIBLE_OWNER, "The same.", write_honor},
+    [CHANGE_ROSTER] = {"roster", NULL, VISIBLE_OWNER,
+                       "Lists of the `active` units and of the `reserve`. Each is in `actors`, "
+                       "with all that an owner sees.",
+                       write_roster},
+    [CHANGE_RUN] = {"run", NULL, VISIBLE_OWNER,
+                    "While on one: `def`, how many `stages` it has and how many are `cleared`, and "
+                    "the next `stage` and its `battle`.",
+                    write_run},
+    [CHANGE_BATTLE] =
+        {"battle", NULL, VISIBLE_OWNER,
+         "While in one: `def`, the player's `side` (0 or 1), `round`, `turn`, the `actor` whose "
+         "turn it is with its `actions` and `moves` left, and lists of `fighters` (`actor`, "
+         "`side`, `player`, `charge`), of who is `next`, and of the `stack` from the bottom "
+         "(`ability`, `side`, `source`, `target`, `pos`). While it waits for a player, `ends` is "
+         "the time limit. Flags: `awaited` (for this player), `can_undo`, `auto`.",
+         write_battle},
+    [CHANGE_CHALLENGES] =
+        {"challenges", NULL, VISIBLE_OWNER,
+         "A list of the duels that it has been asked for, if any: `actor`, `battle`.",
+         write_challenges},
     [CHANGE_ELITE] = {"elite", NULL, VISIBLE_PUBLIC,
                       "Its kind of elite. Its affixes are among its effects.", write_elite},
     [CHANGE_DOORS] = {"open_doors", NULL, VISIBLE_OWNER,
@@ -487,7 +517,8 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
     [CHANGE_ITEM] =
         {"items", "ID", VISIBLE_OWNER,
          "`def`, `count`, `place` (`bag`, `equipped`, `overflow`, `stash` or `keys`), `cell` (in "
-         "the bag or the stash, from 0, row by row), `slot` (when equipped), `bound`, `rarity`. A "
+         "the bag or the stash, from 0, row by row), `slot` (when equipped), `unit` (if one of the "
+         "roster wears it), `bound`, `rarity`. A "
          "rolled one has a `level`, and a list of `affixes`, each with `def`, `tier` and `value`.",
          write_item},
     [CHANGE_CURRENCY] = {"wallet", "CURRENCY", VISIBLE_OWNER, "A whole number.", write_currency},

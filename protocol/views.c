@@ -54,12 +54,13 @@ void viewer_close(struct views *views, struct viewer *viewer) {
 }
 
 static void log_change(struct views *views, struct subject *subject, const struct change *change) {
-    const bool is_watched = change->visible <= VISIBLE_PARTY && subject->watchers.count;
+    const enum visibility watched_up_to = subject->leader ? VISIBLE_OWNER : VISIBLE_PARTY;
+    const bool is_watched = change->visible <= watched_up_to && subject->watchers.count;
     if (change->visible == VISIBLE_SERVER || (!subject->owner && !is_watched)) return;
     if (!subject->log.count) array_push(&views->touched, subject);
     array_push(&subject->log, *change);
     array_push(&subject->stamps, views->stamp);
-    if (change->visible > VISIBLE_PARTY) return;
+    if (change->visible > watched_up_to) return;
     if (!subject->public_stamp) {
         EACH_POINTER (viewer, &subject->watchers) array_push(&viewer->stirring, subject);
     }
@@ -102,6 +103,12 @@ static bool is_hidden(const struct views *views, actor_id id) {
     return actor && actor->is_hidden;
 }
 
+static struct viewer *owner_of(const struct views *views, const struct subject *subject) {
+    const struct subject *leader =
+        subject->leader ? id_map_get(&views->subjects, subject->leader) : NULL;
+    return leader ? leader->owner : subject->owner;
+}
+
 static void log_event(struct views *views, const struct event *event) {
     const struct subject *involved[] = {
         id_map_get(&views->subjects, event->only ? event->only : event->source),
@@ -114,7 +121,8 @@ static void log_event(struct views *views, const struct event *event) {
         if (!involved[i]) continue;
         const bool is_public = event->visible == VISIBLE_PUBLIC && !event->only;
         for (uint32_t at = 0; at <= (is_public ? involved[i]->watchers.count : 0); at++) {
-            struct viewer *viewer = at ? involved[i]->watchers.at[at - 1] : involved[i]->owner;
+            struct viewer *viewer =
+                at ? involved[i]->watchers.at[at - 1] : owner_of(views, involved[i]);
             if (viewer && has_secret) tell_of_hidden(views, viewer, event, span, i == 1);
             else if (viewer) tell(viewer, span);
         }
@@ -142,7 +150,7 @@ void views_collect(struct views *views) {
 static struct patch patch_for(struct views *views, const struct subject *subject,
                               enum visibility audience) {
     return (struct patch){.world = views->world,
-                          .actor = actor_find(views->world, subject->id),
+                          .actor = actor_find_loaded(views->world, subject->id),
                           .audience = audience,
                           .touched = &views->patch_changes};
 }
@@ -157,8 +165,9 @@ static uint32_t first_untold(const struct subject *subject, uint64_t told) {
 static void write_stirring(struct views *views, const struct viewer *viewer,
                            struct subject *subject) {
     const uint32_t first = first_untold(subject, viewer->told);
-    if (interest_audience(viewer, subject) == VISIBLE_PARTY) {
-        struct patch patch = patch_for(views, subject, VISIBLE_PARTY);
+    const enum visibility audience = interest_audience(viewer, subject);
+    if (audience != VISIBLE_PUBLIC) {
+        struct patch patch = patch_for(views, subject, audience);
         patch_of_changes(&patch, subject->log.at + first, subject->log.count - first);
         patch_write_actor(&views->state, &patch);
         return;

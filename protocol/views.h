@@ -14,6 +14,7 @@ enum { FOLLOWED_MAX = 256 };
 
 struct subject {
     actor_id id;
+    actor_id leader; /* a unit's: whose viewer sees it as an owner does */
     struct viewer *owner;
     ARRAY(struct viewer *) watchers;
     struct changes log;

@@ -53,7 +53,8 @@ struct content {
             ARRAY(const struct affix_def *) affixes;
             ARRAY(const struct set_def *) sets;
             ARRAY(const struct item_def *) items;
-            ARRAY(const struct synergy_def *) synergies; ARRAY(const struct loot_def *) loot;
+            ARRAY(const struct synergy_def *) synergies;
+            ARRAY(const struct loot_def *) loot;
             ARRAY(const struct effect_def *) effects;
             ARRAY(const struct projectile_def *) projectiles;
             ARRAY(const struct volume_def *) volumes;
@@ -67,12 +68,12 @@ struct content {
             ARRAY(const struct shop_def *) shops;
             ARRAY(const struct recipe_def *) recipes;
             ARRAY(const struct skill_tree_def *) skill_trees;
-ARRAY(const struct skill_def *) skills;
-ARRAY(const struct honor_def *) unlocks;
-ARRAY(const struct honor_def *) achievements;
-ARRAY(const struct battle_def *) battles;
-ARRAY(const struct run_def *) runs;
-ARRAY(const struct op_def *) ops;
+            ARRAY(const struct skill_def *) skills;
+            ARRAY(const struct honor_def *) unlocks;
+            ARRAY(const struct honor_def *) achievements;
+            ARRAY(const struct battle_def *) battles;
+            ARRAY(const struct run_def *) runs;
+            ARRAY(const struct op_def *) ops;
         };
     };
     struct name_map by_id[KIND_COUNT], by_old_id[KIND_COUNT];
@@ -85,9 +86,9 @@ ARRAY(const struct op_def *) ops;
     const char *own_params[OWN_PARAM_COUNT]; /* as words */
     uint32_t stocked_offers;
     const struct slot_def *key_slot; /* for the key aspect; NULL if the game has none */
- bool has_aspects, has_relics;
- bool awaits_honors; /* some unlock or achievement has a `when` */
- bool has_doors, modifies_params, has_charges, has_ranks;
+    bool has_aspects, has_relics;
+    bool awaits_honors; /* some unlock or achievement has a `when` */
+    bool has_doors, modifies_params, has_charges, has_ranks;
     ARRAY(const struct hook *) hooks;
     struct name_map hooks_by_key;
     ARRAY(const struct ability_def *) combos, toggles;

@@ -20,6 +20,10 @@ struct op_spec {
 
 /* The last of an op's argument bytes hold the unit that it is for, if it can be for one. */
 enum { OP_UNIT_OFFSET = OP_ARGUMENT_BYTES_MAX - sizeof(uint64_t) };
-#define UNIT_FIELD {.name = "unit", .offset = OP_UNIT_OFFSET, FIELD_ID, "One of the roster, to do it in the character's place."}
+#define UNIT_FIELD \
+    { \
+        .name = "unit", .offset = OP_UNIT_OFFSET, FIELD_ID, \
+        "One of the roster, to do it in the character's place." \
+    }
 
 #define RESULT(json_name) .name = (json_name), .offset = 0

@@ -108,9 +108,9 @@ static void link_all(struct graph *graph) {
                  (struct edge){.input = value_of_pool_max(content, pool)});
     }
     EACH_POINTER (actor, &content->actors) link_actor(graph, actor);
-EACH_POINTER (item, &content->items) {
-EACH (base, &item->stats) depend(graph, value_of_base(base->of), base->formula);
-}
+    EACH_POINTER (item, &content->items) {
+        EACH (base, &item->stats) depend(graph, value_of_base(base->of), base->formula);
+    }
     EACH_POINTER (grants, &graph->reader->load->grants) link_grants(graph, grants);
 }
 

@@ -37,8 +37,8 @@ struct item {
     const struct item_def *def;
     struct roll *roll; /* the item's own; NULL for a plain one */
     int64_t count;
-    actor_id wearer; /* the unit that has it equipped; else 0 */
- uint32_t position; /* its top left cell, or the slot's index */
+    actor_id wearer;   /* the unit that has it equipped; else 0 */
+    uint32_t position; /* its top left cell, or the slot's index */
     enum place place : 8;
     bool is_bound; /* by being equipped */
 };
@@ -59,8 +59,9 @@ struct worn {
 struct gear_source {
     const struct definition *def;
     const struct grants *grants;
-    uint64_t item, serial; double amount;
- int64_t copies; /* of a relic; else 0 */
+    uint64_t item, serial;
+    double amount;
+    int64_t copies; /* of a relic; else 0 */
 };
 
 /* What a shop has bought, and would sell back. */
@@ -173,30 +174,30 @@ struct estate {
     uint64_t account;
     double *variables;
     struct item_list stash;
-int64_t *honors[2]; /* when each unlock, and each achievement, was earned; NULL for none */
-int64_t played_ms; /* the sum of its characters' */
+    int64_t *honors[2]; /* when each unlock, and each achievement, was earned; NULL for none */
+    int64_t played_ms;  /* the sum of its characters' */
 };
 
 struct learned_skill {
-const struct skill_def *def;
-int64_t rank;
+    const struct skill_def *def;
+    int64_t rank;
 };
 
 /* How far a character has come with one aspect. */
 struct mastery {
-const struct item_def *def;
-int64_t tier, xp;
+    const struct item_def *def;
+    int64_t tier, xp;
 };
 
-struct run {
-const struct run_def *def; /* NULL for none */
-uint32_t cleared, seed;
-bool is_ending;
+struct run_state {
+    const struct run_def *def; /* NULL for none */
+    uint32_t cleared, seed;
+    bool is_ending;
 };
 
 struct challenge {
-actor_id from;
-const struct battle_def *battle;
+    actor_id from;
+    const struct battle_def *battle;
 };
 
 struct cast {
@@ -348,27 +349,27 @@ struct actor {
     struct conversation conversation;
 
     /* progression/ */
-ARRAY(struct learned_skill) skills; /* in the content's order */
-int64_t level_skill_points, counted_level, given_skill_points;
-ARRAY(struct mastery) masteries;
-struct run run;
-int64_t played_ms, entered_ms; /* up to when it last entered; and when that was */
+    ARRAY(struct learned_skill) skills; /* in the content's order */
+    int64_t level_skill_points, counted_level, given_skill_points;
+    ARRAY(struct mastery) masteries;
+    struct run_state run;
+    int64_t played_ms, entered_ms; /* up to when it last entered; and when that was */
 
-/* roster/ */
-struct actor *leader; /* a unit's */
-ARRAY(struct actor *) units;
-bool is_active, is_of_run;
-struct alarm formation;
+    /* roster/ */
+    struct actor *leader; /* a unit's */
+    ARRAY(struct actor *) units;
+    bool is_active, is_of_run;
+    struct alarm formation;
 
-/* battle/ */
-struct battle *battle;
-struct combatant *combatant; /* NULL for a player who only commands */
-struct memento *before_battle; /* a character's or a unit's */
-unsigned side;
-bool is_unattended, is_leaving;
-ARRAY(struct challenge) challenges;
+    /* battle/ */
+    struct battle *battle;
+    struct combatant *combatant;   /* NULL for a player who only commands */
+    struct memento *before_battle; /* a character's or a unit's */
+    unsigned side;
+    bool is_unattended, is_leaving;
+    ARRAY(struct challenge) challenges;
 
-/* logic/ */
+    /* logic/ */
     ARRAY(struct fiber *) fibers;
     ARRAY(struct graph_state) states;
     ARRAY(struct hook_timer) hook_timers;
@@ -382,17 +383,17 @@ static inline bool actor_is_character(const struct actor *actor) {
 
 /* A character, or one of its roster. */
 static inline bool actor_is_played(const struct actor *actor) {
-return actor_is_character(actor) || actor->leader;
+    return actor_is_character(actor) || actor->leader;
 }
 
 /* Whose bag, wallet, quests and saved variables it uses: a unit's leader's, or else its own. */
 static inline struct actor *actor_keeper(const struct actor *actor) {
-return actor->leader ? actor->leader : (struct actor *)actor;
+    return actor->leader ? actor->leader : (struct actor *)actor;
 }
 
 /* In a battle, but not one of its fighters. Nothing can be aimed at it. */
 static inline bool actor_is_onlooker(const struct actor *actor) {
-return actor->battle && !actor->combatant;
+    return actor->battle && !actor->combatant;
 }
 
 static inline int64_t actor_level(const struct actor *actor) {

@@ -5,12 +5,15 @@
 #include "game/abilities/auto_attack.h"
 #include "game/abilities/casting.h"
 #include "game/abilities/cooldowns.h"
+#include "game/battle/turns.h"
 #include "game/combat/death.h"
 #include "game/combat/effects.h"
 #include "game/economy/ground.h"
 #include "game/logic/hooks.h"
 #include "game/monsters/encounters.h"
 #include "game/quests/quests.h"
+#include "game/roster/formation.h"
+#include "game/roster/roster.h"
 #include "game/space/projectiles.h"
 #include "game/space/summons.h"
 #include "game/space/volumes.h"
@@ -19,9 +22,6 @@
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
-#include "game/battle/turns.h"
-#include "game/roster/formation.h"
-#include "game/roster/roster.h"
 #include "game/world/sites.h"
 
 /* A task's kind also carries its generation. */
@@ -45,7 +45,8 @@ static void (*const actor_handlers[ALARM_FLIGHT])(struct world *world, struct ac
     [ALARM_REVIEW] = reviews_on_alarm,
     [ALARM_DISMISSAL] = summons_on_dismissal,
     [ALARM_CROSSING] = sites_on_crossing,
-    [ALARM_LINGERING] = character_on_lingering_over, [ALARM_FORMATION] = formation_on_alarm,
+    [ALARM_LINGERING] = character_on_lingering_over,
+    [ALARM_FORMATION] = formation_on_alarm,
 };
 
 static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint64_t key) = {
@@ -56,12 +57,15 @@ static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint6
     [ALARM_GAME_SCHEDULE] = hooks_on_game_schedule,
     [ALARM_DROP] = ground_on_end,
     [ALARM_INSTANCE] = instances_on_empty,
-    [ALARM_ENCOUNTER] = encounters_on_review, [ALARM_BATTLE] = turns_on_alarm, [ALARM_RELEASE] = roster_on_release,
+    [ALARM_ENCOUNTER] = encounters_on_review,
+    [ALARM_BATTLE] = turns_on_alarm,
+    [ALARM_RELEASE] = roster_on_release,
 };
 
 /* In a battle these are fired by battle/clock.c, and not by the queue. */
 static bool is_on_own_clock(enum alarm_kind kind) {
-return kind == ALARM_REGENERATION || kind == ALARM_EFFECT || kind == ALARM_COOLDOWN || kind == ALARM_SHARED_COOLDOWN || kind == ALARM_HOOK || kind == ALARM_RESPAWN;
+    return kind == ALARM_REGENERATION || kind == ALARM_EFFECT || kind == ALARM_COOLDOWN ||
+           kind == ALARM_SHARED_COOLDOWN || kind == ALARM_HOOK || kind == ALARM_RESPAWN;
 }
 
 void alarm_set(struct world *world, const struct actor *actor, struct alarm *alarm, int64_t at_ms,

@@ -1,6 +1,7 @@
 #include "game/commands.h"
 
 #include "game/abilities/cast_commands.h"
+#include "game/battle/battle_commands.h"
 #include "game/economy/crafting.h"
 #include "game/economy/ground.h"
 #include "game/economy/shops.h"
@@ -10,17 +11,16 @@
 #include "game/items/item_commands.h"
 #include "game/party/chat.h"
 #include "game/party/party_commands.h"
-#include "game/quests/dialogue.h"
-#include "game/quests/quest_commands.h"
-#include "game/stats/levels.h"
-#include "game/world/move_commands.h"
-#include "game/battle/battle_commands.h"
 #include "game/progression/aspects.h"
 #include "game/progression/honors.h"
 #include "game/progression/respec.h"
 #include "game/progression/runs.h"
 #include "game/progression/skills.h"
+#include "game/quests/dialogue.h"
+#include "game/quests/quest_commands.h"
 #include "game/roster/roster_commands.h"
+#include "game/stats/levels.h"
+#include "game/world/move_commands.h"
 #include "game/world/using.h"
 
 const struct command_spec *const game_commands[] = {
@@ -61,33 +61,59 @@ const struct command_spec *const game_commands[] = {
     &party_promote_command,
     &chat_command,
     &chat_block_command,
-    &chat_unblock_command, &skill_learn_command, &respec_command, &respec_price_command, &aspect_upgrade_command, &roster_swap_command, &roster_activate_command, &roster_bench_command, &roster_release_command,
-&run_start_command, &run_next_command, &run_abandon_command, &play_time_command, &battle_challenge_command, &battle_end_turn_command, &battle_pass_command, &battle_undo_command, &battle_flee_command, &battle_concede_command, &battle_auto_command,
+    &chat_unblock_command,
+    &skill_learn_command,
+    &respec_command,
+    &respec_price_command,
+    &aspect_upgrade_command,
+    &roster_swap_command,
+    &roster_activate_command,
+    &roster_bench_command,
+    &roster_release_command,
+    &run_start_command,
+    &run_next_command,
+    &run_abandon_command,
+    &play_time_command,
+    &battle_challenge_command,
+    &battle_end_turn_command,
+    &battle_pass_command,
+    &battle_undo_command,
+    &battle_flee_command,
+    &battle_concede_command,
+    &battle_auto_command,
     NULL,
 };
 
 /* NULL, with the error, if nobody can. */
 static struct actor *find_doer(const struct command_spec *spec, const struct command *command) {
-struct actor *doer = command->actor;
-if (command->unit && command->unit != doer->id) doer = roster_choose(doer, command->unit, command->error);
-else if (!command->unit && doer->battle && spec->in_battle == BATTLE_DEED) doer = battle_default_doer(doer);
-if (!doer) return NULL;
-if (spec->in_battle == BATTLE_DEED && doer->leader && !doer->present) error_set(command->error, ERROR_WRONG_STATE, NULL, "%s is in reserve", actor_name(doer));
-else if (doer->dead && !spec->when_dead && doer->leader) error_set(command->error, ERROR_WRONG_STATE, NULL, "%s is dead", actor_name(doer));
-else if (doer->dead && !spec->when_dead) error_set(command->error, ERROR_WRONG_STATE, NULL, "you are dead");
-else return doer;
-return NULL;
+    struct actor *doer = command->actor;
+    if (command->unit && command->unit != doer->id)
+        doer = roster_choose(doer, command->unit, command->error);
+    else if (!command->unit && doer->battle && spec->in_battle == BATTLE_DEED)
+        doer = battle_default_doer(doer);
+    if (!doer) return NULL;
+    if (spec->in_battle == BATTLE_DEED && doer->leader && !doer->present)
+        error_set(command->error, ERROR_WRONG_STATE, NULL, "%s is in reserve", actor_name(doer));
+    else if (doer->dead && !spec->when_dead && doer->leader)
+        error_set(command->error, ERROR_WRONG_STATE, NULL, "%s is dead", actor_name(doer));
+    else if (doer->dead && !spec->when_dead)
+        error_set(command->error, ERROR_WRONG_STATE, NULL, "you are dead");
+    else return doer;
+    return NULL;
 }
 
-bool command_run(const struct command_spec *spec, const struct command *command, const void *arguments) { struct world *world = command->world;
-struct command own = *command;
-own.actor = find_doer(spec, command);
-if (!own.actor) return false;
+bool command_run(const struct command_spec *spec, const struct command *command,
+                 const void *arguments) {
+    struct world *world = command->world;
+    struct command own = *command;
+    own.actor = find_doer(spec, command);
+    if (!own.actor) return false;
     /* Checking may draw, and a refusal must not let a player shop around for a good draw. */
     const struct random before = world->random;
     world_begin_step(world);
     if (spec->op.name) world->cause.name = spec->op.name;
-    const bool done = command->actor->battle ? battle_run_command(spec, &own, arguments) : spec->handle(&own, arguments);
+    const bool done = command->actor->battle ? battle_run_command(spec, &own, arguments)
+                                             : spec->handle(&own, arguments);
     world_end_step(world);
     if (!done || spec->is_query) world->random = before;
     return done;

@@ -10,21 +10,21 @@ struct command {
     struct actor *actor;
     struct buffer *result; /* members of the reply's `result` */
     struct error *error;
- actor_id unit; /* of the character's roster, to do it in its place; or 0 */
+    actor_id unit; /* of the character's roster, to do it in its place; or 0 */
 };
 
 /* A query can always be asked. */
 enum battle_use {
-BATTLE_NEVER,
-BATTLE_ANY_TIME,
-BATTLE_DEED, /* a fighter does it, in the world, when the battle waits for its player */
+    BATTLE_NEVER,
+    BATTLE_ANY_TIME,
+    BATTLE_DEED, /* a fighter does it, in the world, when the battle waits for its player */
 };
 
 struct command_spec {
     struct op_spec op;
     bool (*handle)(const struct command *command, const void *arguments);
     enum battle_use in_battle;
-bool when_dead; /* the dead may ask it too */
+    bool when_dead; /* the dead may ask it too */
     bool is_query;  /* it changes nothing, even when it succeeds */
 };
 

@@ -1,12 +1,12 @@
 /* Fingerprints of the state, to tell whether two runs agree. */
 #include "base/hash.h"
 
+#include "game/battle/battle.h"
 #include "game/economy/trade.h"
 #include "game/logic/variables.h"
 #include "game/party/party.h"
-#include "game/space/things.h"
-#include "game/battle/battle.h"
 #include "game/progression/honors.h"
+#include "game/space/things.h"
 #include "game/world/movement.h"
 
 struct hasher {
@@ -137,7 +137,8 @@ static void add_item(struct hasher *hasher, const struct item *item) {
     add_def(hasher, item->def);
     add(hasher, (uint64_t)item->count);
     add(hasher, item->place);
-    add(hasher, item->position); add(hasher, item->wearer);
+    add(hasher, item->position);
+    add(hasher, item->wearer);
     add(hasher, item->is_bound);
     if (!item->roll) return;
     add_def(hasher, item->roll->rarity);
@@ -174,28 +175,39 @@ static void add_holdings(struct hasher *hasher, const struct content *content,
     }
 }
 
-static void add_progress(struct hasher *hasher, const struct content *content, const struct actor *actor) {
-EACH (skill, &actor->skills) {
-add_def(hasher, skill->def);
-add(hasher, (uint64_t)skill->rank);
-}
-add(hasher, (uint64_t)(actor->level_skill_points + actor->given_skill_points));
-EACH (mastery, &actor->masteries) {
-add_def(hasher, mastery->def);
-add(hasher, (uint64_t)(mastery->xp * ASPECT_TIERS + mastery->tier));
-}
-add_def(hasher, actor->run.def);
-add(hasher, (uint64_t)actor->run.seed << 32U | actor->run.cleared);
-EACH_POINTER (unit, &actor->units) add(hasher, unit->id * 4 + (unit->is_of_run ? 2 : 0) + unit->is_active);
-EACH (challenge, &actor->challenges) add(hasher, challenge->from);
-EACH_POINTER (def, &content->unlocks) add(hasher, (uint64_t)honors_earned_ms(actor->estate, def));
-EACH_POINTER (def, &content->achievements) add(hasher, (uint64_t)honors_earned_ms(actor->estate, def));
-if (!actor->combatant) return;
-const struct battle *battle = actor->battle;
-add_number(hasher, actor->combatant->charge);
-add_number(hasher, actor->combatant->speed);
-const uint64_t parts[] = {actor->side, battle->phase, (uint64_t)battle->turns, battle->turn.of, (uint64_t)battle->turn.actions, (uint64_t)battle->turn.moves, battle->stack.count, battle->undo.count};
-for (size_t i = 0; i < COUNT_OF(parts); i++) add(hasher, parts[i]);
+static void add_progress(struct hasher *hasher, const struct content *content,
+                         const struct actor *actor) {
+    EACH (skill, &actor->skills) {
+        add_def(hasher, skill->def);
+        add(hasher, (uint64_t)skill->rank);
+    }
+    add(hasher, (uint64_t)(actor->level_skill_points + actor->given_skill_points));
+    EACH (mastery, &actor->masteries) {
+        add_def(hasher, mastery->def);
+        add(hasher, (uint64_t)(mastery->xp * ASPECT_TIERS + mastery->tier));
+    }
+    add_def(hasher, actor->run.def);
+    add(hasher, (uint64_t)actor->run.seed << 32U | actor->run.cleared);
+    EACH_POINTER (unit, &actor->units)
+        add(hasher, unit->id * 4 + (unit->is_of_run ? 2 : 0) + unit->is_active);
+    EACH (challenge, &actor->challenges) add(hasher, challenge->from);
+    EACH_POINTER (def, &content->unlocks)
+        add(hasher, (uint64_t)honors_earned_ms(actor->estate, def));
+    EACH_POINTER (def, &content->achievements)
+        add(hasher, (uint64_t)honors_earned_ms(actor->estate, def));
+    if (!actor->combatant) return;
+    const struct battle *battle = actor->battle;
+    add_number(hasher, actor->combatant->charge);
+    add_number(hasher, actor->combatant->speed);
+    const uint64_t parts[] = {actor->side,
+                              battle->phase,
+                              (uint64_t)battle->turns,
+                              battle->turn.of,
+                              (uint64_t)battle->turn.actions,
+                              (uint64_t)battle->turn.moves,
+                              battle->stack.count,
+                              battle->undo.count};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) add(hasher, parts[i]);
 }
 
 uint64_t actor_hash(const struct world *world, const struct actor *actor) {
@@ -216,7 +228,8 @@ uint64_t actor_hash(const struct world *world, const struct actor *actor) {
     add(&hasher, (uint64_t)actor->xp);
     add(&hasher, (uint64_t)actor->attribute_points);
     add_combat(&hasher, content, actor);
-    add_holdings(&hasher, content, actor); add_progress(&hasher, content, actor);
+    add_holdings(&hasher, content, actor);
+    add_progress(&hasher, content, actor);
     return hash_scramble(hasher.hash);
 }
 

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "game/alarms.h"
+#include "game/battle/ending.h"
 #include "game/combat/groups.h"
 #include "game/economy/trade.h"
 #include "game/items/instances.h"
@@ -11,7 +12,6 @@
 #include "game/space/things.h"
 #include "game/stats/modifiers.h"
 #include "game/world/presence.h"
-#include "game/battle/ending.h"
 #include "game/world/zones.h"
 
 enum { WARNINGS_MAX = 1000 };
@@ -38,7 +38,9 @@ struct world *world_create(const struct content *content, uint64_t seed, struct 
 
 static void free_estate(struct estate *estate) {
     if (!estate) return;
-    free(estate->variables); free(estate->honors[0]); free(estate->honors[1]);
+    free(estate->variables);
+    free(estate->honors[0]);
+    free(estate->honors[1]);
     item_list_free(&estate->stash);
     free(estate);
 }
@@ -66,10 +68,10 @@ void world_destroy(struct world *world) {
     moments_free(world);
     free_actors(world);
     things_free(world);
-EACH_POINTER (zone, &world->zones) {
-if (zone->battle) battle_free(world, zone->battle);
-}
-array_free(&world->spare_fields);
+    EACH_POINTER (zone, &world->zones) {
+        if (zone->battle) battle_free(world, zone->battle);
+    }
+    array_free(&world->spare_fields);
     groups_free(world);
     EACH_POINTER (zone, &world->zones) zone_free(zone);
     array_free(&world->zones);
@@ -85,7 +87,8 @@ array_free(&world->spare_fields);
     array_free(&world->changes);
     array_free(&world->events);
     array_free(&world->variable_writes);
-    array_free(&world->ledger); array_free(&world->honor_writes);
+    array_free(&world->ledger);
+    array_free(&world->honor_writes);
     free(world->shelves);
     arena_free(&world->event_texts);
     array_free(&world->faults.reported);

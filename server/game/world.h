@@ -34,7 +34,7 @@ struct zone {
     uint32_t hidden, rousable; /* how many are; how many sleep or have yet to scale */
     struct doors doors;
     struct encounter *encounters;
- struct battle *battle; /* that is being fought in this copy */
+    struct battle *battle; /* that is being fought in this copy */
 
     /* An instance's. One that is closed is kept, to be opened again. */
     bool is_instance, is_closed;
@@ -72,9 +72,9 @@ struct variable_write {
 };
 
 struct honor_write {
-uint64_t account;
-const struct honor_def *def;
-int64_t wall_ms;
+    uint64_t account;
+    const struct honor_def *def;
+    int64_t wall_ms;
 };
 
 /* Why holdings change: an op's name or a kind's, and perhaps a definition's id. Both outlive the
@@ -118,11 +118,11 @@ struct world {
     struct shelf *shelves;
     int64_t last_revision;
     uint64_t last_fiber;
-    uint64_t hidings; /* rises when an actor hides or shows itself */
+    uint64_t hidings;        /* rises when an actor hides or shows itself */
     uint64_t shared_changes; /* rises with what no one actor holds: a group's effect, say */
-ARRAY(struct zone *) spare_fields; /* the zones that battles have left */
-uint32_t battles, battle_fields;
-bool is_closing;
+    ARRAY(struct zone *) spare_fields; /* the zones that battles have left */
+    uint32_t battles, battle_fields;
+    bool is_closing;
 
     /* The step in hand. */
     int64_t work_left;
@@ -142,7 +142,8 @@ bool is_closing;
     struct changes changes;
     ARRAY(struct event) events;
     ARRAY(struct variable_write) variable_writes;
-    ARRAY(struct ledger_entry) ledger; ARRAY(struct honor_write) honor_writes;
+    ARRAY(struct ledger_entry) ledger;
+    ARRAY(struct honor_write) honor_writes;
     struct arena event_texts;
     struct formula_faults faults; /* its messages are warnings for the log */
 };

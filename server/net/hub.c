@@ -112,7 +112,7 @@ void hub_after_turn(struct hub *hub) {
 void hub_stop(struct hub *hub) {
     hub_catch_up(hub);
     realm_call_off_battles(&hub->realm);
-hub->is_stopping = hub->is_stalled = true;
+    hub->is_stopping = hub->is_stalled = true;
     hub->is_behind = false;
     passwords_cancel_waiting(&hub->passwords);
     realm_end_lingering(&hub->realm);

@@ -1,9 +1,9 @@
 #include "net/realm.h"
 
 #include "base/log.h"
+#include "game/battle/ending.h"
 #include "game/logic/plans.h"
 #include "game/scene.h"
-#include "game/battle/ending.h"
 #include "game/world/presence.h"
 
 bool realm_open(struct realm *realm, const struct realm_options *options, struct error *error) {
@@ -86,8 +86,8 @@ void realm_drop(struct realm *realm, struct character *character, struct viewer 
 }
 
 void realm_call_off_battles(struct realm *realm) {
-battles_call_off(realm->world);
-realm_settle(realm);
+    battles_call_off(realm->world);
+    realm_settle(realm);
 }
 
 void realm_end_lingering(struct realm *realm) {
@@ -125,8 +125,9 @@ bool realm_command(struct realm *realm, struct character *character,
     if (!realm_check_key(realm, character->account, work, false)) return false;
     if (work->is_repeat) return true;
     actor_id unit = 0;
-memcpy(&unit, work->request->arguments + OP_UNIT_OFFSET, sizeof unit);
-const bool done = command_run( spec, &(struct command){realm->world, character->actor, work->result, work->error, unit},
+    memcpy(&unit, work->request->arguments + OP_UNIT_OFFSET, sizeof unit);
+    const bool done = command_run(
+        spec, &(struct command){realm->world, character->actor, work->result, work->error, unit},
         work->request->arguments);
     realm_settle(realm);
     if (!done) return false;

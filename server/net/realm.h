@@ -40,7 +40,8 @@ void realm_settle(struct realm *realm);
 /* Brings the character into the world, unless it is there, and gives it a viewer. */
 struct viewer *realm_enter(struct realm *realm, struct character *character, struct outlet *outlet);
 void realm_leave(struct realm *realm, struct character *character, struct viewer *viewer);
-/* Its connection has gone without a word: the character lingers, if the game says so or it is in a battle. */
+/* Its connection has gone without a word: the character lingers, if the game says so or it is in a
+ * battle. */
 void realm_drop(struct realm *realm, struct character *character, struct viewer *viewer);
 void realm_end_lingering(struct realm *realm);
 /* Before a stop sends the players away, which would count as deserting. */

@@ -109,7 +109,8 @@ bool account_read(struct vault *vault, struct account *account, const struct rec
     struct records corrections = {0}; /* held back, so that a load that fails writes nothing */
     bool ok = true;
     variables_read_rows(vault->world, NULL, rows, &corrections);
-    stash_read_rows(vault->world, account->id, rows, &corrections); honors_read_rows(vault->world, rows, &corrections);
+    stash_read_rows(vault->world, account->id, rows, &corrections);
+    honors_read_rows(vault->world, rows, &corrections);
     if (!account->id) variables_restored(vault->world);
     EACH (row, &rows->list) ok = ok && read_row(vault, account, row, rows, &corrections, error);
     request_keys_sort(&account->keys);

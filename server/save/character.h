@@ -43,7 +43,8 @@ void character_free(struct character *character);
  */
 void state_write(struct buffer *out, const struct world *world, const struct character *character);
 /* The part that a unit has too. In a battle, it is written as it was before that. */
-void state_write_members(struct buffer *out, const struct world *world, const struct character *character);
+void state_write_members(struct buffer *out, const struct world *world,
+                         const struct character *character);
 void state_read(struct world *world, struct character *character, const json_t *state);
 /* Makes it if need be. With no `section`, the whole. */
 json_t *character_dormant_section(struct character *character, const char *section);

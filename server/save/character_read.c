@@ -7,10 +7,10 @@
 #include "game/items/bag.h"
 #include "game/items/equipment.h"
 #include "game/quests/quests.h"
+#include "game/roster/roster.h"
 #include "game/world/presence.h"
 #include "save/character.h"
 #include "save/items.h"
-#include "game/roster/roster.h"
 #include "save/progress.h"
 #include "save/variables.h"
 
@@ -35,22 +35,27 @@ void character_keep_dormant(struct character *character, const char *section, co
     log_warning("character %" PRIu64
                 " has '%s' among its %s, which the game no longer defines; it lies dormant",
                 character->actor->id, def ? def : id, section);
-    if (value) json_object_set_new(character_dormant_section(character, section), id, json_deep_copy(value));
+    if (value)
+        json_object_set_new(character_dormant_section(character, section), id,
+                            json_deep_copy(value));
 }
 
 static void send_to_bag(struct item *item) {
-    item->wearer = 0; item->place = PLACE_BAG;
+    item->wearer = 0;
+    item->place = PLACE_BAG;
     item->position = NO_CELL; /* character_restored finds it a place */
 }
 
 /* Of two that claim one slot, as when a dormant one returns, the one worn later stays. */
 static void put_on(struct reading *reading, struct item *item, const struct item_record *record) {
-    struct actor *actor = record->cell ? roster_find(reading->actor, (actor_id)record->cell) : reading->actor;
-if (!actor) {
-send_to_bag(item);
-return;
-}
-const struct slot_def *slot = record->slot ? content_find_saved(reading->world->content, KIND_SLOT, record->slot) : NULL;
+    struct actor *actor =
+        record->cell ? roster_find(reading->actor, (actor_id)record->cell) : reading->actor;
+    if (!actor) {
+        send_to_bag(item);
+        return;
+    }
+    const struct slot_def *slot =
+        record->slot ? content_find_saved(reading->world->content, KIND_SLOT, record->slot) : NULL;
     struct worn *worn =
         slot && item_fits_slot(item->def, slot) ? &actor->equipment[slot->is.index] : NULL;
     if (!worn || (worn->def && worn->serial > (uint64_t)record->serial)) {
@@ -63,7 +68,8 @@ const struct slot_def *slot = record->slot ? content_find_saved(reading->world->
     *worn = (struct worn){
         .item = item->id, .serial = (uint64_t)record->serial, .def = item->def, .roll = item->roll};
     item->place = PLACE_EQUIPPED;
-    item->position = slot->is.index; item->wearer = (actor_id)record->cell;
+    item->position = slot->is.index;
+    item->wearer = (actor_id)record->cell;
     if (!text_equal(slot->is.id, record->slot))
         touch_key(reading->world, reading->actor, CHANGE_ITEM, VISIBLE_OWNER, item->id);
 }
@@ -128,7 +134,8 @@ static void read_progress(struct reading *reading, struct quest *quest, const ch
     EACH_MEMBER (dormant, id, count)
         character_keep_dormant(reading->character, "objectives", id, NULL);
     if (json_object_size(dormant))
-        json_object_set(character_dormant_section(reading->character, "progress"), def->is.id, dormant);
+        json_object_set(character_dormant_section(reading->character, "progress"), def->is.id,
+                        dormant);
     json_decref(dormant);
 }
 
@@ -214,7 +221,8 @@ struct character *character_read(struct world *world, const struct character_rec
         actor->values[VALUE_LEVEL] = number_clamp((double)record->level, 1, LEVEL_MAX);
         actor->xp = number_to_count((double)record->xp);
         actor->paused_wall_ms = number_to_count((double)record->saved_ms);
-        state_read(world, character, state); progress_read(world, character, state);
+        state_read(world, character, state);
+        progress_read(world, character, state);
         read_holdings(&reading, rows);
         variables_read_rows(world, actor, rows, corrections);
         character_restored(world, actor);

@@ -6,8 +6,8 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "game/items/instances.h"
 #include "game/items/cells.h"
+#include "game/items/instances.h"
 
 static const char *roll_text(const struct roll *roll, struct buffer *out) {
     if (!roll || roll->saved) return roll ? roll->saved : NULL;
@@ -41,7 +41,8 @@ void item_write_row(struct records *out, const struct content *content, const st
     if (item->place == PLACE_BAG || item->place == PLACE_STASH) record.cell = item->position;
     if (item->place == PLACE_EQUIPPED) {
         record.slot = content->slots.at[item->position]->is.id;
-        record.serial = (int64_t)item_wearer(actor, item)->equipment[item->position].serial; record.cell = (int64_t)item->wearer;
+        record.serial = (int64_t)item_wearer(actor, item)->equipment[item->position].serial;
+        record.cell = (int64_t)item->wearer;
     }
     records_put(out, TABLE_ITEMS, &record);
 }

@@ -6,6 +6,7 @@ save_library = static_library(
     'character_read.c',
     'character_write.c',
     'items.c',
+    'progress.c',
     'request_keys.c',
     'state.c',
     'variables.c',

@@ -6,15 +6,15 @@
 #include "base/text.h"
 #include "game/abilities/cooldowns.h"
 #include "game/abilities/known.h"
+#include "game/battle/memento.h"
 #include "game/combat/effects.h"
 #include "game/logic/hooks.h"
 #include "game/party/chat.h"
 #include "game/scene.h"
 #include "game/stats/pools.h"
 #include "game/world/movement.h"
-#include "game/battle/memento.h"
-#include "save/progress.h"
 #include "save/character.h"
+#include "save/progress.h"
 
 void write_dormant_members(struct buffer *out, const json_t *section) {
     const char *id = NULL;
@@ -160,7 +160,9 @@ static void write_timed(struct buffer *out, const struct world *world,
     close_section(out, section);
 }
 
-static void write_members(struct buffer *out, const struct world *world, const struct character *character) { const struct actor *actor = character->actor;
+static void write_members(struct buffer *out, const struct world *world,
+                          const struct character *character) {
+    const struct actor *actor = character->actor;
     write_text(out, "zone", actor->zone->def->is.id);
     write_point(out, "pos", actor_position(world, actor));
     write_number(out, "facing", actor->facing);
@@ -179,22 +181,25 @@ static void write_members(struct buffer *out, const struct world *world, const s
         write_array_end(out);
     }
     write_numbers(out, world, character);
-    write_timed(out, world, character); skills_write(out, character); }
-
-void state_write_members(struct buffer *out, const struct world *world, const struct character *character) {
-if (!character->actor->battle) {
-write_members(out, world, character);
-return;
+    write_timed(out, world, character);
+    skills_write(out, character);
 }
-struct actor before = actor_as_before_battle(world, character->actor);
-write_members(out, world, &(struct character){&before, .dormant = character->dormant});
+
+void state_write_members(struct buffer *out, const struct world *world,
+                         const struct character *character) {
+    if (!character->actor->battle) {
+        write_members(out, world, character);
+        return;
+    }
+    struct actor before = actor_as_before_battle(world, character->actor);
+    write_members(out, world, &(struct character){&before, .dormant = character->dormant});
 }
 
 void state_write(struct buffer *out, const struct world *world, const struct character *character) {
-write_object(out, NULL);
-state_write_members(out, world, character);
-progress_write(out, world, character);
-write_object_end(out);
+    write_object(out, NULL);
+    state_write_members(out, world, character);
+    progress_write(out, world, character);
+    write_object_end(out);
 }
 
 /* Reading keeps every number in range, whatever was done to the file. */
@@ -403,7 +408,8 @@ void state_read(struct world *world, struct character *character, const json_t *
     actor->downed = actor->dead && json_is_true(json_object_get(state, "downed"));
     if (respawn)
         alarm_set(world, actor, &actor->respawn, time_after(actor, respawn), ALARM_RESPAWN, 0);
-    read_effects(world->content, character, state); skills_read(world->content, actor, state);
+    read_effects(world->content, character, state);
+    skills_read(world->content, actor, state);
     for (size_t i = 0; i < COUNT_OF(keyed_sections); i++) {
         const char *id = NULL;
         const json_t *saved = NULL;

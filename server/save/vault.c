@@ -42,21 +42,24 @@ void vault_put(struct vault *vault, struct account *account, enum table table, c
 
 /* A unit is saved with its leader. */
 static struct character *find_keeper(const struct vault *vault, actor_id id) {
-struct character *character = id_map_get(&vault->characters, id);
-const struct actor *unit = character || !vault->world->content->game.roster.max ? NULL : actor_find_loaded(vault->world, id);
-return unit && unit->leader ? id_map_get(&vault->characters, unit->leader->id) : character;
+    struct character *character = id_map_get(&vault->characters, id);
+    const struct actor *unit = character || !vault->world->content->game.roster.max
+                                   ? NULL
+                                   : actor_find_loaded(vault->world, id);
+    return unit && unit->leader ? id_map_get(&vault->characters, unit->leader->id) : character;
 }
 
 void vault_collect(struct vault *vault) {
     EACH (entry, &vault->world->ledger) ledger_write_rows(&vault->pending, entry);
     EACH (write, &vault->world->variable_writes) variable_write_row(&vault->pending, write);
     EACH (write, &vault->world->honor_writes) honor_write_row(&vault->pending, write);
-struct character *character = NULL;
+    struct character *character = NULL;
     EACH (change, &vault->world->changes) {
         if (!character || character->actor->id != change->actor)
             character = find_keeper(vault, change->actor);
         if (!character) continue;
-        if (change->kind == CHANGE_LEFT && character->lingers && change->actor == character->actor->id) {
+        if (change->kind == CHANGE_LEFT && character->lingers &&
+            change->actor == character->actor->id) {
             character->lingers = false;
             vault_release(vault, character->account);
         }
@@ -70,7 +73,13 @@ struct character *character = NULL;
         case CHANGE_LEVEL:
         case CHANGE_XP:
         case CHANGE_ATTRIBUTE_POINTS:
-        case CHANGE_SKILL_POINTS: case CHANGE_ASPECT: case CHANGE_UNLOCK: case CHANGE_ACHIEVEMENT: case CHANGE_ROSTER: case CHANGE_RUN: case CHANGE_DURABLE:
+        case CHANGE_SKILL_POINTS:
+        case CHANGE_ASPECT:
+        case CHANGE_UNLOCK:
+        case CHANGE_ACHIEVEMENT:
+        case CHANGE_ROSTER:
+        case CHANGE_RUN:
+        case CHANGE_DURABLE:
         case CHANGE_LEFT: vault_save(vault, character); break;
         default: character->has_drifted = true;
         }

@@ -131,7 +131,8 @@ struct ability_def {
     enum targeting target;
     struct tag_list tags;
     struct named_formulas params;
-    int64_t max_rank, turn_cost; enum timing timing;
+    int64_t max_rank, turn_cost;
+    enum timing timing;
     const struct formula *range, *windup, *recovery, *cooldown, *charges, *requirement;
     struct amounts cost;
     enum payment pay;

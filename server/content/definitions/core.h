@@ -98,7 +98,7 @@ struct variable_def {
     double start;
     enum visibility visible;
     bool of_run;
- bool drives_stats; /* a stat or a modifier may read it */
+    bool drives_stats; /* a stat or a modifier may read it */
 };
 
 enum modifier_kind {

@@ -11,7 +11,10 @@ struct currency_def {
 
 enum aspect_kind { ASPECT_NONE, ASPECT_KEY, ASPECT_OTHER };
 
-struct slot_def { struct definition is; const char *takes; enum aspect_kind aspect;
+struct slot_def {
+    struct definition is;
+    const char *takes;
+    enum aspect_kind aspect;
 };
 
 enum affix_kind { AFFIX_PREFIX, AFFIX_SUFFIX, AFFIX_KIND_COUNT };
@@ -54,10 +57,10 @@ enum binding { BINDS_NEVER, BINDS_ON_EQUIP, BINDS_ON_PICKUP };
 extern const char *const binding_names[];
 
 struct aspect_tier {
-int64_t xp;
-struct amounts costs;
-const struct formula *requirement;
-struct grants grants;
+    int64_t xp;
+    struct amounts costs;
+    const struct formula *requirement;
+    struct grants grants;
 };
 
 struct item_def {
@@ -69,8 +72,9 @@ struct item_def {
     struct grants grants;
     struct script on_use;
     bool consumed, is_key, is_relic, of_run;
- enum aspect_kind aspect; /* that of its slot */
- struct amounts stats; LIST(const struct aspect_tier) tiers;
+    enum aspect_kind aspect; /* that of its slot */
+    struct amounts stats;
+    LIST(const struct aspect_tier) tiers;
     enum binding binds;
     LIST(const struct slot_def *) fits, blocks;
     const struct set_def *set;

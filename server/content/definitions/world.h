@@ -1,13 +1,13 @@
 /* Factions, zones, actors, quests, and the game's own settings. */
 #pragma once
 
+#include "content/definitions/battles.h"
 #include "content/definitions/combat.h"
 #include "content/definitions/economy.h"
 #include "content/definitions/logic.h"
+#include "content/definitions/progression.h"
 #include "content/definitions/space.h"
 #include "content/definitions/story.h"
-#include "content/definitions/battles.h"
-#include "content/definitions/progression.h"
 #include "content/definitions/zones.h"
 
 struct faction_def {
@@ -100,7 +100,10 @@ struct game_def {
     struct trade_def trade;
     struct levels_def levels;
     struct damage_def damage;
-    struct party_def party; struct respec_def respec; struct aspects_def aspects; struct roster_def roster;
+    struct party_def party;
+    struct respec_def respec;
+    struct aspects_def aspects;
+    struct roster_def roster;
     struct stealth_def stealth;
     struct chat_def chat;
     struct threat_def threat;

@@ -268,9 +268,13 @@ const struct shape ability_shape = {
         {NAMED("auto", ability_def, repeats), FIELD_BOOL,
          "An auto-attack: it is cast again whenever it can be, until its target is gone or "
          "`cast.stop`. It has no part in combos or global cooldowns."},
-        {AT(ability_def, turn_cost), FIELD_WHOLE, "In a battle: how many of the turn's actions it takes. A response takes none.", .fallback = "1", .max = 1000},
-{AT(ability_def, timing), FIELD_CHOICE, "In a battle: on its user's turn, in response to something on the stack, or either.", .choices = CHOICES("turn", "response", "any"), .fallback = "\"turn\""},
-{AT(ability_def, passive), FIELD_OBJECT, "What having it grants.", .shape = &passive_shape},
+        {AT(ability_def, turn_cost), FIELD_WHOLE,
+         "In a battle: how many of the turn's actions it takes. A response takes none.",
+         .fallback = "1", .max = 1000},
+        {AT(ability_def, timing), FIELD_CHOICE,
+         "In a battle: on its user's turn, in response to something on the stack, or either.",
+         .choices = CHOICES("turn", "response", "any"), .fallback = "\"turn\""},
+        {AT(ability_def, passive), FIELD_OBJECT, "What having it grants.", .shape = &passive_shape},
         {AT(ability_def, actions), FIELD_ACTIONS, "What it does.",
          .scope = SCOPE_CAST | LANDS_ON_TARGET}),
 };

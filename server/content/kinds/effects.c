@@ -100,7 +100,7 @@ const struct shape effect_shape = {
         {AT(effect_def, on_expire), FIELD_ACTIONS,
          "Runs when its time is up, but not when it is removed early.", .scope = SCOPE_EFFECT},
         {NAMED("run", effect_def, of_run), FIELD_BOOL, "It is removed when a run ends."},
-{AT(effect_def, survives_death), FIELD_BOOL, "Death does not clear it."},
+        {AT(effect_def, survives_death), FIELD_BOOL, "Death does not clear it."},
         {AT(effect_def, wall_clock), FIELD_BOOL,
          "Its time also runs while the character is offline. Ticks that are missed are skipped."},
         VISIBLE_FIELD(effect_def, "public")),

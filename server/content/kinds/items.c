@@ -4,25 +4,30 @@
 const char *const binding_names[] = {"never", "equip", "pickup", NULL};
 
 static void check_currency(struct reader *reader, void *value) {
-(void)reader;
-struct currency_def *currency = value;
-currency->tradable &= !currency->of_run;
+    (void)reader;
+    struct currency_def *currency = value;
+    currency->tradable &= !currency->of_run;
 }
 
-const struct shape currency_shape = { .size = sizeof(struct currency_def), .check = check_currency,
+const struct shape currency_shape = {
+    .size = sizeof(struct currency_def),
+    .check = check_currency,
     .fields = FIELDS(
         {AT(currency_def, max), FIELD_WHOLE, "The most that a character can hold.",
          .fallback = "9007199254740991"},
         {AT(currency_def, tradable), FIELD_BOOL, "Players may trade it.", .fallback = "true"},
-{NAMED("run", currency_def, of_run), FIELD_BOOL, "It is lost when a run ends, and cannot be traded."}),
+        {NAMED("run", currency_def, of_run), FIELD_BOOL,
+         "It is lost when a run ends, and cannot be traded."}),
 };
 
 static void check_slot(struct reader *reader, void *value) {
     struct slot_def *slot = value;
-struct content *content = reader->load->content;
-content->has_aspects |= slot->aspect != ASPECT_NONE;
-if (slot->aspect == ASPECT_KEY && content->key_slot) reader_error(reader, "aspect", "'%s' is already the slot for the key aspect", content->key_slot->is.id);
-else if (slot->aspect == ASPECT_KEY) content->key_slot = slot;
+    struct content *content = reader->load->content;
+    content->has_aspects |= slot->aspect != ASPECT_NONE;
+    if (slot->aspect == ASPECT_KEY && content->key_slot)
+        reader_error(reader, "aspect", "'%s' is already the slot for the key aspect",
+                     content->key_slot->is.id);
+    else if (slot->aspect == ASPECT_KEY) content->key_slot = slot;
     if (!slot->takes) slot->takes = slot->is.id;
 }
 
@@ -32,7 +37,9 @@ const struct shape slot_shape = {
     .fields = FIELDS({AT(slot_def, takes), FIELD_TEXT,
                       "The `slot` of the items that fit, where several slots take the same. By "
                       "default, its own id."},
-{AT(slot_def, aspect), FIELD_CHOICE, "What it takes are aspects. One slot may be for the `key` aspect.", .choices = CHOICES("none", "key", "other"), .fallback = "\"none\""}),
+                     {AT(slot_def, aspect), FIELD_CHOICE,
+                      "What it takes are aspects. One slot may be for the `key` aspect.",
+                      .choices = CHOICES("none", "key", "other"), .fallback = "\"none\""}),
 };
 
 /* A two-handed weapon does not go in the hand that it blocks, unless it blocks every one it fits.
@@ -84,11 +91,13 @@ static void check_item(struct reader *reader, void *value) {
     if (item->blocks.count && !reader_has(reader, "slot"))
         reader_error(reader, "blocks", "'blocks' needs a 'slot'");
     check_at_least(reader, "value", item->value, 0);
-    rolling_check_item(reader, item); aspects_check_item(reader, item);
-if (item->is_relic && item->slot) reader_error(reader, "relic", "a relic is carried, not worn");
-reader->load->content->has_relics |= item->is_relic;
+    rolling_check_item(reader, item);
+    aspects_check_item(reader, item);
+    if (item->is_relic && item->slot) reader_error(reader, "relic", "a relic is carried, not worn");
+    reader->load->content->has_relics |= item->is_relic;
     grants_check(reader, grants);
-    if (!reader_has(reader, "slot") && !item->is_relic && (grants->modifiers.count || grants->tags.count || grants->abilities.count ||
+    if (!reader_has(reader, "slot") && !item->is_relic &&
+        (grants->modifiers.count || grants->tags.count || grants->abilities.count ||
          grants->immune.count || grants->immune_damage.count || grants->auras.count ||
          grants->hooks.count))
         reader_warning(
@@ -135,11 +144,17 @@ const struct shape item_shape = {
         {NAMED("min_level", item_def, level), FIELD_WHOLE, "The item level from which it does.",
          .fallback = "1", .min = 1, .max = LEVEL_MAX},
         GRANT_FIELDS(item_def, SCOPE_STAT, SCOPE_ACTION),
-        {AT(item_def, stats), FIELD_AMOUNTS, "A key aspect's: bases that replace its wearer's own.", .kind = KIND_STAT, .scope = SCOPE_STAT},
-{AT(item_def, tiers), FIELD_LIST, "An aspect's tiers, from 0 up to 3. It grants all that have been reached.", .shape = &aspect_tier_shape},
-{NAMED("relic", item_def, is_relic), FIELD_BOOL, "While it is carried, whoever is active has what it grants. Its modifiers are multiplied by how many there are."},
-{NAMED("run", item_def, of_run), FIELD_BOOL, "It is lost when a run ends, and cannot be traded, dropped or stashed."},
-{AT(item_def, on_use), FIELD_ACTIONS, "What `item.use` does.", .scope = SCOPE_ACTION},
+        {AT(item_def, stats), FIELD_AMOUNTS, "A key aspect's: bases that replace its wearer's own.",
+         .kind = KIND_STAT, .scope = SCOPE_STAT},
+        {AT(item_def, tiers), FIELD_LIST,
+         "An aspect's tiers, from 0 up to 3. It grants all that have been reached.",
+         .shape = &aspect_tier_shape},
+        {NAMED("relic", item_def, is_relic), FIELD_BOOL,
+         "While it is carried, whoever is active has what it grants. Its modifiers are multiplied "
+         "by how many there are."},
+        {NAMED("run", item_def, of_run), FIELD_BOOL,
+         "It is lost when a run ends, and cannot be traded, dropped or stashed."},
+        {AT(item_def, on_use), FIELD_ACTIONS, "What `item.use` does.", .scope = SCOPE_ACTION},
         {AT(item_def, consumed), FIELD_BOOL, "Using it uses one up.", .fallback = "true"}),
 };
 

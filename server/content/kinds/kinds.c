@@ -92,14 +92,30 @@ const struct kind_spec kind_specs[KIND_COUNT] = {
                       .shape = &ability_shape},
     [KIND_ACTOR] = {"actors", "actor", "A class for players, a monster or a bystander.",
                     .shape = &actor_shape},
-    [KIND_SYNERGY] = {"synergies", "synergy", "What an actor gains by wearing two aspects together.", .shape = &synergy_shape},
-[KIND_SKILL_TREE] = {"skill_trees", "skill tree", "A group of skills, for some classes or for all.", .shape = &skill_tree_shape},
-[KIND_SKILL] = {"skills", "skill", "A node of a skill tree. Its modifiers are multiplied by its rank, and its `abilities` are granted at that rank.", .shape = &skill_shape},
-[KIND_UNLOCK] = {"unlocks", "unlock", "Something that an account earns once and keeps, for `unlocked('id')` to ask about.", .shape = &honor_shape},
-[KIND_ACHIEVEMENT] = {"achievements", "achievement", "The same, for `achieved('id')` and for clients to show.", .shape = &honor_shape},
-[KIND_BATTLE] = {"battles", "battle", "A fight in turns between two sides. In it, each of an actor's turns counts as one second of its durations.", .shape = &battle_shape},
-[KIND_RUN] = {"runs", "run", "An attempt whose state ends with it: whatever is marked `run`.", .shape = &run_shape},
-[KIND_QUEST] = {"quests", "quest", "Objectives and their rewards.", .shape = &quest_shape},
+    [KIND_SYNERGY] = {"synergies", "synergy",
+                      "What an actor gains by wearing two aspects together.",
+                      .shape = &synergy_shape},
+    [KIND_SKILL_TREE] = {"skill_trees", "skill tree",
+                         "A group of skills, for some classes or for all.",
+                         .shape = &skill_tree_shape},
+    [KIND_SKILL] = {"skills", "skill",
+                    "A node of a skill tree. Its modifiers are multiplied by its rank, and its "
+                    "`abilities` are granted at that rank.",
+                    .shape = &skill_shape},
+    [KIND_UNLOCK] =
+        {"unlocks", "unlock",
+         "Something that an account earns once and keeps, for `unlocked('id')` to ask about.",
+         .shape = &honor_shape},
+    [KIND_ACHIEVEMENT] = {"achievements", "achievement",
+                          "The same, for `achieved('id')` and for clients to show.",
+                          .shape = &honor_shape},
+    [KIND_BATTLE] = {"battles", "battle",
+                     "A fight in turns between two sides. In it, each of an actor's turns counts "
+                     "as one second of its durations.",
+                     .shape = &battle_shape},
+    [KIND_RUN] = {"runs", "run", "An attempt whose state ends with it: whatever is marked `run`.",
+                  .shape = &run_shape},
+    [KIND_QUEST] = {"quests", "quest", "Objectives and their rewards.", .shape = &quest_shape},
 };
 
 const struct field definition_fields[] = {

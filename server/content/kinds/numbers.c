@@ -141,7 +141,8 @@ const struct shape pool_shape = {
 
 static void check_variable(struct reader *reader, void *value) {
     const struct variable_def *variable = value;
-if (variable->of_run && variable->scope != VARIABLE_OF_CHARACTER) reader_error(reader, "run", "'run' needs the scope 'character'");
+    if (variable->of_run && variable->scope != VARIABLE_OF_CHARACTER)
+        reader_error(reader, "run", "'run' needs the scope 'character'");
     if (variable->scope == VARIABLE_OF_ACCOUNT && variable->visible < VISIBLE_OWNER)
         reader_error(reader, "visible", "an account's variable is for its owner or the server");
 }
@@ -154,8 +155,9 @@ const struct shape variable_shape = {
                 "What has one. `actor` is any actor's blackboard, and is cleared when it "
                 "leaves the world. The others, but for an instance's, are saved before any reply.",
                 .choices = variable_scope_names, .fallback = "\"actor\""},
-               {NAMED("run", variable_def, of_run), FIELD_BOOL, "It goes back to its `start` when a run starts or ends."},
-{AT(variable_def, start), FIELD_NUMBER, "Its value until it is set.",
+               {NAMED("run", variable_def, of_run), FIELD_BOOL,
+                "It goes back to its `start` when a run starts or ends."},
+               {AT(variable_def, start), FIELD_NUMBER, "Its value until it is set.",
                 .fallback = "0", .min = -INFINITY},
                {AT(variable_def, visible), FIELD_CHOICE,
                 "Who is told of it. A zone's or the world's goes to all who are there, "

@@ -113,7 +113,7 @@ const struct shape op_shape = {
         {NAMED("requires", op_def, requirement), FIELD_FORMULA, "Must hold.",
          .scope = SCOPE_CONDITION | USES_ARGUMENTS},
         {AT(op_def, in_battle), FIELD_BOOL, "It may be sent during a battle, on any turn."},
-{AT(op_def, when_dead), FIELD_BOOL, "The dead may ask it too."},
+        {AT(op_def, when_dead), FIELD_BOOL, "The dead may ask it too."},
         {AT(op_def, actions), FIELD_ACTIONS, "What it does. The character is the holder."},
         {AT(op_def, result), FIELD_FORMULAS, "The reply's fields, worked out after the actions."}),
 };

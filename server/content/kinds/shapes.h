@@ -99,8 +99,8 @@ const void *doors_resolve(struct reader *reader, const char *name, struct error 
 void goods_check(struct reader *reader, struct goods *goods);
 void rolling_check_item(struct reader *reader, struct item_def *item);
 
-extern const struct shape skill_tree_shape, skill_shape, respec_shape, synergy_shape, aspect_tier_shape,
-    aspects_shape, roster_shape, honor_shape, run_shape, battle_shape;
+extern const struct shape skill_tree_shape, skill_shape, respec_shape, synergy_shape,
+    aspect_tier_shape, aspects_shape, roster_shape, honor_shape, run_shape, battle_shape;
 
 /* Once every skill has been read. */
 void skills_link(struct reader *reader);

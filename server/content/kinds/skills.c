@@ -4,7 +4,8 @@
 
 const struct shape skill_tree_shape = {
     .size = sizeof(struct skill_tree_def),
-    .fields = FIELDS({AT(skill_tree_def, classes), FIELD_REFS, "Who can learn its skills. By default, anyone.", .kind = KIND_ACTOR}),
+    .fields = FIELDS({AT(skill_tree_def, classes), FIELD_REFS,
+                      "Who can learn its skills. By default, anyone.", .kind = KIND_ACTOR}),
 };
 
 static void check_skill(struct reader *reader, void *value) {
@@ -19,14 +20,23 @@ const struct shape skill_shape = {
     .size = sizeof(struct skill_def),
     .check = check_skill,
     .fields = FIELDS(
-        {AT(skill_def, tree), FIELD_REF, "The tree that it is in.", .required = true, .kind = KIND_SKILL_TREE},
-        {AT(skill_def, cost), FIELD_WHOLE, "Skill points for each rank.", .fallback = "1", .max = 1e6},
-        {AT(skill_def, max_rank), FIELD_WHOLE, "How often it can be learned.", .fallback = "1", .min = 1, .max = SKILL_RANK_MAX},
-        {AT(skill_def, level), FIELD_WHOLE, "The level that it needs.", .fallback = "1", .min = 1, .max = LEVEL_MAX},
-        {AT(skill_def, needs), FIELD_AMOUNTS, "Prerequisites: each of these skills, at this rank.", .kind = KIND_SKILL, .scope = SCOPE_CONSTANT},
-        {AT(skill_def, links), FIELD_REFS, "Its neighbours in a graph, one of which must be learned first. A link runs both ways.", .kind = KIND_SKILL},
-        {AT(skill_def, start_for), FIELD_REFS, "These classes enter the graph here, with no neighbour.", .kind = KIND_ACTOR},
-        {NAMED("requires", skill_def, requirement), FIELD_FORMULA, "Must also hold when it is learned.", .scope = SCOPE_CONDITION},
+        {AT(skill_def, tree), FIELD_REF, "The tree that it is in.", .required = true,
+         .kind = KIND_SKILL_TREE},
+        {AT(skill_def, cost), FIELD_WHOLE, "Skill points for each rank.", .fallback = "1",
+         .max = 1e6},
+        {AT(skill_def, max_rank), FIELD_WHOLE, "How often it can be learned.", .fallback = "1",
+         .min = 1, .max = SKILL_RANK_MAX},
+        {AT(skill_def, level), FIELD_WHOLE, "The level that it needs.", .fallback = "1", .min = 1,
+         .max = LEVEL_MAX},
+        {AT(skill_def, needs), FIELD_AMOUNTS, "Prerequisites: each of these skills, at this rank.",
+         .kind = KIND_SKILL, .scope = SCOPE_CONSTANT},
+        {AT(skill_def, links), FIELD_REFS,
+         "Its neighbours in a graph, one of which must be learned first. A link runs both ways.",
+         .kind = KIND_SKILL},
+        {AT(skill_def, start_for), FIELD_REFS,
+         "These classes enter the graph here, with no neighbour.", .kind = KIND_ACTOR},
+        {NAMED("requires", skill_def, requirement), FIELD_FORMULA,
+         "Must also hold when it is learned.", .scope = SCOPE_CONDITION},
         GRANT_FIELDS(skill_def, SCOPE_STAT, SCOPE_ACTION | USES_RANK)),
 };
 
@@ -41,9 +51,12 @@ static void check_ranks_needed(struct reader *reader, const struct skill_def *sk
         const struct skill_def *other = need->of;
         double rank = 0;
         if (!need->formula || !other->max_rank) continue;
-        if (formula_is_literal(need->formula, &rank) && rank >= 1 && rank == floor(rank) && rank <= (double)other->max_rank) continue;
+        if (formula_is_literal(need->formula, &rank) && rank >= 1 && rank == floor(rank) &&
+            rank <= (double)other->max_rank)
+            continue;
         go_to(reader, skill);
-        reader_error(reader, "needs", "the rank of '%s' must be a whole number from 1 to %lld", other->is.id, (long long)other->max_rank);
+        reader_error(reader, "needs", "the rank of '%s' must be a whole number from 1 to %lld",
+                     other->is.id, (long long)other->max_rank);
     }
 }
 
@@ -54,7 +67,8 @@ struct visit {
 
 typedef ARRAY(const struct skill_def *) skill_stack;
 
-static void report_cycle(struct reader *reader, const skill_stack *open, const struct skill_def *first) {
+static void report_cycle(struct reader *reader, const skill_stack *open,
+                         const struct skill_def *first) {
     struct buffer names = {0};
     bool is_in_cycle = false;
     EACH_POINTER (skill, open) {
@@ -64,7 +78,8 @@ static void report_cycle(struct reader *reader, const skill_stack *open, const s
         buffer_add_text(&names, " -> ");
     }
     go_to(reader, first);
-    reader_error(reader, "needs", "a cycle, in which each needs the next: %s%s", buffer_text(&names), first->is.id);
+    reader_error(reader, "needs", "a cycle, in which each needs the next: %s%s",
+                 buffer_text(&names), first->is.id);
     buffer_free(&names);
 }
 
@@ -102,7 +117,8 @@ static void link_both_ways(struct reader *reader) {
     for (uint32_t i = 0; i < content->skills.count; i++) {
         struct skill_def *skill = (struct skill_def *)content->kinds[KIND_SKILL].at[i];
         skill->links.count = neighbors[i].count;
-        skill->links.at = arena_copy(reader->arena, neighbors[i].at, neighbors[i].count * sizeof(const struct skill_def *));
+        skill->links.at = arena_copy(reader->arena, neighbors[i].at,
+                                     neighbors[i].count * sizeof(const struct skill_def *));
         array_free(&neighbors[i]);
     }
     free(neighbors);
@@ -125,7 +141,9 @@ static void warn_of_islands(struct reader *reader) {
     EACH_POINTER (skill, &reader->content->skills) {
         if (!skill->links.count || is_reached[skill->is.index]) continue;
         go_to(reader, skill);
-        reader_warning(reader, NULL, "no links lead here from a skill with a 'start_for', so nobody can learn it");
+        reader_warning(
+            reader, NULL,
+            "no links lead here from a skill with a 'start_for', so nobody can learn it");
     }
     array_free(&reached);
     free(is_reached);
@@ -152,10 +170,15 @@ static void check_respec(struct reader *reader, void *value) {
 const struct shape respec_shape = {
     .size = sizeof(struct respec_def),
     .check = check_respec,
-    .fields = FIELDS(
-        {AT(respec_def, policy), FIELD_CHOICE, "A game that does not say has it `off`.", .required = true, .choices = CHOICES("off", "free", "priced")},
-        {AT(respec_def, currency), FIELD_REF, "What it is paid in.", .kind = KIND_CURRENCY},
-        {AT(respec_def, price), FIELD_FORMULA, "Rounded up. `amount` is the points that would come back.", .scope = SCOPE_CONDITION | USES_AMOUNT},
-        {AT(respec_def, keeper), FIELD_REF, "Who must be near. With none, it is done anywhere.", .kind = KIND_ACTOR},
-        {NAMED("requires", respec_def, requirement), FIELD_FORMULA, "Must hold.", .scope = SCOPE_CONDITION}),
+    .fields =
+        FIELDS({AT(respec_def, policy), FIELD_CHOICE, "A game that does not say has it `off`.",
+                .required = true, .choices = CHOICES("off", "free", "priced")},
+               {AT(respec_def, currency), FIELD_REF, "What it is paid in.", .kind = KIND_CURRENCY},
+               {AT(respec_def, price), FIELD_FORMULA,
+                "Rounded up. `amount` is the points that would come back.",
+                .scope = SCOPE_CONDITION | USES_AMOUNT},
+               {AT(respec_def, keeper), FIELD_REF,
+                "Who must be near. With none, it is done anywhere.", .kind = KIND_ACTOR},
+               {NAMED("requires", respec_def, requirement), FIELD_FORMULA, "Must hold.",
+                .scope = SCOPE_CONDITION}),
 };

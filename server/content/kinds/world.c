@@ -161,25 +161,30 @@ static void check_levels(struct reader *reader, void *value) {
     if (!levels->max) levels->max = has_curve ? LEVEL_MAX : 1;
     if (levels->max > 1 && !has_curve) reader_error(reader, NULL, "'xp_to_next' is missing");
     check_at_least(reader, "xp_to_next", levels->xp_to_next, 1);
-for (uint32_t i = 0; levels->skill_points && i < levels->skill_points->reads.count; i++) {
-if (levels->skill_points->reads.at[i].value == VALUE_LEVEL) continue;
-reader_error(reader, "skill_points", "may read only 'level'; give other points with the action 'skill_points'");
-break;
-}
+    for (uint32_t i = 0; levels->skill_points && i < levels->skill_points->reads.count; i++) {
+        if (levels->skill_points->reads.at[i].value == VALUE_LEVEL) continue;
+        reader_error(reader, "skill_points",
+                     "may read only 'level'; give other points with the action 'skill_points'");
+        break;
+    }
 }
 
 static const struct shape levels_shape = {
     .size = sizeof(struct levels_def),
     .check = check_levels,
-    .fields =
-        FIELDS({AT(levels_def, max), FIELD_WHOLE, "The highest level that experience leads to.",
-                .min = 1, .max = LEVEL_MAX},
-               {AT(levels_def, xp_to_next), FIELD_FORMULA,
-                "The experience from `level` to the next, rounded. With none, nobody gains levels.",
-                .scope = SCOPE_STAT},
-               {AT(levels_def, attribute_points), FIELD_FORMULA,
-                "Points for `allocate`, given on reaching `level`.", .fallback = "0", .scope = SCOPE_ACTION},
-{AT(levels_def, skill_points), FIELD_FORMULA, "Points for `skill.learn`, given on reaching `level`, which is all that it may read.", .fallback = "1", .scope = SCOPE_STAT}), };
+    .fields = FIELDS(
+        {AT(levels_def, max), FIELD_WHOLE, "The highest level that experience leads to.", .min = 1,
+         .max = LEVEL_MAX},
+        {AT(levels_def, xp_to_next), FIELD_FORMULA,
+         "The experience from `level` to the next, rounded. With none, nobody gains levels.",
+         .scope = SCOPE_STAT},
+        {AT(levels_def, attribute_points), FIELD_FORMULA,
+         "Points for `allocate`, given on reaching `level`.", .fallback = "0",
+         .scope = SCOPE_ACTION},
+        {AT(levels_def, skill_points), FIELD_FORMULA,
+         "Points for `skill.learn`, given on reaching `level`, which is all that it may read.",
+         .fallback = "1", .scope = SCOPE_STAT}),
+};
 
 static const struct shape party_shape = {
     .size = sizeof(struct party_def),
@@ -236,7 +241,8 @@ static void check_game(struct reader *reader, void *value) {
                      "this game is in format %lld, and this questd reads up to %d; upgrade questd",
                      (long long)game->format, CONTENT_FORMAT);
     check_at_least(reader, "speed", game->speed, 0);
-    zones_check_destinations(reader); skills_link(reader);
+    zones_check_destinations(reader);
+    skills_link(reader);
 }
 
 const struct shape game_shape = {
@@ -270,9 +276,10 @@ const struct shape game_shape = {
          "The hour, in UTC, at which daily quests come back. Weekly ones do on Monday.",
          .fallback = "0", .max = 24},
         {AT(game_def, respec), FIELD_OBJECT, "Taking points back.", .shape = &respec_shape},
-{AT(game_def, aspects), FIELD_OBJECT, "Aspects that a player finds twice.", .shape = &aspects_shape},
-{AT(game_def, roster), FIELD_OBJECT, "A player's units.", .shape = &roster_shape},
-{AT(game_def, party), FIELD_OBJECT, "Parties.", .shape = &party_shape, .fallback = "{}"},
+        {AT(game_def, aspects), FIELD_OBJECT, "Aspects that a player finds twice.",
+         .shape = &aspects_shape},
+        {AT(game_def, roster), FIELD_OBJECT, "A player's units.", .shape = &roster_shape},
+        {AT(game_def, party), FIELD_OBJECT, "Parties.", .shape = &party_shape, .fallback = "{}"},
         GRANT_FIELDS(game_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(game_def, speed), FIELD_FORMULA, "How far an actor moves in a second; usually a stat.",
          .fallback = "5", .scope = SCOPE_STAT},

@@ -69,8 +69,10 @@ bool cast_check_target(struct scene *scene, const struct cast *cast, struct erro
     }
     if (cast->target == caster->id) return check_side(caster, caster, cast->ability, error);
     struct actor *target = reach_find(scene->world, caster, cast->target, error);
-    if (target && actor_is_onlooker(target)) return refuse(error, ERROR_FORBIDDEN, "%s does not fight in this battle", actor_name(target));
-if (!target || !check_side(caster, target, cast->ability, error)) return false;
+    if (target && actor_is_onlooker(target))
+        return refuse(error, ERROR_FORBIDDEN, "%s does not fight in this battle",
+                      actor_name(target));
+    if (!target || !check_side(caster, target, cast->ability, error)) return false;
     char id[NUMBER_TEXT_BYTES];
     if (target->dead && !cast->ability->targets_dead)
         return refuse_with(error, ERROR_WRONG_STATE,
@@ -108,7 +110,7 @@ bool cast_check_requirement(const struct scene *scene, struct error *error) {
 bool cast_check_combo(const struct scene *scene, struct error *error) {
     const struct ability_def *ability = scene->traits.ability;
     const struct actor *caster = scene->roles[ROLE_HOLDER].actor;
-if (combo_is_open(caster, ability, actor_now_ms(scene->world, caster))) return true;
+    if (combo_is_open(caster, ability, actor_now_ms(scene->world, caster))) return true;
     const char *last = ability->combo.after.at[ability->combo.after.count - 1]->is.id;
     return refuse_with(error, ERROR_REQUIREMENT_NOT_MET,
                        DETAILS(TEXT_DETAIL("ability", ability->is.id), TEXT_DETAIL("after", last)),
@@ -118,14 +120,16 @@ if (combo_is_open(caster, ability, actor_now_ms(scene->world, caster))) return t
 bool cast_check_cooldown(const struct scene *scene, struct error *error) {
     const struct cooldown_def *shared = NULL;
     const int64_t left_ms = cooldown_left_ms(scene, &shared);
-    const char *id = scene->traits.ability->is.id; const struct actor *caster = scene->roles[ROLE_HOLDER].actor;
-    return !left_ms || refuse_with(error, ERROR_ON_COOLDOWN,
-                                   DETAILS(TEXT_DETAIL("ability", id),
-                                           NUMBER_DETAIL("ends", actor_now_ms(scene->world, caster) + left_ms),
-                                           NUMBER_DETAIL("left", left_ms),
-                                           TEXT_DETAIL(shared ? "shared" : NULL,
-                                                       shared ? shared->is.id : NULL)),
-                                   "%s is ready in %g %s", id, (double)left_ms / 1000, caster->battle ? "turns" : "s");
+    const char *id = scene->traits.ability->is.id;
+    const struct actor *caster = scene->roles[ROLE_HOLDER].actor;
+    return !left_ms ||
+           refuse_with(
+               error, ERROR_ON_COOLDOWN,
+               DETAILS(TEXT_DETAIL("ability", id),
+                       NUMBER_DETAIL("ends", actor_now_ms(scene->world, caster) + left_ms),
+                       NUMBER_DETAIL("left", left_ms),
+                       TEXT_DETAIL(shared ? "shared" : NULL, shared ? shared->is.id : NULL)),
+               "%s is ready in %g %s", id, (double)left_ms / 1000, caster->battle ? "turns" : "s");
 }
 
 bool cast_check_range(const struct scene *scene, const struct cast *cast, struct error *error) {

@@ -27,10 +27,12 @@ const struct command_spec cast_command = {
                                 "`point` or a `direction` takes where it stands."},
                                {NAMED("pos", cast, aim), FIELD_POINT,
                                 "The point to aim at, or towards. With neither, a `direction` is "
-                                "the character's facing."}, UNIT_FIELD),
+                                "the character's facing."},
+                               UNIT_FIELD),
            .result =
                FIELDS({RESULT("queued"), FIELD_BOOL, "It has yet to start.", .required = true})},
-    .handle = handle_cast, .in_battle = BATTLE_DEED,
+    .handle = handle_cast,
+    .in_battle = BATTLE_DEED,
 };
 
 static bool handle_stop(const struct command *command, const void *given) {

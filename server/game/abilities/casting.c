@@ -6,12 +6,12 @@
 #include "game/abilities/combos.h"
 #include "game/abilities/cooldowns.h"
 #include "game/abilities/known.h"
+#include "game/battle/stack.h"
+#include "game/battle/turns.h"
 #include "game/combat/effects.h"
 #include "game/logic/hooks.h"
 #include "game/logic/plans.h"
 #include "game/stats/pools.h"
-#include "game/battle/stack.h"
-#include "game/battle/turns.h"
 #include "game/world/movement.h"
 
 static void touch_phase(struct world *world, const struct actor *actor) {
@@ -169,44 +169,50 @@ static bool switch_off(struct world *world, struct actor *actor,
 }
 
 /* All that is checked at the start. If it holds, `plan` is to be run or discarded. */
-static bool prepare(struct world *world, struct cast *cast, struct act *act, struct plan *plan, struct error *error) {
-struct actor *caster = plan->asker;
-const struct ability_def *ability = cast->ability = combos_replace(world, caster, cast->ability);
-if (cast->aim.given && ability->target >= TARGET_POINT) cast->target = 0;
-if (!cast_take_aim(world, caster, cast, error)) return false;
-cast->started_ms = actor_now_ms(world, caster);
-*act = act_of(world, caster, cast);
-return cast_check_combo(&act->scene, error) && check(act, cast, true, error) && plan_check(plan, act, &ability->actions, 1, error);
+static bool prepare(struct world *world, struct cast *cast, struct act *act, struct plan *plan,
+                    struct error *error) {
+    struct actor *caster = plan->asker;
+    const struct ability_def *ability = cast->ability =
+        combos_replace(world, caster, cast->ability);
+    if (cast->aim.given && ability->target >= TARGET_POINT) cast->target = 0;
+    if (!cast_take_aim(world, caster, cast, error)) return false;
+    cast->started_ms = actor_now_ms(world, caster);
+    *act = act_of(world, caster, cast);
+    return cast_check_combo(&act->scene, error) && check(act, cast, true, error) &&
+           plan_check(plan, act, &ability->actions, 1, error);
 }
 
-bool casting_could_start(struct world *world, struct actor *caster, struct cast *cast, struct error *error) {
-const struct random before = world->random;
-struct act act;
-struct plan plan = {.asker = caster};
-const bool could = prepare(world, cast, &act, &plan, error);
-plan_discard(&plan);
-world->random = before;
-return could;
+bool casting_could_start(struct world *world, struct actor *caster, struct cast *cast,
+                         struct error *error) {
+    const struct random before = world->random;
+    struct act act;
+    struct plan plan = {.asker = caster};
+    const bool could = prepare(world, cast, &act, &plan, error);
+    plan_discard(&plan);
+    world->random = before;
+    return could;
 }
 
-bool casting_start(struct world *world, struct actor *caster, struct cast cast, struct error *error) {
-struct act act;
-struct plan plan = {.asker = caster};
-if (!prepare(world, &cast, &act, &plan, error)) return false;
-const struct ability_def *ability = cast.ability;
+bool casting_start(struct world *world, struct actor *caster, struct cast cast,
+                   struct error *error) {
+    struct act act;
+    struct plan plan = {.asker = caster};
+    if (!prepare(world, &cast, &act, &plan, error)) return false;
+    const struct ability_def *ability = cast.ability;
 
     end_phase(world, caster); /* a recovery that this cancels */
     if (ability->target == TARGET_DIRECTION && cast.aim.given)
         movement_face(world, caster,
                       point_bearing(actor_position(world, caster), cast.aim.at, caster->facing));
-    if (caster->battle) turns_spend_actions(caster->battle, caster->battle->stack.count ? 0 : ability->turn_cost);
-if (caster->battle && caster->battle->def->stack) {
-plan_discard(&plan);
-pay(&act.scene);
-stack_push(world, caster, &cast);
-return true;
-}
-const bool winds_up = begin_phase(world, caster, PHASE_WINDUP, &cast,
+    if (caster->battle)
+        turns_spend_actions(caster->battle, caster->battle->stack.count ? 0 : ability->turn_cost);
+    if (caster->battle && caster->battle->def->stack) {
+        plan_discard(&plan);
+        pay(&act.scene);
+        stack_push(world, caster, &cast);
+        return true;
+    }
+    const bool winds_up = begin_phase(world, caster, PHASE_WINDUP, &cast,
                                       ability_ms(&act.scene, PARAM_WINDUP, ability->windup));
     if (!winds_up || ability->pay == PAY_AT_WINDUP) pay(&act.scene);
     if (winds_up) plan_discard(&plan);
@@ -226,9 +232,9 @@ static bool may_cut_in(const struct world *world, const struct actor *caster,
 bool casting_request(struct world *world, struct actor *caster, const struct cast *cast,
                      bool *queued, struct error *error) {
     *queued = false;
-if (caster->battle && !turns_check_cast(caster, cast->ability, error)) return false;
-if (switch_off(world, caster, cast->ability)) return true;
-if (caster->battle) return casting_start(world, caster, *cast, error);
+    if (caster->battle && !turns_check_cast(caster, cast->ability, error)) return false;
+    if (switch_off(world, caster, cast->ability)) return true;
+    if (caster->battle) return casting_start(world, caster, *cast, error);
     if (cast->ability->repeats) return auto_attack_begin(world, caster, cast, queued, error);
     *queued = !may_cut_in(world, caster, cast->ability);
     if (*queued) {
@@ -263,7 +269,8 @@ static void start_next(struct world *world, struct actor *actor) {
     auto_attack_resume(world, actor);
 }
 
-static void finish_windup(struct world *world, struct actor *caster, const struct cast *cast, bool pays) {
+static void finish_windup(struct world *world, struct actor *caster, const struct cast *cast,
+                          bool pays) {
     struct act act = act_of(world, caster, cast);
     struct plan plan = {.asker = caster};
     struct error error;
@@ -277,7 +284,7 @@ static void finish_windup(struct world *world, struct actor *caster, const struc
 }
 
 void casting_resolve(struct world *world, struct actor *caster, const struct cast *cast) {
-finish_windup(world, caster, cast, false);
+    finish_windup(world, caster, cast, false);
 }
 
 /* False if the channel is over: it could not go on, or its own actions ended it. */
@@ -324,6 +331,7 @@ void casting_on_phase_end(struct world *world, struct actor *actor, uint64_t key
     const enum phase phase = actor->phase;
     if (phase == PHASE_CHANNEL) finish_channel(world, actor, &cast);
     else end_phase(world, actor);
-    if (phase == PHASE_WINDUP) finish_windup(world, actor, &cast, cast.ability->pay == PAY_AT_EXECUTION);
+    if (phase == PHASE_WINDUP)
+        finish_windup(world, actor, &cast, cast.ability->pay == PAY_AT_EXECUTION);
     start_next(world, actor);
 }

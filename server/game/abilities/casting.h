@@ -12,8 +12,10 @@ bool casting_start(struct world *world, struct actor *caster, struct cast cast,
                    struct error *error);
 
 /* The same checks, with nothing changed. It aims the cast. */
-bool casting_could_start(struct world *world, struct actor *caster, struct cast *cast, struct error *error);
-/* For one that was paid for and has waited on a battle's stack: checks it again, and executes it. */
+bool casting_could_start(struct world *world, struct actor *caster, struct cast *cast,
+                         struct error *error);
+/* For one that was paid for and has waited on a battle's stack: checks it again, and executes it.
+ */
 void casting_resolve(struct world *world, struct actor *caster, const struct cast *cast);
 
 /* Ends a wind-up or a channel, and drops the queued cast. `by` is static. Nothing is refunded.

@@ -42,19 +42,19 @@ void known_learn(struct world *world, struct actor *actor, const struct ability_
 }
 
 static void list_castable(struct ability_list *list, const struct ability_def *ability) {
-EACH_POINTER (listed, list) {
-if (listed == ability) return;
-}
-if (!ability->is_only_passive) array_push(list, ability);
+    EACH_POINTER (listed, list) {
+        if (listed == ability) return;
+    }
+    if (!ability->is_only_passive) array_push(list, ability);
 }
 
 struct ability_list known_list_castable(const struct world *world, const struct actor *actor) {
-struct ability_list list = {0};
-for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
-EACH_POINTER (ability, &source.grants->abilities) list_castable(&list, ability);
-}
-EACH (learned, &actor->learned) list_castable(&list, learned->ability);
-return list;
+    struct ability_list list = {0};
+    for (struct grant_source source = {0}; sources_next(world, actor, &source);) {
+        EACH_POINTER (ability, &source.grants->abilities) list_castable(&list, ability);
+    }
+    EACH (learned, &actor->learned) list_castable(&list, learned->ability);
+    return list;
 }
 
 typedef ARRAY(struct known_ability) passive_list;

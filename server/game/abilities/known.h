@@ -12,8 +12,8 @@ void known_learn(struct world *world, struct actor *actor, const struct ability_
                  int64_t rank);
 
 struct ability_list {
-const struct ability_def **at;
-uint32_t count, capacity;
+    const struct ability_def **at;
+    uint32_t count, capacity;
 };
 
 /* In the order of their sources, and then those that were learned. Free it afterwards. */

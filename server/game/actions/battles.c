@@ -12,12 +12,17 @@ struct engagement {
 static void run_battle(struct act *act, const void *arguments) {
     struct error refusal;
     act->failed = !actor_is_played(act->subject) ||
-                  !battle_start(act->scene.world, ((const struct engagement *)arguments)->battle, &(struct battle_entry){actor_keeper(act->subject)}, &refusal);
+                  !battle_start(act->scene.world, ((const struct engagement *)arguments)->battle,
+                                &(struct battle_entry){actor_keeper(act->subject)}, &refusal);
 }
 
 const struct action_spec battle_action = {
-    "battle", "Takes a player into a battle. It fails if the player is in one, is dead, or has nobody to fight with.",
-    {.size = sizeof(struct engagement), .fields = FIELDS({AT(engagement, battle), FIELD_REF, "Which. It is not a `duel`.", .required = true, .kind = KIND_BATTLE})},
+    "battle",
+    "Takes a player into a battle. It fails if the player is in one, is dead, or has nobody to "
+    "fight with.",
+    {.size = sizeof(struct engagement),
+     .fields = FIELDS({AT(engagement, battle), FIELD_REF, "Which. It is not a `duel`.",
+                       .required = true, .kind = KIND_BATTLE})},
     .run = run_battle};
 
 struct verdict {
@@ -34,15 +39,20 @@ static void run_end_battle(struct act *act, const void *arguments) {
 }
 
 const struct action_spec end_battle_action = {
-    "end_battle", "Decides the holder's battle, whoever is still standing.",
-    {.size = sizeof(struct verdict), .fields = FIELDS({AT(verdict, outcome), FIELD_CHOICE, "For its side.", .required = true, .choices = CHOICES("won", "lost", "draw")})},
-    .run = run_end_battle, .on_holder = true};
+    "end_battle",
+    "Decides the holder's battle, whoever is still standing.",
+    {.size = sizeof(struct verdict),
+     .fields = FIELDS({AT(verdict, outcome), FIELD_CHOICE, "For its side.", .required = true,
+                       .choices = CHOICES("won", "lost", "draw")})},
+    .run = run_end_battle,
+    .on_holder = true};
 
 struct hastening {
     const struct formula *actions, *moves, *charge;
 };
 
-static int64_t adjusted(const struct act *act, int64_t count, const struct formula *change, int64_t most) {
+static int64_t adjusted(const struct act *act, int64_t count, const struct formula *change,
+                        int64_t most) {
     return whole_min(number_to_count((double)count + formula_or(change, &act->scene, 0)), most);
 }
 
@@ -52,22 +62,26 @@ static void run_tempo(struct act *act, const void *arguments) {
     struct combatant *combatant = act->subject->combatant;
     if (!combatant) return;
     struct battle *battle = act->subject->battle;
-    combatant->charge = number_clamp(combatant->charge + formula_or(change->charge, &act->scene, 0), -CHARGE_MAX, CHARGE_MAX);
+    combatant->charge = number_clamp(combatant->charge + formula_or(change->charge, &act->scene, 0),
+                                     -CHARGE_MAX, CHARGE_MAX);
     act->scene.world->shared_changes += change->charge != NULL;
     if (battle->turn.of == act->subject->id) {
         battle->turn.actions = adjusted(act, battle->turn.actions, change->actions, WHOLE_MAX);
-        battle->turn.moves = adjusted(act, battle->turn.moves, change->moves, battle->def->moves ? BATTLE_CELLS_MAX : 0);
+        battle->turn.moves = adjusted(act, battle->turn.moves, change->moves,
+                                      battle->def->moves ? BATTLE_CELLS_MAX : 0);
     }
     battle_touch(act->scene.world, battle);
     turns_stir(act->scene.world, battle);
 }
 
 const struct action_spec tempo_action = {
-    "tempo", "Adds to, or takes from, a fighter's charge time, or what is left of its turn.",
+    "tempo",
+    "Adds to, or takes from, a fighter's charge time, or what is left of its turn.",
     {.size = sizeof(struct hastening),
-     .fields = FIELDS({AT(hastening, charge), FIELD_FORMULA, "Charge time; a turn takes 100."},
-                      {AT(hastening, actions), FIELD_FORMULA, "Actions, if it is that fighter's turn."},
-                      {AT(hastening, moves), FIELD_FORMULA, "Steps, likewise."})},
+     .fields =
+         FIELDS({AT(hastening, charge), FIELD_FORMULA, "Charge time; a turn takes 100."},
+                {AT(hastening, actions), FIELD_FORMULA, "Actions, if it is that fighter's turn."},
+                {AT(hastening, moves), FIELD_FORMULA, "Steps, likewise."})},
     .run = run_tempo};
 
 struct denial {
@@ -76,11 +90,17 @@ struct denial {
 
 static void run_counter(struct act *act, const void *arguments) {
     struct battle *battle = act->subject->battle;
-    act->scene.result = battle && stack_counter(act->scene.world, battle, act->subject->id, ((const struct denial *)arguments)->tag);
+    act->scene.result = battle && stack_counter(act->scene.world, battle, act->subject->id,
+                                                ((const struct denial *)arguments)->tag);
     if (battle) turns_stir(act->scene.world, battle);
 }
 
 const struct action_spec counter_action = {
-    "counter", "Removes the top of the battle's stack, unresolved and with no refund. `result()` is then 1 if it did.",
-    {.size = sizeof(struct denial), .fields = FIELDS({AT(denial, tag), FIELD_REF, "Only if that ability has this tag.", .kind = KIND_TAG})},
-    .run = run_counter, .on_holder = true};
+    "counter",
+    "Removes the top of the battle's stack, unresolved and with no refund. `result()` is then 1 if "
+    "it did.",
+    {.size = sizeof(struct denial),
+     .fields = FIELDS(
+         {AT(denial, tag), FIELD_REF, "Only if that ability has this tag.", .kind = KIND_TAG})},
+    .run = run_counter,
+    .on_holder = true};

@@ -14,7 +14,9 @@ extern const struct action_spec damage_action, heal_action, drain_action, kill_a
     pick_action, launch_action, place_action, clear_action, summon_action, dismiss_action,
     dash_action, knockback_action, approach_action, cast_action, learn_action, forget_action,
     interrupt_action, cooldown_action, door_action, start_quest_action, threat_action, fight_action,
-    wander_action, mute_action, skill_points_action, aspect_xp_action, recruit_action, release_action, unlock_action, end_run_action, battle_action, end_battle_action, tempo_action, counter_action;
+    wander_action, mute_action, skill_points_action, aspect_xp_action, recruit_action,
+    release_action, unlock_action, end_run_action, battle_action, end_battle_action, tempo_action,
+    counter_action;
 
 /* Whom an `each` with those arguments would run on. Free it afterwards. */
 struct finds targeting_find(struct act *act, const void *arguments);

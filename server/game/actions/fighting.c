@@ -146,7 +146,8 @@ const struct action_spec revive_action = {
 #define GROUP_FIELD(type, text) \
     { \
         AT(type, group), FIELD_CHOICE, (text), \
-            .choices = CHOICES("actor", "party", "faction", "world", "battle"), .fallback = "\"actor\"" \
+            .choices = CHOICES("actor", "party", "faction", "world", "battle"), \
+            .fallback = "\"actor\"" \
     }
 
 struct apply {
@@ -183,7 +184,8 @@ const struct action_spec apply_action = {
                 {AT(apply, duration), FIELD_FORMULA, "Seconds, in place of the effect's own."},
                 {AT(apply, amount), FIELD_FORMULA,
                  "A number for the effect to keep, which its formulas read as `amount`."},
-                GROUP_FIELD(apply, "What bears it: the actor, or its party, its faction, the world or its battle, for whoever is a member."))},
+                GROUP_FIELD(apply, "What bears it: the actor, or its party, its faction, the world "
+                                   "or its battle, for whoever is a member."))},
     .run = run_apply,
     .anywhere = true,
     .lands = true};

@@ -1,9 +1,9 @@
 /* The actions for monsters' trees. */
 
 #include "game/actions/catalog.h"
+#include "game/battle/computer.h"
 #include "game/monsters/hunting.h"
 #include "game/monsters/threat.h"
-#include "game/battle/computer.h"
 #include "game/world/movement.h"
 
 struct provocation {
@@ -36,7 +36,8 @@ static void run_fight(struct act *act, const void *arguments) {
     (void)arguments;
     const struct actor *target = act->scene.roles[ROLE_TARGET].actor;
     act->failed = !target || target == act->subject || !act->subject->present ||
-                  !(act->subject->battle ? computer_fight : hunting_fight)(act->scene.world, act->subject, target);
+                  !(act->subject->battle ? computer_fight : hunting_fight)(act->scene.world,
+                                                                           act->subject, target);
 }
 
 const struct action_spec fight_action = {

@@ -1,6 +1,7 @@
 /* The actions that move an actor over the ground. */
 #include "base/number.h"
 #include "game/actions/catalog.h"
+#include "game/battle/computer.h"
 #include "game/monsters/hunting.h"
 #include "game/space/areas.h"
 #include "game/world/doors.h"
@@ -106,6 +107,10 @@ static bool step_approach(struct act *act, struct frame *frame) {
     if (!frame->turn)
         frame->count =
             world->now_ms + number_seconds_to_ms(formula_value(thrust->timeout, &act->scene));
+    if (actor->battle)
+        return frame_end(act, !aim.given || actor->dead ||
+                                  !computer_approach(world, actor, aim.at,
+                                                     formula_value(thrust->within, &act->scene)));
     if (!aim.given || actor->dead || hunting_is_past_leash(world, actor) || has_lost_target(act))
         return frame_end(act, true);
     const struct point here = actor_position(world, actor);

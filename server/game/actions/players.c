@@ -9,8 +9,11 @@ struct errand {
 
 static void run_start_quest(struct act *act, const void *arguments) {
     const struct quest_def *quest = ((const struct errand *)arguments)->quest;
-    struct actor *player = actor_keeper(act->subject); struct error unmet;
-    if (actor_is_character(player) && quest_check_available(act->scene.world, player, quest, &unmet)) quest_begin(act->scene.world, player, quest);
+    struct actor *player = actor_keeper(act->subject);
+    struct error unmet;
+    if (actor_is_character(player) &&
+        quest_check_available(act->scene.world, player, quest, &unmet))
+        quest_begin(act->scene.world, player, quest);
 }
 
 const struct action_spec start_quest_action = {

@@ -49,7 +49,9 @@ struct signal {
 static void run_signal(struct act *act, const void *arguments) {
     const struct signal *signal = arguments;
     const double amount = formula_or(signal->amount, &act->scene, 0);
-    if (actor_keeper(act->subject)->quests.count) quests_note(act->scene.world, actor_keeper(act->subject), &(struct objective_def){.signal = signal->name},
+    if (actor_keeper(act->subject)->quests.count)
+        quests_note(act->scene.world, actor_keeper(act->subject),
+                    &(struct objective_def){.signal = signal->name},
                     signal->amount ? number_to_count(amount) : 1);
     moment_raise(act->scene.world, act->subject,
                  &(struct happening){MOMENT_SIGNAL, act_doer(act)->id, .amount = amount,

@@ -1,6 +1,7 @@
-/* A fight in turns. Its fighters are ordinary actors in a copy of a zone, and use the ordinary casts,
- * effects and damage. A battle adds only who may act when, and a clock for each of them that moves
- * by turns (clock.h). It has one alarm, and while it waits for a player that is the time limit. */
+/* A fight in turns. Its fighters are ordinary actors in a copy of a zone, and use the ordinary
+ * casts, effects and damage. A battle adds only who may act when, and a clock for each of them that
+ * moves by turns (clock.h). It has one alarm, and while it waits for a player that is the time
+ * limit. */
 #pragma once
 
 #include "game/combat/groups.h"
@@ -21,12 +22,14 @@ struct combatant {
     struct actor *actor;
     actor_id player; /* who commands it; 0 for the computer */
     double speed, charge;
- bool has_speed;
+    bool has_speed;
     bool has_acted;     /* in this round */
     int64_t turns_left; /* a summon's; 0 for no limit */
 };
 
-struct battle_player { struct actor *actor; unsigned side;
+struct battle_player {
+    struct actor *actor;
+    unsigned side;
     bool is_auto, is_for_run;
     int64_t silences;
 };
@@ -70,13 +73,13 @@ struct battle {
     LIST(actor_id) upcoming;
     actor_id foreseen[TURNS_FORESEEN];
     struct alarm alarm;
-    bool is_waiting;       /* for a player */
-    int64_t deadline_ms;   /* of that wait; 0 until one begins */
-    int64_t busy_until_ms; /* the most that it waits for things to settle; 0 while they are */
+    bool is_waiting;        /* for a player */
+    int64_t deadline_ms;    /* of that wait; 0 until one begins */
+    int64_t busy_until_ms;  /* the most that it waits for things to settle; 0 while they are */
     uint64_t tidied_layout; /* the zone's, when everyone was last put in a cell */
- bool is_decided;       /* by an action */
+    bool is_decided;        /* by an action */
     unsigned winner;
- bool is_over; /* it is being wound up */
+    bool is_over; /* it is being wound up */
 
     ARRAY(struct stacked_cast) stack;
     unsigned priority; /* the side that may respond */

@@ -12,7 +12,8 @@ static void measure(const struct battle *battle, struct walk *walk) {
 }
 
 uint32_t board_cell_at(const struct walk *walk, struct point point) {
-    return (uint32_t)number_clamp(point.y, 0, walk->height - 1) * walk->width + (uint32_t)number_clamp(point.x, 0, walk->width - 1);
+    return (uint32_t)number_clamp(point.y, 0, walk->height - 1) * walk->width +
+           (uint32_t)number_clamp(point.x, 0, walk->width - 1);
 }
 
 struct point board_middle(const struct walk *walk, uint32_t cell) {
@@ -29,18 +30,23 @@ static void mark_taken(const struct battle *battle, const struct actor *but, str
     memset(walk->steps, 0xff, (size_t)walk->width * walk->height * sizeof *walk->steps);
     EACH_POINTER (combatant, &battle->combatants) {
         const struct actor *other = combatant->actor;
-        if (other != but && !other->dead && other->zone == battle->zone) walk->steps[board_cell_at(walk, other->pos)] = TAKEN;
+        if (other != but && !other->dead && other->zone == battle->zone)
+            walk->steps[board_cell_at(walk, other->pos)] = TAKEN;
     }
 }
 
 static bool can_step(const struct zone *zone, struct point from, struct point to) {
     if (!zone->def->terrain) return true;
-    const bool cuts_corner = from.x != to.x && from.y != to.y && (is_solid(zone, (struct point){from.x, to.y}) || is_solid(zone, (struct point){to.x, from.y}));
+    const bool cuts_corner = from.x != to.x && from.y != to.y &&
+                             (is_solid(zone, (struct point){from.x, to.y}) ||
+                              is_solid(zone, (struct point){to.x, from.y}));
     return !cuts_corner && !is_solid(zone, to) && zone_has_sight(zone, from, to);
 }
 
-void board_explore(const struct battle *battle, const struct actor *walker, int64_t most_steps, struct walk *walk) {
-    static const struct point ways[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+void board_explore(const struct battle *battle, const struct actor *walker, int64_t most_steps,
+                   struct walk *walk) {
+    static const struct point ways[] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                        {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
     mark_taken(battle, walker, walk);
     walk->cells[0] = (uint16_t)board_cell_at(walk, walker->pos);
     walk->steps[walk->cells[0]] = 0;
@@ -48,10 +54,13 @@ void board_explore(const struct battle *battle, const struct actor *walker, int6
     for (uint32_t i = 0; i < walk->count && walk->steps[walk->cells[i]] < most_steps; i++) {
         const uint16_t cell = walk->cells[i];
         const struct point from = board_middle(walk, cell);
-        for (size_t way = 0; way < (battle->def->diagonal ? COUNT_OF(ways) : STRAIGHT_STEPS); way++) {
+        for (size_t way = 0; way < (battle->def->diagonal ? COUNT_OF(ways) : STRAIGHT_STEPS);
+             way++) {
             const struct point to = {from.x + ways[way].x, from.y + ways[way].y};
             const uint32_t next = board_cell_at(walk, to);
-            if (to.x < 0 || to.y < 0 || to.x > walk->width || to.y > walk->height || walk->steps[next] != OUT_OF_REACH || !can_step(battle->zone, from, to)) continue;
+            if (to.x < 0 || to.y < 0 || to.x > walk->width || to.y > walk->height ||
+                walk->steps[next] != OUT_OF_REACH || !can_step(battle->zone, from, to))
+                continue;
             walk->steps[next] = (uint16_t)(walk->steps[cell] + 1);
             walk->came_from[next] = cell;
             walk->cells[walk->count++] = (uint16_t)next;
@@ -63,15 +72,20 @@ void board_explore(const struct battle *battle, const struct actor *walker, int6
     }
 }
 
-static void report_way(struct world *world, const struct actor *walker, const struct walk *walk, uint32_t cell) {
+static void report_way(struct world *world, const struct actor *walker, const struct walk *walk,
+                       uint32_t cell) {
     uint16_t way[BATTLE_CELLS_MAX];
     const uint32_t length = walk->steps[cell];
-    for (uint32_t i = length + 1; i--; cell = i ? walk->came_from[cell] : cell) way[i] = (uint16_t)cell;
+    for (uint32_t i = length + 1; i--; cell = i ? walk->came_from[cell] : cell)
+        way[i] = (uint16_t)cell;
     struct buffer text = {0};
     write_array(&text, NULL);
     for (uint32_t i = 0; i <= length; i++) write_point(&text, NULL, board_middle(walk, way[i]));
     write_array_end(&text);
-    report_event(world, (struct event){.kind = EVENT_WALKED, .target = walker->id, .parts = arena_copy_text(&world->event_texts, buffer_text(&text))});
+    report_event(world,
+                 (struct event){.kind = EVENT_WALKED,
+                                .target = walker->id,
+                                .parts = arena_copy_text(&world->event_texts, buffer_text(&text))});
     buffer_free(&text);
 }
 
@@ -80,11 +94,13 @@ void board_walk(struct world *world, struct actor *walker, const struct walk *wa
     report_way(world, walker, walk, cell);
     walker->battle->turn.moves -= walk->steps[cell];
     walker->battle->turn.deeds++;
-    movement_face(world, walker, point_bearing(board_middle(walk, walk->came_from[cell]), to, walker->facing));
+    movement_face(world, walker,
+                  point_bearing(board_middle(walk, walk->came_from[cell]), to, walker->facing));
     movement_place(world, walker, to);
 }
 
-struct point board_nearest_free(const struct battle *battle, const struct actor *actor, struct point point) {
+struct point board_nearest_free(const struct battle *battle, const struct actor *actor,
+                                struct point point) {
     if (!battle->def->grid) return movement_nearest_free(battle->zone, point, actor->def->radius);
     struct walk walk;
     mark_taken(battle, actor, &walk);
@@ -94,7 +110,9 @@ struct point board_nearest_free(const struct battle *battle, const struct actor 
     double least = INFINITY;
     for (uint32_t cell = 0; cell < walk.width * walk.height; cell++) {
         const struct point middle = board_middle(&walk, cell);
-        if (walk.steps[cell] == TAKEN || point_distance(point, middle) >= least || is_solid(battle->zone, middle)) continue;
+        if (walk.steps[cell] == TAKEN || point_distance(point, middle) >= least ||
+            is_solid(battle->zone, middle))
+            continue;
         least = point_distance(point, middle);
         best = middle;
     }

@@ -1,4 +1,5 @@
-/* A battle's grid: a cell for each unit of its zone. The living block the cells that they stand in. */
+/* A battle's grid: a cell for each unit of its zone. The living block the cells that they stand in.
+ */
 #pragma once
 
 #include "game/battle/battle.h"
@@ -12,7 +13,8 @@ struct walk {
     uint16_t cells[BATTLE_CELLS_MAX];                              /* the first is its own */
 };
 
-void board_explore(const struct battle *battle, const struct actor *walker, int64_t most_steps, struct walk *walk);
+void board_explore(const struct battle *battle, const struct actor *walker, int64_t most_steps,
+                   struct walk *walk);
 /* The point is in the zone. */
 uint32_t board_cell_at(const struct walk *walk, struct point point);
 struct point board_middle(const struct walk *walk, uint32_t cell);
@@ -20,6 +22,7 @@ struct point board_middle(const struct walk *walk, uint32_t cell);
 void board_walk(struct world *world, struct actor *walker, const struct walk *walk, uint32_t cell);
 
 /* The middle of the nearest cell that is free for it; with no grid, the nearest spot. */
-struct point board_nearest_free(const struct battle *battle, const struct actor *actor, struct point point);
+struct point board_nearest_free(const struct battle *battle, const struct actor *actor,
+                                struct point point);
 /* Puts whoever was thrown, or got up under another, back in a cell of its own. */
 void board_tidy(struct world *world, struct battle *battle);

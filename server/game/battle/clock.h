@@ -1,6 +1,6 @@
-/* Durations in turns. In a battle an actor's own clock stands still, like that of a character that is
- * away, and gains a second at the start of each of its turns. What has then fallen due fires at the
- * turn's end. So a stun of 1 costs one whole turn, and a cooldown of 1 is ready on the next. */
+/* Durations in turns. In a battle an actor's own clock stands still, like that of a character that
+ * is away, and gains a second at the start of each of its turns. What has then fallen due fires at
+ * the turn's end. So a stun of 1 costs one whole turn, and a cooldown of 1 is ready on the next. */
 #pragma once
 
 #include "game/world.h"

@@ -29,26 +29,36 @@ static struct actor *nearest_enemy(struct world *world, const struct actor *acto
     struct actor *nearest = NULL;
     EACH_POINTER (combatant, &actor->battle->combatants) {
         struct actor *other = combatant->actor;
-        if (is_quarry(world, actor, other) && (!nearest || actor_distance(world, actor, other) < actor_distance(world, actor, nearest))) nearest = other;
+        if (is_quarry(world, actor, other) &&
+            (!nearest ||
+             actor_distance(world, actor, other) < actor_distance(world, actor, nearest)))
+            nearest = other;
     }
     return nearest;
 }
 
-static double range_of(struct world *world, struct actor *actor, const struct ability_def *ability, const struct actor *target) {
+static double range_of(struct world *world, struct actor *actor, const struct ability_def *ability,
+                       const struct actor *target) {
     struct scene scene = ability_scene(world, actor, ability);
     scene.roles[ROLE_TARGET] = participant_of((struct actor *)target);
     return ability->range ? ability_number(&scene, PARAM_RANGE, ability->range) : INFINITY;
 }
 
-static bool is_worth_aiming(struct world *world, struct actor *actor, const struct ability_def *ability, const struct actor *other) {
-    if (ability->target == TARGET_ALLY) return other->side == actor->side && health_share(world, other) < HURT_SHARE && other->dead == ability->targets_dead;
+static bool is_worth_aiming(struct world *world, struct actor *actor,
+                            const struct ability_def *ability, const struct actor *other) {
+    if (ability->target == TARGET_ALLY)
+        return other->side == actor->side && health_share(world, other) < HURT_SHARE &&
+               other->dead == ability->targets_dead;
     /* Nothing else checks the range of one that is aimed at nobody. */
     const bool is_unaimed = ability->target == TARGET_SELF || ability->target == TARGET_DIRECTION;
-    return is_quarry(world, actor, other) && (!is_unaimed || number_compare(actor_distance(world, actor, other), range_of(world, actor, ability, other)) <= 0);
+    return is_quarry(world, actor, other) &&
+           (!is_unaimed || number_compare(actor_distance(world, actor, other),
+                                          range_of(world, actor, ability, other)) <= 0);
 }
 
 /* At `preferred` if it can, else at whoever has the least of its health left. */
-static bool try_to_cast(struct world *world, struct actor *actor, const struct ability_def *ability, const struct actor *preferred) {
+static bool try_to_cast(struct world *world, struct actor *actor, const struct ability_def *ability,
+                        const struct actor *preferred) {
     struct cast best = {0};
     double least = INFINITY;
     struct error refusal;
@@ -57,7 +67,9 @@ static bool try_to_cast(struct world *world, struct actor *actor, const struct a
         const struct actor *other = combatant->actor;
         const double share = other == preferred ? -1 : health_share(world, other);
         struct cast cast;
-        if (share >= least || !is_worth_aiming(world, actor, ability, other) || !choices_check(world, actor, ability, other, &cast, &refusal)) continue;
+        if (share >= least || !is_worth_aiming(world, actor, ability, other) ||
+            !choices_check(world, actor, ability, other, &cast, &refusal))
+            continue;
         least = share;
         best = cast;
     }
@@ -70,11 +82,15 @@ static bool is_limited(const struct ability_def *ability) {
 }
 
 /* Those that it cannot always use come first, and one on itself that it can always use never. */
-static bool cast_something(struct world *world, struct actor *actor, const struct ability_list *abilities, const struct actor *enemy) {
+static bool cast_something(struct world *world, struct actor *actor,
+                           const struct ability_list *abilities, const struct actor *enemy) {
     for (int pass = 0; pass < 2; pass++) {
         EACH_POINTER (ability, abilities) {
-            const bool is_idle = ability->target == TARGET_SELF && !ability->range && !actor->battle->stack.count;
-            if (is_limited(ability) == !pass && !(pass && is_idle) && try_to_cast(world, actor, ability, enemy)) return true;
+            const bool is_idle =
+                ability->target == TARGET_SELF && !ability->range && !actor->battle->stack.count;
+            if (is_limited(ability) == !pass && !(pass && is_idle) &&
+                try_to_cast(world, actor, ability, enemy))
+                return true;
         }
     }
     return false;
@@ -95,7 +111,8 @@ bool computer_approach(struct world *world, struct actor *actor, struct point to
     for (uint32_t i = 1; i < walk.count; i++) {
         const struct point middle = board_middle(&walk, walk.cells[i]);
         const bool is_there = reaches(battle->zone, middle, to, range);
-        if (is_there || point_distance(middle, to) < point_distance(board_middle(&walk, goal), to)) goal = walk.cells[i];
+        if (is_there || point_distance(middle, to) < point_distance(board_middle(&walk, goal), to))
+            goal = walk.cells[i];
         if (is_there) break;
     }
     while (walk.steps[goal] > battle->turn.moves) goal = walk.came_from[goal];
@@ -104,17 +121,22 @@ bool computer_approach(struct world *world, struct actor *actor, struct point to
 }
 
 /* The longest among those that it has ready for an enemy; with none ready, the shortest of all. */
-static double range_to_keep(struct world *world, struct actor *actor, const struct ability_list *abilities, const struct actor *enemy) {
+static double range_to_keep(struct world *world, struct actor *actor,
+                            const struct ability_list *abilities, const struct actor *enemy) {
     double longest = -1;
     double shortest = INFINITY;
     EACH_POINTER (ability, abilities) {
-        if (ability->target == TARGET_ALLY || ability->timing == TIMING_RESPONSE || (ability->target == TARGET_SELF && !ability->range)) continue;
+        if (ability->target == TARGET_ALLY || ability->timing == TIMING_RESPONSE ||
+            (ability->target == TARGET_SELF && !ability->range))
+            continue;
         struct scene scene = ability_scene(world, actor, ability);
         scene.roles[ROLE_TARGET] = participant_of((struct actor *)enemy);
         const double range = range_of(world, actor, ability, enemy);
         struct error refusal;
         shortest = fmin(shortest, range);
-        if (cast_check_cooldown(&scene, &refusal) && cast_check_cost(&scene, &refusal) && cast_check_requirement(&scene, &refusal)) longest = fmax(longest, range);
+        if (cast_check_cooldown(&scene, &refusal) && cast_check_cost(&scene, &refusal) &&
+            cast_check_requirement(&scene, &refusal))
+            longest = fmax(longest, range);
     }
     return longest < 0 ? shortest : longest;
 }
@@ -123,8 +145,11 @@ bool computer_fight(struct world *world, struct actor *actor, const struct actor
     struct ability_list abilities = known_list_castable(world, actor);
     const int64_t deeds = actor->battle->turn.deeds;
     const struct actor *nearest = enemy ? enemy : nearest_enemy(world, actor);
-    if (!cast_something(world, actor, &abilities, enemy) && nearest && actor->battle->turn.actions &&
-        computer_approach(world, actor, nearest->pos, range_to_keep(world, actor, &abilities, nearest)) && enemy)
+    if (!cast_something(world, actor, &abilities, enemy) && nearest &&
+        actor->battle->turn.actions &&
+        computer_approach(world, actor, nearest->pos,
+                          range_to_keep(world, actor, &abilities, nearest)) &&
+        enemy)
         cast_something(world, actor, &abilities, enemy);
     array_free(&abilities);
     return actor->battle && actor->battle->turn.deeds != deeds;
@@ -146,7 +171,8 @@ bool computer_respond(struct world *world, struct battle *battle, bool for_playe
     for (uint32_t i = 0; !has_cast && i < battle->combatants.count; i++) {
         struct actor *actor = battle->combatants.at[i]->actor;
         const struct battle_player *player = battle_player(battle, actor->combatant->player);
-        if (actor->side != battle->priority || (player && !player->is_auto && !for_players)) continue;
+        if (actor->side != battle->priority || (player && !player->is_auto && !for_players))
+            continue;
         struct ability_list abilities = known_list_castable(world, actor);
         has_cast = cast_something(world, actor, &abilities, NULL);
         array_free(&abilities);

@@ -14,13 +14,13 @@
 #include "game/progression/runs.h"
 #include "game/roster/roster.h"
 #include "game/scene.h"
+#include "game/space/summons.h"
 #include "game/space/volumes.h"
 #include "game/stats/levels.h"
 #include "game/stats/sources.h"
 #include "game/stats/values.h"
 #include "game/world/instances.h"
 #include "game/world/movement.h"
-#include "game/space/summons.h"
 #include "game/world/presence.h"
 
 static const char *const outcome_names[] = {"won", "lost", "draw", "fled", "void"};
@@ -48,7 +48,8 @@ static void recover(struct world *world, struct actor *actor, enum outcome outco
     const struct formula *health = actor->battle->def->revive;
     if (outcome == OUTCOME_VOID) memento_restore(world, actor, actor->before_battle);
     const struct scene scene = scene_of(world, actor);
-    if (actor->dead) actor_revive(world, actor, health ? fmax(0, formula_value(health, &scene)) : REVIVE_AS_NEW);
+    if (actor->dead)
+        actor_revive(world, actor, health ? fmax(0, formula_value(health, &scene)) : REVIVE_AS_NEW);
     discharge(world, actor);
     values_pass_on(world, actor, VALUE_FACTS);
     values_settle(world, actor);
@@ -67,7 +68,8 @@ static void send_home(struct world *world, struct actor *player, enum outcome ou
     if (player->is_unattended) character_linger(world, player, true);
 }
 
-static void run_for(struct world *world, struct actor *player, const struct battle_def *def, const struct script *script) {
+static void run_for(struct world *world, struct actor *player, const struct battle_def *def,
+                    const struct script *script) {
     struct act act = {.scene = scene_of(world, player), .origin = &def->is};
     actions_run(&act, script);
 }
@@ -77,7 +79,8 @@ static void give_xp(struct world *world, struct actor *player, const struct batt
     if (def->xp) levels_share_xp(world, player, number_to_count(formula_value(def->xp, &scene)));
 }
 
-static void conclude(struct world *world, const struct battle_def *def, struct battle_player player, enum outcome outcome) {
+static void conclude(struct world *world, const struct battle_def *def, struct battle_player player,
+                     enum outcome outcome) {
     if (outcome == OUTCOME_WON) {
         give_xp(world, player.actor, def);
         run_for(world, player.actor, def, &def->rewards);
@@ -89,23 +92,31 @@ static void conclude(struct world *world, const struct battle_def *def, struct b
 }
 
 static void raise_end(struct world *world, struct actor *actor, enum outcome outcome) {
-    if (outcome != OUTCOME_VOID) moment_raise(world, actor, &(struct happening){MOMENT_BATTLE_END, .amount = outcome == OUTCOME_WON});
+    if (outcome != OUTCOME_VOID)
+        moment_raise(world, actor,
+                     &(struct happening){MOMENT_BATTLE_END, .amount = outcome == OUTCOME_WON});
 }
 
 static void announce(struct world *world, struct actor *player, enum outcome outcome) {
-    report_event(world, (struct event){.kind = EVENT_BATTLE_ENDED, .only = player->id, .target = player->id, .name = player->battle->def->is.id, .message = outcome_names[outcome]});
+    report_event(world, (struct event){.kind = EVENT_BATTLE_ENDED,
+                                       .only = player->id,
+                                       .target = player->id,
+                                       .name = player->battle->def->is.id,
+                                       .message = outcome_names[outcome]});
     touch(world, player, CHANGE_BATTLE, VISIBLE_OWNER);
     touch(world, player, CHANGE_DURABLE, VISIBLE_SERVER);
 }
 
 /* The winners are home by now, so what the fallen drop goes to their bags. */
-static void credit_kills(struct world *world, const struct battle *battle, const enum outcome outcomes[2]) {
+static void credit_kills(struct world *world, const struct battle *battle,
+                         const enum outcome outcomes[2]) {
     for (uint32_t i = 0; i < battle->combatants.count; i++) {
         struct actor *victim = battle->combatants.at[i]->actor;
         if (!victim->dead || !victim->spawn || outcomes[!victim->side] != OUTCOME_WON) continue;
         victim->attackers.count = 0;
         EACH (player, &battle->players) {
-            if (player->actor->side != victim->side) death_note_attacker(world, victim, player->actor->id);
+            if (player->actor->side != victim->side)
+                death_note_attacker(world, victim, player->actor->id);
         }
         death_credit(world, victim, 0);
     }
@@ -123,13 +134,15 @@ void battle_free(struct world *world, struct battle *battle) {
     free(battle);
 }
 
-void battle_end(struct world *world, struct battle *battle, enum outcome first_side, enum outcome second_side) {
+void battle_end(struct world *world, struct battle *battle, enum outcome first_side,
+                enum outcome second_side) {
     const enum outcome outcomes[] = {first_side, second_side};
     const struct battle_def *def = battle->def;
     uint32_t mark = world->firings.count;
     battle->is_over = true;
     battle->is_waiting = false;
-    EACH_POINTER (combatant, &battle->combatants) raise_end(world, combatant->actor, outcomes[combatant->actor->side]);
+    EACH_POINTER (combatant, &battle->combatants)
+        raise_end(world, combatant->actor, outcomes[combatant->actor->side]);
     moments_flush(world, mark);
     EACH (player, &battle->players) {
         announce(world, player->actor, outcomes[player->actor->side]);
@@ -156,7 +169,9 @@ void battle_end(struct world *world, struct battle *battle, enum outcome first_s
 
 void battle_end_won_by(struct world *world, struct battle *battle, unsigned side) {
     if (side == NO_SIDE) battle_end(world, battle, OUTCOME_DRAW, OUTCOME_DRAW);
-    else battle_end(world, battle, side ? OUTCOME_LOST : OUTCOME_WON, side ? OUTCOME_WON : OUTCOME_LOST);
+    else
+        battle_end(world, battle, side ? OUTCOME_LOST : OUTCOME_WON,
+                   side ? OUTCOME_WON : OUTCOME_LOST);
 }
 
 void battle_quit(struct world *world, struct actor *player, enum outcome outcome) {
@@ -178,7 +193,8 @@ void battle_quit(struct world *world, struct actor *player, enum outcome outcome
 
 void battle_desert(struct world *world, struct actor *player) {
     const struct battle_def *def = player->battle->def;
-    battle_quit(world, player, def->duel || def->desertion == DESERTION_LOSES ? OUTCOME_LOST : OUTCOME_VOID);
+    battle_quit(world, player,
+                def->duel || def->desertion == DESERTION_LOSES ? OUTCOME_LOST : OUTCOME_VOID);
 }
 
 void battle_withdraw(struct world *world, struct actor *actor) {

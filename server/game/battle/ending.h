@@ -1,4 +1,5 @@
-/* How a battle ends. All that follows from it happens in one step, and so is saved in one commit. */
+/* How a battle ends. All that follows from it happens in one step, and so is saved in one commit.
+ */
 #pragma once
 
 #include "game/battle/battle.h"
@@ -6,7 +7,8 @@
 enum outcome { OUTCOME_WON, OUTCOME_LOST, OUTCOME_DRAW, OUTCOME_FLED, OUTCOME_VOID };
 
 /* Each of these may free the battle. */
-void battle_end(struct world *world, struct battle *battle, enum outcome first_side, enum outcome second_side);
+void battle_end(struct world *world, struct battle *battle, enum outcome first_side,
+                enum outcome second_side);
 /* `side` may be NO_SIDE, for a draw. */
 void battle_end_won_by(struct world *world, struct battle *battle, unsigned side);
 /* The player goes, with its units. If it was its side's last, the battle is over. */

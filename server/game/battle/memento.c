@@ -26,12 +26,21 @@ struct memento *memento_take(const struct world *world, const struct actor *acto
     const struct content *content = world->content;
     struct memento *memento = memory_new(1, sizeof *memento);
     *memento = (struct memento){
-        .of = actor->id, .clock_ms = actor->paused_ms, .zone = actor->zone->def, .pos = actor_position(world, actor), .facing = actor->facing, .z = actor->z,
-        .dead = actor->dead, .downed = actor->downed, .respawn = actor->respawn,
+        .of = actor->id,
+        .clock_ms = actor->paused_ms,
+        .zone = actor->zone->def,
+        .pos = actor_position(world, actor),
+        .facing = actor->facing,
+        .z = actor->z,
+        .dead = actor->dead,
+        .downed = actor->downed,
+        .respawn = actor->respawn,
         .values = memory_copy(actor->values, content->values.count * sizeof *actor->values),
         .variables = memory_new(content->variables.count, sizeof *memento->variables),
-        .regeneration = memory_copy(actor->regeneration, content->pools.count * sizeof *actor->regeneration)};
-    EACH_POINTER (def, &content->variables) memento->variables[def->is.index] = variable_get(world, actor, def);
+        .regeneration =
+            memory_copy(actor->regeneration, content->pools.count * sizeof *actor->regeneration)};
+    EACH_POINTER (def, &content->variables)
+        memento->variables[def->is.index] = variable_get(world, actor, def);
     EACH (effect, &actor->effects) {
         if (!effect->lender) array_push(&memento->effects, hold(effect));
     }
@@ -59,11 +68,13 @@ void memento_free(struct memento *memento) {
 }
 
 static void note_effect(struct world *world, struct actor *actor, const struct effect *effect) {
-    touch_parts(world, actor, CHANGE_EFFECT, effect->def->visible, effect->serial, PARTS_NEW | PARTS_EFFECT_ENDS | PARTS_ITEM_RETURNED);
+    touch_parts(world, actor, CHANGE_EFFECT, effect->def->visible, effect->serial,
+                PARTS_NEW | PARTS_EFFECT_ENDS | PARTS_ITEM_RETURNED);
     sources_changed(world, actor, &effect->def->grants);
 }
 
-static void restore_effects(struct world *world, struct actor *actor, const struct memento *memento) {
+static void restore_effects(struct world *world, struct actor *actor,
+                            const struct memento *memento) {
     for (uint32_t i = actor->effects.count; i--;) {
         if (actor->effects.at[i].lender) continue;
         note_effect(world, actor, &actor->effects.at[i]);
@@ -80,12 +91,14 @@ static void restore_effects(struct world *world, struct actor *actor, const stru
 
 static void touch_charges(struct world *world, const struct actor *actor) {
     EACH (cooldown, &actor->cooldowns) {
-        if (cooldown->ability->charges) touch_key(world, actor, CHANGE_CHARGES, VISIBLE_OWNER, cooldown->ability->is.index);
+        if (cooldown->ability->charges)
+            touch_key(world, actor, CHANGE_CHARGES, VISIBLE_OWNER, cooldown->ability->is.index);
     }
     clock_touch_times(world, actor);
 }
 
-static void restore_timers(struct world *world, struct actor *actor, const struct memento *memento) {
+static void restore_timers(struct world *world, struct actor *actor,
+                           const struct memento *memento) {
     touch_charges(world, actor);
     actor->paused_ms = memento->clock_ms;
     COPY_ARRAY(&actor->diminished, &memento->diminished);
@@ -102,7 +115,8 @@ void memento_restore(struct world *world, struct actor *actor, const struct meme
     actor->is_formed = false;
     if (actor->dead && !memento->dead) actor_revive(world, actor, REVIVE_AS_NEW);
     EACH_POINTER (def, &content->variables) {
-        if (def->scope == VARIABLE_OF_ACTOR) variable_set(world, actor, def, memento->variables[def->is.index], NULL);
+        if (def->scope == VARIABLE_OF_ACTOR)
+            variable_set(world, actor, def, memento->variables[def->is.index], NULL);
     }
     restore_effects(world, actor, memento);
     restore_timers(world, actor, memento);

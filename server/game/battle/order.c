@@ -16,21 +16,26 @@ struct queue {
     } at[COMBATANTS_MAX];
 };
 
-static void measure_speed(struct world *world, const struct battle *battle, struct combatant *combatant) {
+static void measure_speed(struct world *world, const struct battle *battle,
+                          struct combatant *combatant) {
     const struct scene scene = scene_of(world, combatant->actor);
-    combatant->speed = formula_value(battle->def->speed, &scene); combatant->has_speed = true;
+    combatant->speed = formula_value(battle->def->speed, &scene);
+    combatant->has_speed = true;
 }
 
 static bool goes_before(const struct runner *a, const struct runner *b, bool by_charge) {
-    const int order = by_charge ? number_compare(a->charge, b->charge) : number_compare(a->speed, b->speed);
+    const int order =
+        by_charge ? number_compare(a->charge, b->charge) : number_compare(a->speed, b->speed);
     return order ? order > 0 : a->side < b->side;
 }
 
 static struct runner *find_first(struct queue *queue, bool by_charge) {
     struct runner *first = NULL;
     EACH (runner, queue) {
-        const bool is_ready = by_charge ? number_compare(runner->charge, FULL_CHARGE) >= 0 : !runner->has_acted;
-        if (runner->is_in && is_ready && (!first || goes_before(runner, first, by_charge))) first = runner;
+        const bool is_ready =
+            by_charge ? number_compare(runner->charge, FULL_CHARGE) >= 0 : !runner->has_acted;
+        if (runner->is_in && is_ready && (!first || goes_before(runner, first, by_charge)))
+            first = runner;
     }
     return first;
 }
@@ -40,7 +45,9 @@ static struct runner *take_by_charge(struct queue *queue) {
     EACH (runner, queue) {
         if (!runner->is_in) continue;
         if (number_compare(runner->charge, FULL_CHARGE) >= 0) ticks = 0;
-        else if (runner->speed > 0) ticks = fmin(ticks, fmax(1, number_ceil((FULL_CHARGE - runner->charge) / runner->speed)));
+        else if (runner->speed > 0)
+            ticks =
+                fmin(ticks, fmax(1, number_ceil((FULL_CHARGE - runner->charge) / runner->speed)));
     }
     if (!isfinite(ticks)) return NULL;
     EACH (runner, queue) runner->charge += runner->is_in ? ticks * fmax(0, runner->speed) : 0;
@@ -65,20 +72,27 @@ static struct runner *take_next(struct queue *queue, enum turn_order order) {
 static void foresee(struct battle *battle, struct queue *queue) {
     battle->upcoming.at = battle->foreseen;
     battle->upcoming.count = 0;
-    for (const struct runner *runner = NULL; battle->upcoming.count < TURNS_FORESEEN && (runner = take_next(queue, battle->def->order));)
-        battle->foreseen[battle->upcoming.count++] = battle->combatants.at[runner - queue->at]->actor->id;
+    for (const struct runner *runner = NULL; battle->upcoming.count < TURNS_FORESEEN &&
+                                             (runner = take_next(queue, battle->def->order));)
+        battle->foreseen[battle->upcoming.count++] =
+            battle->combatants.at[runner - queue->at]->actor->id;
 }
 
 struct combatant *order_next(struct world *world, struct battle *battle) {
     const enum turn_order order = battle->def->order;
     bool round_is_over = true;
-    EACH_POINTER (combatant, &battle->combatants) round_is_over &= combatant->has_acted || !order_includes(combatant->actor);
+    EACH_POINTER (combatant, &battle->combatants)
+        round_is_over &= combatant->has_acted || !order_includes(combatant->actor);
     struct queue queue;
     queue.count = 0;
     queue.round = battle->round;
     EACH_POINTER (combatant, &battle->combatants) {
-        if (!combatant->has_speed || order == ORDER_CHARGE || (order == ORDER_SPEED && round_is_over)) measure_speed(world, battle, combatant);
-        queue.at[queue.count++] = (struct runner){combatant->speed, combatant->charge, combatant->has_acted, order_includes(combatant->actor), combatant->actor->side};
+        if (!combatant->has_speed || order == ORDER_CHARGE ||
+            (order == ORDER_SPEED && round_is_over))
+            measure_speed(world, battle, combatant);
+        queue.at[queue.count++] =
+            (struct runner){combatant->speed, combatant->charge, combatant->has_acted,
+                            order_includes(combatant->actor), combatant->actor->side};
     }
     const struct runner *next = take_next(&queue, order);
     if (!next) return NULL;

@@ -3,7 +3,6 @@
 
 #include "game/battle/battle.h"
 
-
 /* NULL if nobody can ever act. It also foresees the turns after that one, at today's speeds. */
 struct combatant *order_next(struct world *world, struct battle *battle);
 

@@ -1,5 +1,5 @@
-/* The resolution stack. A cast that has been paid for waits on it in place of a wind-up. The other side
- * may respond; when it does not, the top resolves, and is checked again then. */
+/* The resolution stack. A cast that has been paid for waits on it in place of a wind-up. The other
+ * side may respond; when it does not, the top resolves, and is checked again then. */
 #pragma once
 
 #include "game/battle/battle.h"
@@ -10,4 +10,5 @@ void stack_push(struct world *world, struct actor *caster, const struct cast *ca
 struct battle_player *stack_find_responder(struct world *world, const struct battle *battle);
 void stack_resolve_top(struct world *world, struct battle *battle);
 /* Removes the top, if it has that tag, which may be NULL. False if nothing was removed. */
-bool stack_counter(struct world *world, struct battle *battle, actor_id by, const struct tag_def *tag);
+bool stack_counter(struct world *world, struct battle *battle, actor_id by,
+                   const struct tag_def *tag);

@@ -10,7 +10,9 @@ struct battle_entry {
 };
 
 /* Whether that character could take a side in it now. */
-bool battle_check_player(struct world *world, const struct battle_def *def, struct actor *player, struct error *error);
-bool battle_start(struct world *world, const struct battle_def *def, const struct battle_entry *entry, struct error *error);
+bool battle_check_player(struct world *world, const struct battle_def *def, struct actor *player,
+                         struct error *error);
+bool battle_start(struct world *world, const struct battle_def *def,
+                  const struct battle_entry *entry, struct error *error);
 /* For an actor that is about to appear in a battle's zone: a spawn of the battle, or a summon. */
 void battle_admit(struct world *world, struct actor *actor);

@@ -1,5 +1,7 @@
 #include "game/battle/turns.h"
 
+#include <inttypes.h>
+
 #include "base/number.h"
 #include "game/alarms.h"
 #include "game/battle/board.h"
@@ -42,7 +44,8 @@ static int64_t next_stir_ms(const struct world *world, const struct battle *batt
         note_busy(&first_ms, &actor->review);
         note_busy(&first_ms, &actor->dismissal);
         EACH_POINTER (fiber, &actor->fibers) {
-            if (!fiber->act.is_endless || fiber->alarm.at_ms <= world->now_ms) note_busy(&first_ms, &fiber->alarm);
+            if (!fiber->act.is_endless || fiber->alarm.at_ms <= world->now_ms)
+                note_busy(&first_ms, &fiber->alarm);
         }
     }
     return first_ms;
@@ -62,16 +65,19 @@ static bool has_settled(struct world *world, struct battle *battle) {
 /* True if the battle is over, and gone. */
 static bool decide(struct world *world, struct battle *battle) {
     bool stands[2] = {false, false};
-    EACH_POINTER (combatant, &battle->combatants) stands[combatant->actor->side] |= !combatant->actor->dead;
+    EACH_POINTER (combatant, &battle->combatants)
+        stands[combatant->actor->side] |= !combatant->actor->dead;
     if (battle->is_decided) battle_end_won_by(world, battle, battle->winner);
-    else if (!stands[0] || !stands[1]) battle_end_won_by(world, battle, stands[0] == stands[1] ? NO_SIDE : stands[1]);
+    else if (!stands[0] || !stands[1])
+        battle_end_won_by(world, battle, stands[0] == stands[1] ? NO_SIDE : stands[1]);
     else return false;
     return true;
 }
 
 /* False if the battle is over, and gone. */
 static bool begin_turn(struct world *world, struct battle *battle) {
-    struct combatant *next = battle->turns < battle->def->max_turns ? order_next(world, battle) : NULL;
+    struct combatant *next =
+        battle->turns < battle->def->max_turns ? order_next(world, battle) : NULL;
     if (!next) {
         battle_end_won_by(world, battle, NO_SIDE);
         return false;
@@ -84,7 +90,9 @@ static bool begin_turn(struct world *world, struct battle *battle) {
     clock_add_turn(world, actor);
     zone_stir(world, battle->zone); /* a volume's filter may go by whose turn it is */
     if (actor->dead) return true;
-    report_event(world, (struct event){.kind = EVENT_TURN, .target = actor->id, .amount = (double)battle->turns});
+    report_event(
+        world,
+        (struct event){.kind = EVENT_TURN, .target = actor->id, .amount = (double)battle->turns});
     moment_raise(world, actor, &(struct happening){MOMENT_TURN_START});
     return true;
 }
@@ -94,21 +102,27 @@ static void open_turn(struct world *world, struct battle *battle, const struct c
     if (!current) return;
     const struct scene scene = scene_of(world, current->actor);
     battle->turn.actions = number_to_count(formula_value(battle->def->actions, &scene));
-    battle->turn.moves = whole_min(number_to_count(formula_or(battle->def->moves, &scene, 0)), BATTLE_CELLS_MAX);
+    battle->turn.moves =
+        whole_min(number_to_count(formula_or(battle->def->moves, &scene, 0)), BATTLE_CELLS_MAX);
 }
 
-static bool is_spent(struct world *world, const struct battle *battle, const struct combatant *current) {
+static bool is_spent(struct world *world, const struct battle *battle,
+                     const struct combatant *current) {
     const struct turn *turn = &battle->turn;
-    if (!current || current->actor->dead || turn->is_over || turn->deeds >= TURN_DEEDS_MAX) return true;
+    if (!current || current->actor->dead || turn->is_over || turn->deeds >= TURN_DEEDS_MAX)
+        return true;
     const struct scene scene = scene_of(world, current->actor);
-    return (battle->def->auto_end && !turn->actions && !turn->moves) || (battle->def->skips && formula_holds(battle->def->skips, &scene));
+    return (battle->def->auto_end && !turn->actions && !turn->moves) ||
+           (battle->def->skips && formula_holds(battle->def->skips, &scene));
 }
 
-static void close_turn(struct world *world, struct battle *battle, const struct combatant *current) {
+static void close_turn(struct world *world, struct battle *battle,
+                       const struct combatant *current) {
     battle->phase = BATTLE_TURN_ENDING;
     undo_forget(world, battle);
     if (!current) return;
-    if (!current->actor->dead) moment_raise(world, current->actor, &(struct happening){MOMENT_TURN_END});
+    if (!current->actor->dead)
+        moment_raise(world, current->actor, &(struct happening){MOMENT_TURN_END});
     volumes_end_turn(world, current->actor);
 }
 
@@ -116,7 +130,8 @@ static void run_out_turn(struct world *world, struct battle *battle, struct comb
     if (current && clock_fire_next(world, current->actor)) return;
     battle->phase = BATTLE_BETWEEN_TURNS;
     battle->turn = (struct turn){0};
-    if (current && current->turns_left && --current->turns_left == 0) summons_on_dismissal(world, current->actor, 0);
+    if (current && current->turns_left && --current->turns_left == 0)
+        summons_on_dismissal(world, current->actor, 0);
 }
 
 bool turns_await(const struct battle *battle, const struct battle_player *player) {
@@ -137,7 +152,8 @@ static bool wait_for_player(struct world *world, struct battle *battle, int64_t 
 
 enum progress { GOES_ON, PAUSES, STOPS };
 
-static enum progress note_silence(struct world *world, struct battle *battle, struct battle_player *player) {
+static enum progress note_silence(struct world *world, struct battle *battle,
+                                  struct battle_player *player) {
     report_event(world, (struct event){.kind = EVENT_TIMED_OUT, .target = player->actor->id});
     if (++player->silences < battle->def->silences) return GOES_ON;
     step_at(world, battle, world->now_ms);
@@ -190,23 +206,33 @@ void turns_on_alarm(struct world *world, uint64_t key) {
     if (decide(world, battle)) return;
     board_tidy(world, battle);
     const enum progress progress = go_on(world, battle);
-    if (progress != STOPS) step_at(world, battle, world->now_ms + (progress == PAUSES ? battle->def->pause_ms : 0));
+    if (progress != STOPS)
+        step_at(world, battle, world->now_ms + (progress == PAUSES ? battle->def->pause_ms : 0));
 }
 
 bool turns_check_turn(const struct actor *actor, struct error *error) {
     const struct battle *battle = actor->battle;
-    if (!actor->combatant) return refuse(error, ERROR_WRONG_STATE, "%s does not fight in this battle", actor_name(actor));
+    if (!actor->combatant)
+        return refuse(error, ERROR_WRONG_STATE, "%s does not fight in this battle",
+                      actor_name(actor));
     if (battle->stack.count)
-        return refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("reason", "stack")), "only a response can be made while something is on the stack");
-    return (battle->phase == BATTLE_ACTING && battle->turn.of == actor->id && !battle->is_over && battle->turn.deeds < TURN_DEEDS_MAX) ||
-           refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("reason", "not_your_turn")), "it is not the turn of %s", actor_name(actor));
+        return refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("reason", "stack")),
+                           "only a response can be made while something is on the stack");
+    return (battle->phase == BATTLE_ACTING && battle->turn.of == actor->id && !battle->is_over &&
+            battle->turn.deeds < TURN_DEEDS_MAX) ||
+           refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("reason", "not_your_turn")),
+                       "it is not the turn of %s", actor_name(actor));
 }
 
 bool turns_check_actions(const struct actor *actor, int64_t need, struct error *error) {
     const int64_t have = actor->battle->turn.actions;
     return turns_check_turn(actor, error) &&
-           (need <= have || refuse_with(error, ERROR_NOT_ENOUGH, DETAILS(TEXT_DETAIL("of", "actions"), NUMBER_DETAIL("need", need), NUMBER_DETAIL("have", have)),
-                                        "that takes %" PRId64 " of the turn's actions; %" PRId64 " are left", need, have));
+           (need <= have ||
+            refuse_with(error, ERROR_NOT_ENOUGH,
+                        DETAILS(TEXT_DETAIL("of", "actions"), NUMBER_DETAIL("need", need),
+                                NUMBER_DETAIL("have", have)),
+                        "that takes %" PRId64 " of the turn's actions; %" PRId64 " are left", need,
+                        have));
 }
 
 void turns_spend_actions(struct battle *battle, int64_t count) {
@@ -214,11 +240,16 @@ void turns_spend_actions(struct battle *battle, int64_t count) {
     battle->turn.deeds++;
 }
 
-bool turns_check_cast(const struct actor *caster, const struct ability_def *ability, struct error *error) {
-    if (caster->phase != PHASE_IDLE) return refuse(error, ERROR_WRONG_STATE, "%s is busy", actor_name(caster));
-    if (caster->combatant && caster->battle->stack.count && ability->timing != TIMING_TURN) return stack_check_response(caster, error);
+bool turns_check_cast(const struct actor *caster, const struct ability_def *ability,
+                      struct error *error) {
+    if (caster->phase != PHASE_IDLE)
+        return refuse(error, ERROR_WRONG_STATE, "%s is busy", actor_name(caster));
+    if (caster->combatant && caster->battle->stack.count && ability->timing != TIMING_TURN)
+        return stack_check_response(caster, error);
     if (ability->timing == TIMING_RESPONSE)
-        return refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("ability", ability->is.id), TEXT_DETAIL("reason", "nothing_to_answer")),
+        return refuse_with(error, ERROR_WRONG_STATE,
+                           DETAILS(TEXT_DETAIL("ability", ability->is.id),
+                                   TEXT_DETAIL("reason", "nothing_to_answer")),
                            "%s is a response, and nothing is on the stack", ability->is.id);
     return turns_check_actions(caster, ability->turn_cost, error);
 }
@@ -230,10 +261,14 @@ bool turns_move(struct world *world, struct actor *actor, struct point to, struc
     struct walk walk;
     board_explore(battle, actor, battle->turn.moves, &walk);
     const uint32_t cell = board_cell_at(&walk, to);
-    if (!walk.steps[cell]) return refuse(error, ERROR_BAD_REQUEST, "%s is already in that cell", actor_name(actor));
+    if (!walk.steps[cell])
+        return refuse(error, ERROR_BAD_REQUEST, "%s is already in that cell", actor_name(actor));
     if (walk.steps[cell] == OUT_OF_REACH)
-        return refuse_with(error, ERROR_OUT_OF_RANGE, DETAILS(TEXT_DETAIL("reason", "unreachable"), NUMBER_DETAIL("moves", battle->turn.moves)),
-                           "[%g, %g] is not a free cell within %" PRId64 " steps", to.x, to.y, battle->turn.moves);
+        return refuse_with(error, ERROR_OUT_OF_RANGE,
+                           DETAILS(TEXT_DETAIL("reason", "unreachable"),
+                                   NUMBER_DETAIL("moves", battle->turn.moves)),
+                           "[%g, %g] is not a free cell within %" PRId64 " steps", to.x, to.y,
+                           battle->turn.moves);
     board_walk(world, actor, &walk, cell);
     return true;
 }

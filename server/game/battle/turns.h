@@ -13,5 +13,6 @@ bool turns_await(const struct battle *battle, const struct battle_player *player
 bool turns_check_turn(const struct actor *actor, struct error *error);
 bool turns_check_actions(const struct actor *actor, int64_t need, struct error *error);
 void turns_spend_actions(struct battle *battle, int64_t count);
-bool turns_check_cast(const struct actor *caster, const struct ability_def *ability, struct error *error);
+bool turns_check_cast(const struct actor *caster, const struct ability_def *ability,
+                      struct error *error);
 bool turns_move(struct world *world, struct actor *actor, struct point to, struct error *error);

@@ -15,23 +15,30 @@ void undo_forget(struct world *world, struct battle *battle) {
     array_free(&battle->undo);
 }
 
-static struct undo_witness look(struct world *world, const struct battle *battle, const struct actor *player) {
-    struct undo_witness witness = {world->random.state, world->ids.next, world->last_fiber, world->hidings, world->shared_changes, .changes = world->changes.count};
+static struct undo_witness look(struct world *world, const struct battle *battle,
+                                const struct actor *player) {
+    struct undo_witness witness = {world->random.state,   world->ids.next,
+                                   world->last_fiber,     world->hidings,
+                                   world->shared_changes, .changes = world->changes.count};
     for (uint32_t i = 0; i < battle->combatants.count; i++)
-        witness.perceived |= (uint64_t)actor_perceives(world, player, battle->combatants.at[i]->actor) << i;
+        witness.perceived |=
+            (uint64_t)actor_perceives(world, player, battle->combatants.at[i]->actor) << i;
     return witness;
 }
 
-struct undo_witness undo_begin(struct world *world, struct battle *battle, const struct actor *player) {
+struct undo_witness undo_begin(struct world *world, struct battle *battle,
+                               const struct actor *player) {
     if (!battle->def->undo) return (struct undo_witness){0};
     struct undo_witness witness = look(world, battle, player);
     witness.step.turn = battle->turn;
-    EACH_POINTER (combatant, &battle->combatants) array_push(&witness.step.mementos, memento_take(world, combatant->actor));
+    EACH_POINTER (combatant, &battle->combatants)
+        array_push(&witness.step.mementos, memento_take(world, combatant->actor));
     battle->is_recording = true;
     return witness;
 }
 
-static bool can_be_restored(const struct world *world, const struct battle *battle, const struct change *change) {
+static bool can_be_restored(const struct world *world, const struct battle *battle,
+                            const struct change *change) {
     switch (change->kind) {
     case CHANGE_BATTLE:
     case CHANGE_UNSEEN: return true;
@@ -54,10 +61,13 @@ static bool can_be_restored(const struct world *world, const struct battle *batt
     }
 }
 
-static bool was_harmless(struct world *world, const struct battle *battle, const struct actor *player, const struct undo_witness *before) {
+static bool was_harmless(struct world *world, const struct battle *battle,
+                         const struct actor *player, const struct undo_witness *before) {
     const struct undo_witness now = look(world, battle, player);
-    if (battle->stack.count || battle->is_decided || now.random != before->random || now.next_id != before->next_id || now.fibers != before->fibers ||
-        now.hidings != before->hidings || now.shared_changes != before->shared_changes || now.perceived != before->perceived)
+    if (battle->stack.count || battle->is_decided || now.random != before->random ||
+        now.next_id != before->next_id || now.fibers != before->fibers ||
+        now.hidings != before->hidings || now.shared_changes != before->shared_changes ||
+        now.perceived != before->perceived)
         return false;
     for (uint32_t i = before->changes; i < now.changes; i++) {
         if (!can_be_restored(world, battle, &world->changes.at[i])) return false;
@@ -65,7 +75,8 @@ static bool was_harmless(struct world *world, const struct battle *battle, const
     return true;
 }
 
-void undo_end(struct world *world, struct battle *battle, const struct actor *player, struct undo_witness *witness, bool is_done) {
+void undo_end(struct world *world, struct battle *battle, const struct actor *player,
+              struct undo_witness *witness, bool is_done) {
     if (!battle->is_recording) return;
     battle->is_recording = false;
     if (!is_done || !was_harmless(world, battle, player, witness)) {
@@ -85,7 +96,8 @@ void undo_last(struct world *world, struct battle *battle) {
     EACH_POINTER (memento, &step.mementos) {
         struct actor *actor = actor_find(world, memento->of);
         memento_restore(world, actor, memento);
-        if (point_distance(actor->pos, memento->pos) > 0) movement_place(world, actor, memento->pos);
+        if (point_distance(actor->pos, memento->pos) > 0)
+            movement_place(world, actor, memento->pos);
         movement_face(world, actor, memento->facing);
     }
     step.turn.deeds = battle->turn.deeds;

@@ -1,5 +1,5 @@
-/* Taking back a player's deeds of this turn. One can be taken back if it was over within its own step,
- * drew nothing, revealed nothing, and changed only what a memento holds. */
+/* Taking back a player's deeds of this turn. One can be taken back if it was over within its own
+ * step, drew nothing, revealed nothing, and changed only what a memento holds. */
 #pragma once
 
 #include "game/battle/battle.h"
@@ -15,8 +15,10 @@ struct undo_witness {
 };
 
 /* Around a player's command. */
-struct undo_witness undo_begin(struct world *world, struct battle *battle, const struct actor *player);
-void undo_end(struct world *world, struct battle *battle, const struct actor *player, struct undo_witness *witness, bool is_done);
+struct undo_witness undo_begin(struct world *world, struct battle *battle,
+                               const struct actor *player);
+void undo_end(struct world *world, struct battle *battle, const struct actor *player,
+              struct undo_witness *witness, bool is_done);
 
 /* There is something to take back. */
 void undo_last(struct world *world, struct battle *battle);

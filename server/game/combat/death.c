@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "game/abilities/casting.h"
+#include "game/battle/turns.h"
 #include "game/combat/effects.h"
 #include "game/economy/loot.h"
 #include "game/economy/trade.h"
@@ -10,6 +11,7 @@
 #include "game/party/party.h"
 #include "game/quests/dialogue.h"
 #include "game/quests/quests.h"
+#include "game/roster/formation.h"
 #include "game/scene.h"
 #include "game/space/summons.h"
 #include "game/stats/levels.h"
@@ -19,8 +21,6 @@
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
-#include "game/battle/turns.h"
-#include "game/roster/formation.h"
 #include "game/world/zones.h"
 
 void death_note_attacker(const struct world *world, struct actor *victim, actor_id attacker) {
@@ -54,7 +54,8 @@ static void credit(struct world *world, struct actor *player, struct actor *vict
         sharing.roles[ROLE_TARGET] = participant_of(victim);
         sharing.amount = formula_value(victim->def->xp, &scene);
         EACH (id, &victim->attackers) sharing.sharers += actor_find(world, *id) != NULL;
-        levels_share_xp( world, player,
+        levels_share_xp(
+            world, player,
             number_to_count(formula_or(world->content->game.party.xp, &sharing, sharing.amount)));
     }
     quests_note(world, player, &(struct objective_def){.kill = victim->def}, 1);
@@ -72,8 +73,8 @@ static void credit_attackers(struct world *world, struct actor *victim) {
 }
 
 void death_credit(struct world *world, struct actor *victim, actor_id killer) {
-loot_drop_for_kill(world, victim, killer);
-credit_attackers(world, victim);
+    loot_drop_for_kill(world, victim, killer);
+    credit_attackers(world, victim);
 }
 
 static void raise_about(struct world *world, struct actor *holder, enum moment moment,
@@ -88,7 +89,8 @@ static void collapse(struct world *world, struct actor *victim) {
     victim->dead = true;
     trade_withdraw(world, victim, "died");
     dialogue_end(world, victim);
-    threat_forget(world, victim); if (victim->battle) turns_stir(world, victim->battle);
+    threat_forget(world, victim);
+    if (victim->battle) turns_stir(world, victim->battle);
     casting_cancel(world, victim);
     fibers_cancel(world, victim);
     movement_stop(world, victim);
@@ -134,13 +136,14 @@ void actor_die(struct world *world, struct actor *victim, const struct happening
     summons_dismiss(world, victim, NULL);
     effects_remove(world, victim, (struct effect_filter){.ended_by_death = true}, INT64_MAX);
     if (victim->battle) return; /* its end settles who gets up, and who is credited */
-int64_t delay_ms = victim->spawn ? victim->spawn->respawn_ms : world->content->game.respawn_ms;
+    int64_t delay_ms = victim->spawn ? victim->spawn->respawn_ms : world->content->game.respawn_ms;
     if (victim->master && !victim->leader) delay_ms = SUMMON_CORPSE_MS;
     if (encounters_note_death(world, victim)) delay_ms = 0;
     if (delay_ms)
         alarm_set(world, victim, &victim->respawn, actor_now_ms(world, victim) + delay_ms,
                   ALARM_RESPAWN, 0);
-    add_parties(world, victim); death_credit(world, victim, blow->source);
+    add_parties(world, victim);
+    death_credit(world, victim, blow->source);
 }
 
 /* Any other vital pool that is empty is filled, or the actor would fall again at once. */
@@ -173,11 +176,11 @@ void death_on_respawn(struct world *world, struct actor *actor, uint64_t key) {
         return;
     }
     if (actor->leader) {
-movement_teleport(world, actor, actor->leader->zone, formation_place(world, actor));
-actor_revive(world, actor, REVIVE_AS_NEW);
-return;
-}
-if (actor->master) {
+        movement_teleport(world, actor, actor->leader->zone, formation_place(world, actor));
+        actor_revive(world, actor, REVIVE_AS_NEW);
+        return;
+    }
+    if (actor->master) {
         summons_on_dismissal(world, actor, 0);
         return;
     }

@@ -79,7 +79,7 @@ static void drop(struct world *world, struct actor *actor, struct effect *effect
 static bool matches(const struct effect *effect, actor_id bearer, struct effect_filter filter) {
     if (effect->lender) return false;
     if (filter.of_run) return effect->def->of_run;
-if (filter.from_others) return effect->caster != bearer;
+    if (filter.from_others) return effect->caster != bearer;
     if (filter.ended_by_death) return !effect->def->survives_death;
     return filter.tag ? tags_answer_to(&effect->def->grants.tags, filter.tag)
                       : effect->def == filter.def;
@@ -282,9 +282,9 @@ void effects_lend(struct world *world, struct actor *actor, const struct effect 
         !(renewed || has_room(world, actor, model->def)))
         return;
     struct effect fresh = *model;
-const int64_t lag_ms = world->now_ms - actor_now_ms(world, actor); /* in a battle */
-fresh.rhythm_ms -= lag_ms;
-if (fresh.ends_ms != FOREVER) fresh.ends_ms -= lag_ms;
+    const int64_t lag_ms = world->now_ms - actor_now_ms(world, actor); /* in a battle */
+    fresh.rhythm_ms -= lag_ms;
+    if (fresh.ends_ms != FOREVER) fresh.ends_ms -= lag_ms;
     capture_hold(fresh.capture);
     chain_hold(fresh.chain);
     const struct scene scene = scene_of_effect(world, actor, &fresh);

@@ -25,7 +25,8 @@ void groups_free(struct world *world) {
 /* NULL if the actor, who may be NULL, has none at that level. */
 static struct group *group_of(struct world *world, const struct actor *actor,
                               enum group_level level) {
-    if (level == GROUP_OF_WORLD) return &world->everyone; if (level == GROUP_OF_BATTLE) return actor && actor->battle ? &actor->battle->group : NULL;
+    if (level == GROUP_OF_WORLD) return &world->everyone;
+    if (level == GROUP_OF_BATTLE) return actor && actor->battle ? &actor->battle->group : NULL;
     if (actor && level == GROUP_OF_FACTION && actor->faction)
         return &world->factions[actor->faction->is.index];
     return actor && level == GROUP_OF_PARTY && actor->party ? &actor->party->group : NULL;
@@ -41,10 +42,12 @@ static void pass_down(const struct act *act, enum group_level level, const struc
         EACH_POINTER (member, &act->subject->party->members) array_push(&members, member);
     }
     if (level == GROUP_OF_BATTLE) {
-EACH_POINTER (combatant, &act->subject->battle->combatants) array_push(&members, combatant->actor);
-}
-world->shared_changes++;
-for (uint32_t i = 0; (level == GROUP_OF_FACTION || level == GROUP_OF_WORLD) && i < world->zones.count; i++) {
+        EACH_POINTER (combatant, &act->subject->battle->combatants)
+            array_push(&members, combatant->actor);
+    }
+    world->shared_changes++;
+    for (uint32_t i = 0;
+         (level == GROUP_OF_FACTION || level == GROUP_OF_WORLD) && i < world->zones.count; i++) {
         EACH_POINTER (actor, &world->zones.at[i]->actors) {
             if (group_of(world, actor, level) == group) array_push(&members, actor);
         }
@@ -108,5 +111,6 @@ void group_lend_all(struct world *world, const struct group *group, struct actor
 
 void groups_admit(struct world *world, struct actor *actor) {
     group_lend_all(world, &world->everyone, actor);
-    if (actor->faction) group_lend_all(world, group_of(world, actor, GROUP_OF_FACTION), actor); if (actor->combatant) group_lend_all(world, &actor->battle->group, actor);
+    if (actor->faction) group_lend_all(world, group_of(world, actor, GROUP_OF_FACTION), actor);
+    if (actor->combatant) group_lend_all(world, &actor->battle->group, actor);
 }

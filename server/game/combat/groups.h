@@ -1,10 +1,16 @@
-/* Effects on the world, a faction, a party or a battle. A group has one instance of each, and lends a copy to
- * every member for as long as it is one. They end at a restart. */
+/* Effects on the world, a faction, a party or a battle. A group has one instance of each, and lends
+ * a copy to every member for as long as it is one. They end at a restart. */
 #pragma once
 
 #include "game/combat/effects.h"
 
-enum group_level { GROUP_OF_ACTOR, GROUP_OF_PARTY, GROUP_OF_FACTION, GROUP_OF_WORLD, GROUP_OF_BATTLE };
+enum group_level {
+    GROUP_OF_ACTOR,
+    GROUP_OF_PARTY,
+    GROUP_OF_FACTION,
+    GROUP_OF_WORLD,
+    GROUP_OF_BATTLE
+};
 
 void groups_open(struct world *world);
 void groups_free(struct world *world);

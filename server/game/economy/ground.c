@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "game/alarms.h"
 #include "game/items/bag.h"
 #include "game/items/wallet.h"
-#include "game/world/movement.h"
 #include "game/progression/aspects.h"
-#include "base/text.h"
+#include "game/world/movement.h"
 #include "game/world/reach.h"
 
 bool ground_has_room(const struct world *world, const struct actor *owner) {
@@ -124,9 +124,12 @@ static bool handle_pick_up(const struct command *command, const void *given) {
     write_text(command->result, "def", def->id);
     write_integer(command->result, "count", drop->item.count);
     world->cause = drop->cause;
-    if (!drop->currency && text_equal(drop->cause.name, "loot")) drop->item.count = aspects_convert_duplicates(world, actor, drop->item.def, drop->item.count);
-if (drop->currency) wallet_add(world, actor, drop->currency, drop->item.count); else bag_receive(world, actor, drop->item);
-if (drop->item.count) drop->item.roll = NULL;
+    if (!drop->currency && text_equal(drop->cause.name, "loot"))
+        drop->item.count =
+            aspects_convert_duplicates(world, actor, drop->item.def, drop->item.count);
+    if (drop->currency) wallet_add(world, actor, drop->currency, drop->item.count);
+    else bag_receive(world, actor, drop->item);
+    if (drop->item.count) drop->item.roll = NULL;
     ground_on_end(world, drop->thing.id);
     holdings_changed(world, actor);
     return true;

@@ -49,10 +49,12 @@ static struct item *check_arrangement(const struct command *command,
              : arguments->to == TO_BAG   ? PLACE_BAG
                                          : PLACE_STASH;
     if ((*place == PLACE_STASH || item->place == PLACE_STASH) && !check_stash(command)) return NULL;
-if (*place == PLACE_STASH && item->place != PLACE_STASH && item->def->of_run) {
-error_set(command->error, ERROR_FORBIDDEN, DETAILS(TEXT_DETAIL("item", item->def->is.id), TEXT_DETAIL("reason", "run")), "that %s ends with the run, and cannot be stashed", item->def->is.id);
-return NULL;
-}
+    if (*place == PLACE_STASH && item->place != PLACE_STASH && item->def->of_run) {
+        error_set(command->error, ERROR_FORBIDDEN,
+                  DETAILS(TEXT_DETAIL("item", item->def->is.id), TEXT_DETAIL("reason", "run")),
+                  "that %s ends with the run, and cannot be stashed", item->def->is.id);
+        return NULL;
+    }
     if (arguments->cell < 0 || cells_contain(container_of(command->world->content, *place),
                                              item->def, (uint32_t)arguments->cell))
         return item;

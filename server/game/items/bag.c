@@ -5,7 +5,8 @@
 
 #include "base/number.h"
 
-static struct item_list *list_of(const struct actor *actor, enum place place) {actor = actor_keeper(actor);
+static struct item_list *list_of(const struct actor *actor, enum place place) {
+    actor = actor_keeper(actor);
     return place == PLACE_STASH ? &actor->estate->stash : (struct item_list *)&actor->items;
 }
 

@@ -62,7 +62,8 @@ uint32_t cells_claim_first(struct cells *cells, const struct item_def *def) {
 struct cells cells_of(const struct world *world, const struct actor *actor, enum place place,
                       const struct item *without, const struct item *also_without) {
     struct cells cells = {container_of(world->content, place)};
-    actor = actor_keeper(actor);const struct item_list *list = place == PLACE_STASH ? &actor->estate->stash : &actor->items;
+    actor = actor_keeper(actor);
+    const struct item_list *list = place == PLACE_STASH ? &actor->estate->stash : &actor->items;
     EACH (item, list) {
         if (item->place == place && item != without && item != also_without)
             cells_claim(&cells, item->def, item->position);

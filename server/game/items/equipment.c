@@ -3,11 +3,11 @@
 #include "game/items/bag.h"
 #include "game/items/rolling.h"
 #include "game/logic/hooks.h"
+#include "game/progression/aspects.h"
 #include "game/requirements.h"
+#include "game/roster/roster.h"
 #include "game/scene.h"
 #include "game/stats/sources.h"
-#include "game/progression/aspects.h"
-#include "game/roster/roster.h"
 #include "game/stats/values.h"
 
 bool item_fits_slot(const struct item_def *def, const struct slot_def *slot) {
@@ -67,19 +67,23 @@ static int64_t count_pieces(const struct actor *actor, const struct set_def *set
 }
 
 static void add_relics(struct actor *actor) {
-const uint32_t first = actor->gear_sources.count;
-EACH (item, &actor_keeper(actor)->items) {
-if (!item->def->is_relic || !item_is_carried(item)) continue;
-uint32_t at = first;
-while (at < actor->gear_sources.count && actor->gear_sources.at[at].def->index < item->def->is.index) at++;
-if (at == actor->gear_sources.count || actor->gear_sources.at[at].def != &item->def->is)
-array_insert(&actor->gear_sources, at, (struct gear_source){&item->def->is, &item->def->grants});
-actor->gear_sources.at[at].copies += item->count;
-}
+    const uint32_t first = actor->gear_sources.count;
+    EACH (item, &actor_keeper(actor)->items) {
+        if (!item->def->is_relic || !item_is_carried(item)) continue;
+        uint32_t at = first;
+        while (at < actor->gear_sources.count &&
+               actor->gear_sources.at[at].def->index < item->def->is.index)
+            at++;
+        if (at == actor->gear_sources.count || actor->gear_sources.at[at].def != &item->def->is)
+            array_insert(&actor->gear_sources, at,
+                         (struct gear_source){&item->def->is, &item->def->grants});
+        actor->gear_sources.at[at].copies += item->count;
+    }
 }
 
 void equipment_review_relics(struct world *world, struct actor *actor) {
-if (world->content->has_relics && actor_is_played(actor)) equipment_derive_sources(world, actor);
+    if (world->content->has_relics && actor_is_played(actor))
+        equipment_derive_sources(world, actor);
 }
 
 void equipment_derive_sources(struct world *world, struct actor *actor) {
@@ -99,29 +103,33 @@ void equipment_derive_sources(struct world *world, struct actor *actor) {
         EACH (bonus, &set->bonuses) {
             if (bonus->pieces <= count_pieces(actor, set, slots))
                 array_push(&actor->gear_sources, (struct gear_source){&set->is, &bonus->grants});
-        } }
-if (world->content->has_aspects) aspects_add_sources(world, actor);
-if (world->content->has_relics && roster_is_active(world->content, actor)) add_relics(actor);
-EACH (source, &actor->gear_sources) sources_changed(world, actor, source->grants); }
+        }
+    }
+    if (world->content->has_aspects) aspects_add_sources(world, actor);
+    if (world->content->has_relics && roster_is_active(world->content, actor)) add_relics(actor);
+    EACH (source, &actor->gear_sources) sources_changed(world, actor, source->grants);
+}
 
 static void note_bases(struct world *world, struct actor *actor, const struct item_def *def) {
-EACH (base, &def->stats) values_mark_stale(world, actor, value_of_base(base->of));
+    EACH (base, &def->stats) values_mark_stale(world, actor, value_of_base(base->of));
 }
 
 void equipment_set(struct world *world, struct actor *actor, const struct slot_def *slot,
                    const struct item *item) {
     struct worn *worn = &actor->equipment[slot->is.index];
-    const bool derives = slot->aspect ||
-        (worn->def && (worn->roll || worn->def->set)) || (item && (item->roll || item->def->set));
+    const bool derives = slot->aspect || (worn->def && (worn->roll || worn->def->set)) ||
+                         (item && (item->roll || item->def->set));
     if (worn->def) {
         moment_raise(world, actor, &(struct happening){MOMENT_UNEQUIP, .about = worn->def});
-        sources_changed(world, actor, &worn->def->grants); note_bases(world, actor, worn->def);
+        sources_changed(world, actor, &worn->def->grants);
+        note_bases(world, actor, worn->def);
     }
     *worn = item ? (struct worn){item->id, ++actor->last_serial, item->def, item->roll}
                  : (struct worn){0};
     if (derives) equipment_derive_sources(world, actor);
     if (item) {
-        sources_changed(world, actor, &item->def->grants); note_bases(world, actor, item->def);
+        sources_changed(world, actor, &item->def->grants);
+        note_bases(world, actor, item->def);
         moment_raise(world, actor, &(struct happening){MOMENT_EQUIP, .about = item->def});
     }
     touch_key(world, actor, CHANGE_EQUIPMENT, VISIBLE_PUBLIC, slot->is.index);
@@ -226,7 +234,8 @@ static const struct item_def *wear(struct world *world, struct actor *actor, str
     }
     item = item_find(actor, chosen.id);
     if (item->def->binds == BINDS_ON_EQUIP && !item->is_bound)
-        touch_parts(world, actor_keeper(actor), CHANGE_ITEM, VISIBLE_OWNER, item->id, PARTS_ITEM_BOUND);
+        touch_parts(world, actor_keeper(actor), CHANGE_ITEM, VISIBLE_OWNER, item->id,
+                    PARTS_ITEM_BOUND);
     item->is_bound |= item->def->binds == BINDS_ON_EQUIP;
     equipment_set(world, actor, slot, item);
     holdings_changed(world, actor);
@@ -236,7 +245,7 @@ static const struct item_def *wear(struct world *world, struct actor *actor, str
 void equipment_try_on(struct world *world, struct actor *trial, const struct item *item,
                       const struct slot_def *slot) {
     struct item *own = item_list_find(&actor_keeper(trial)->items, item->id);
-if (own && own->place == PLACE_EQUIPPED) own = NULL; /* by another of the roster */
+    if (own && own->place == PLACE_EQUIPPED) own = NULL; /* by another of the roster */
     wear(world, trial,
          own ? own
              : item_insert(world, trial,
@@ -260,30 +269,32 @@ static bool check_room_to_wear(const struct command *command, const struct item 
 }
 
 void equipment_issue(struct world *world, struct actor *actor, const struct item_def *def) {
-struct item *item = item_insert(world, actor, (struct item){.def = def, .count = 1});
-struct error unfit;
-const struct slot_def *slot = equipment_choose_slot(world, actor, def, NULL, &unfit);
-if (slot && is_free(world, actor, slot) && aspects_check_not_worn(world->content, actor, def, slot, &unfit)) wear(world, actor, item, slot);
-else bag_stow(world, actor, item->id, PLACE_BAG);
+    struct item *item = item_insert(world, actor, (struct item){.def = def, .count = 1});
+    struct error unfit;
+    const struct slot_def *slot = equipment_choose_slot(world, actor, def, NULL, &unfit);
+    if (slot && is_free(world, actor, slot) &&
+        aspects_check_not_worn(world->content, actor, def, slot, &unfit))
+        wear(world, actor, item, slot);
+    else bag_stow(world, actor, item->id, PLACE_BAG);
 }
 
 void equipment_take_all_off(struct world *world, struct actor *actor) {
-EACH_POINTER (slot, &world->content->slots) {
-if (actor->equipment[slot->is.index].def) take_off(world, actor, slot, NO_CELL);
-}
-holdings_changed(world, actor);
+    EACH_POINTER (slot, &world->content->slots) {
+        if (actor->equipment[slot->is.index].def) take_off(world, actor, slot, NO_CELL);
+    }
+    holdings_changed(world, actor);
 }
 
 void equipment_shed_unfit(struct world *world, struct actor *actor) {
-for (uint32_t i = 0; i < world->content->slots.count;) {
-const struct slot_def *slot = world->content->slots.at[i++];
-const struct item *item = item_find(actor, actor->equipment[slot->is.index].item);
-struct error unmet;
-if (!item || equipment_check_requirement(world, actor, item, slot, &unmet)) continue;
-take_off(world, actor, slot, NO_CELL);
-holdings_changed(world, actor);
-i = 0; /* it may have been what let another be worn */
-}
+    for (uint32_t i = 0; i < world->content->slots.count;) {
+        const struct slot_def *slot = world->content->slots.at[i++];
+        const struct item *item = item_find(actor, actor->equipment[slot->is.index].item);
+        struct error unmet;
+        if (!item || equipment_check_requirement(world, actor, item, slot, &unmet)) continue;
+        take_off(world, actor, slot, NO_CELL);
+        holdings_changed(world, actor);
+        i = 0; /* it may have been what let another be worn */
+    }
 }
 
 struct equip_arguments {
@@ -298,7 +309,7 @@ static bool handle_equip(const struct command *command, const void *given) {
     struct item *item = item_choose(actor, arguments->item, PLACE_BAG, command->error);
     if (!item) return false;
     if (!item_check_own(actor, item, command->error)) return false;
-if (item->place == PLACE_OVERFLOW)
+    if (item->place == PLACE_OVERFLOW)
         return refuse(command->error, ERROR_WRONG_STATE, "that %s is in overflow; claim it first",
                       item->def->is.id);
     if (item->place == PLACE_STASH) return item_check_can_part(item, "worn", false, command->error);
@@ -306,7 +317,8 @@ if (item->place == PLACE_OVERFLOW)
         equipment_choose_slot(world, actor, item->def, arguments->slot, command->error);
     if (!slot) return false;
     if (item->place == PLACE_EQUIPPED) return !arguments->slot || change_slot(command, item, slot);
-    if (!aspects_check_not_worn(world->content, actor, item->def, slot, command->error) || !equipment_check_requirement(world, actor, item, slot, command->error) ||
+    if (!aspects_check_not_worn(world->content, actor, item->def, slot, command->error) ||
+        !equipment_check_requirement(world, actor, item, slot, command->error) ||
         !check_room_to_wear(command, item, slot))
         return false;
 
@@ -324,7 +336,8 @@ const struct command_spec equip_command = {
                        "What to wear. From a stack, one is worn.", .required = true},
                       {AT(equip_arguments, slot), FIELD_REF,
                        "By default the first that fits and is free, else the first that fits.",
-                       .kind = KIND_SLOT}, UNIT_FIELD)},
+                       .kind = KIND_SLOT},
+                      UNIT_FIELD)},
     .handle = handle_equip,
 };
 
@@ -351,6 +364,7 @@ static bool handle_unequip(const struct command *command, const void *given) {
 const struct command_spec unequip_command = {
     .op = {"unequip", "Puts what a slot holds into the bag.", .keyed = true,
            .arguments = FIELDS({AT(unequip_arguments, slot), FIELD_REF, "Which.", .required = true,
-                                .kind = KIND_SLOT}, UNIT_FIELD)},
+                                .kind = KIND_SLOT},
+                               UNIT_FIELD)},
     .handle = handle_unequip,
 };

@@ -27,7 +27,7 @@ void goods_give(const struct scene *scene, struct actor *actor, const struct goo
         return;
     }
     count = aspects_convert_duplicates(world, actor, goods->item, count);
-if (goods_are_rolled(goods) && !actor->is_trial) {
+    if (goods_are_rolled(goods) && !actor->is_trial) {
         struct scene finding = *scene;
         finding.item.level = goods_level(scene, goods);
         finding.roles[ROLE_HOLDER] = participant_of(actor);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "game/economy/trade.h"
-#include "game/quests/quests.h"
 #include "game/items/equipment.h"
+#include "game/quests/quests.h"
 #include "game/roster/roster.h"
 #include "game/stats/values.h"
 
@@ -26,24 +26,30 @@ struct item *item_list_find(const struct item_list *list, uint64_t id) {
 }
 
 struct item *item_find(const struct actor *actor, uint64_t id) {
-    actor = actor_keeper(actor);struct item *item = item_list_find(&actor->items, id);
+    actor = actor_keeper(actor);
+    struct item *item = item_list_find(&actor->items, id);
     return item || !actor->estate ? item : item_list_find(&actor->estate->stash, id);
 }
 
 struct actor *item_wearer(const struct actor *actor, const struct item *item) {
-EACH_POINTER (unit, &actor_keeper(actor)->units) {
-if (unit->id == item->wearer) return unit;
-}
-return actor_keeper(actor);
+    EACH_POINTER (unit, &actor_keeper(actor)->units) {
+        if (unit->id == item->wearer) return unit;
+    }
+    return actor_keeper(actor);
 }
 
 bool item_check_own(const struct actor *actor, const struct item *item, struct error *error) {
-const struct actor *wearer = item_wearer(actor, item);
-return item->place != PLACE_EQUIPPED || wearer->id == actor->id ||
-refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("item", item->def->is.id), TEXT_DETAIL("reason", "worn_by_another")), "%s is wearing that %s; unequip it first", actor_name(wearer), item->def->is.id);
+    const struct actor *wearer = item_wearer(actor, item);
+    return item->place != PLACE_EQUIPPED || wearer->id == actor->id ||
+           refuse_with(error, ERROR_WRONG_STATE,
+                       DETAILS(TEXT_DETAIL("item", item->def->is.id),
+                               TEXT_DETAIL("reason", "worn_by_another")),
+                       "%s is wearing that %s; unequip it first", actor_name(wearer),
+                       item->def->is.id);
 }
 
-static struct item_list *list_for(const struct actor *actor, enum place place) {actor = actor_keeper(actor);
+static struct item_list *list_for(const struct actor *actor, enum place place) {
+    actor = actor_keeper(actor);
     return place == PLACE_STASH ? &actor->estate->stash : (struct item_list *)&actor->items;
 }
 
@@ -97,7 +103,8 @@ bool item_check_count(const struct item *item, int64_t count, struct error *erro
 
 void ledger_note(struct world *world, const struct actor *actor, const struct item *item,
                  const struct definition *def, int64_t change) {
-    if (actor->is_trial || !change) return;actor = actor_keeper(actor);
+    if (actor->is_trial || !change) return;
+    actor = actor_keeper(actor);
     array_push(&world->ledger,
                (struct ledger_entry){
                    actor->account, item && item->place == PLACE_STASH ? 0 : actor->id,
@@ -127,7 +134,8 @@ static struct item *enlist(struct actor *actor, struct item item) {
 }
 
 void item_set_count(struct world *world, struct actor *actor, struct item *item, int64_t count) {
-    if (count == item->count) return;actor = actor_keeper(actor);
+    if (count == item->count) return;
+    actor = actor_keeper(actor);
     touch_parts(world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id, PARTS_ITEM_COUNT);
     ledger_note(world, actor, item, &item->def->is, count - item->count);
     item->count = count;
@@ -144,10 +152,13 @@ static uint32_t parts_of_place(enum place place) {
 
 struct item *item_move(struct world *world, struct actor *actor, struct item *item,
                        enum place place, uint32_t position) {
-    const actor_id wearer = place == PLACE_EQUIPPED && actor->leader ? actor->id : 0;actor = actor_keeper(actor);const uint32_t parts = parts_of_place(item->place) | parts_of_place(place) |
+    const actor_id wearer = place == PLACE_EQUIPPED && actor->leader ? actor->id : 0;
+    actor = actor_keeper(actor);
+    const uint32_t parts = parts_of_place(item->place) | parts_of_place(place) |
                            (place == item->place ? 0 : PARTS_ITEM_PLACE);
     touch_parts(world, actor, CHANGE_ITEM, VISIBLE_OWNER, item->id, parts);
-    struct item moved = *item; moved.wearer = wearer;
+    struct item moved = *item;
+    moved.wearer = wearer;
     moved.place = place;
     moved.position = position;
     if ((place == PLACE_STASH) == (item->place == PLACE_STASH)) {
@@ -162,13 +173,14 @@ struct item *item_move(struct world *world, struct actor *actor, struct item *it
 
 struct item *item_insert(struct world *world, struct actor *actor, struct item item) {
     actor = actor_keeper(actor);
-/* A trial's ids are far above any real one. */
+    /* A trial's ids are far above any real one. */
     const uint64_t last = actor->items.count ? actor->items.at[actor->items.count - 1].id : 0;
     const uint32_t parts = PARTS_NEW | (item.id ? PARTS_ITEM_RETURNED : 0);
     if (!item.id) item.id = actor->is_trial ? (last | UINT64_C(1) << 62U) + 1 : world_new_id(world);
     if (!actor->is_trial) world->work_left--;
     item.place = PLACE_OVERFLOW;
-    item.position = 0; item.wearer = 0;
+    item.position = 0;
+    item.wearer = 0;
     touch_parts(world, actor, CHANGE_ITEM, VISIBLE_OWNER, item.id, parts);
     ledger_note(world, actor, &item, &item.def->is, item.count);
     return enlist(actor, item);
@@ -190,11 +202,12 @@ struct item item_extract(struct world *world, struct actor *actor, struct item *
 
 void holdings_changed(struct world *world, struct actor *actor) {
     if (!actor->is_trial) {
-actor = actor_keeper(actor);
-quests_recount(world, actor);
-if (actor->trade) trade_review(world, actor);
-roster_pass_on(world, actor);
-}
-equipment_review_relics(world, actor);
-values_pass_on(world, actor, VALUE_FACTS); values_settle(world, actor);
+        actor = actor_keeper(actor);
+        quests_recount(world, actor);
+        if (actor->trade) trade_review(world, actor);
+        roster_pass_on(world, actor);
+    }
+    equipment_review_relics(world, actor);
+    values_pass_on(world, actor, VALUE_FACTS);
+    values_settle(world, actor);
 }

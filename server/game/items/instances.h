@@ -1,6 +1,7 @@
 /* Item instances. Each is in exactly one place, and every change to who holds how many goes through
  * here, which is what writes the ledger. End a change made of these steps with holdings_changed. On
- * a trial they tell nobody, own no roll and leave the stash alone. For a unit, they work on its leader's items. */
+ * a trial they tell nobody, own no roll and leave the stash alone. For a unit, they work on its
+ * leader's items. */
 #pragma once
 
 #include "content/op.h"

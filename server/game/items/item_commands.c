@@ -1,9 +1,9 @@
 #include "game/items/item_commands.h"
 
+#include "game/battle/turns.h"
 #include "game/items/bag.h"
 #include "game/items/equipment.h"
 #include "game/logic/plans.h"
-#include "game/battle/turns.h"
 #include "game/scene.h"
 
 enum { USES_AT_ONCE_MAX = 1000 };
@@ -46,8 +46,12 @@ static bool check_usable(const struct command *command, const struct item_argume
     if (item->place == PLACE_STASH) return item_check_can_part(item, "used", false, command->error);
     if (arguments->count * def->on_use.count > STEP_WORK_MAX / 2)
         return refuse(command->error, ERROR_LIMIT_REACHED, "use fewer of %s at once", def->is.id);
-    if (command->actor->battle && !turns_check_actions(command->actor, arguments->count, command->error)) return false;
-return item_check_own(command->actor, item, command->error) && check_enough(command->actor, arguments, item, command->error) && equipment_check_requirement(command->world, command->actor, item, NULL, command->error);
+    if (command->actor->battle &&
+        !turns_check_actions(command->actor, arguments->count, command->error))
+        return false;
+    return item_check_own(command->actor, item, command->error) &&
+           check_enough(command->actor, arguments, item, command->error) &&
+           equipment_check_requirement(command->world, command->actor, item, NULL, command->error);
 }
 
 static bool handle_use(const struct command *command, const void *given) {
@@ -63,17 +67,21 @@ static bool handle_use(const struct command *command, const void *given) {
     if (!plan_check(&plan, &act, &def->on_use, arguments->count, command->error)) return false;
 
     if (command->actor->battle) turns_spend_actions(command->actor->battle, arguments->count);
-if (def->consumed) use_up(command->world, command->actor, arguments);
+    if (def->consumed) use_up(command->world, command->actor, arguments);
     plan_run(&plan, &act, &def->on_use, arguments->count);
     return true;
 }
 
 const struct command_spec item_use_command = {
-    .op = {"item.use", "Runs an item's `on_use`, and uses it up. In a battle each takes an action.", .keyed = true,
+    .op = {"item.use", "Runs an item's `on_use`, and uses it up. In a battle each takes an action.",
+           .keyed = true,
            .arguments =
                FIELDS({AT(item_arguments, item), FIELD_ITEM, "What to use.", .required = true},
                       {AT(item_arguments, count), FIELD_WHOLE, "How many.", .fallback = "1",
-                       .min = 1, .max = USES_AT_ONCE_MAX}, UNIT_FIELD)}, .handle = handle_use, .in_battle = BATTLE_DEED,
+                       .min = 1, .max = USES_AT_ONCE_MAX},
+                      UNIT_FIELD)},
+    .handle = handle_use,
+    .in_battle = BATTLE_DEED,
 };
 
 static bool handle_destroy(const struct command *command, const void *given) {

@@ -16,7 +16,7 @@ static bool step_thinking(struct act *act, struct frame *frame) {
         return true;
     }
     if (actor->battle) return true; /* it thinks on its turns instead */
-bool is_busy = false;
+    bool is_busy = false;
     struct actor *target = def->aggro ? hunting_think(world, actor, &is_busy) : NULL;
     act->scene.roles[ROLE_TARGET] = participant_of(target);
     act->aim = (struct optional_point){0};

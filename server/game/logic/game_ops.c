@@ -29,8 +29,11 @@ static bool handle_game_op(const struct command *command, const void *given) {
     const struct op_def *def = ((const struct op_call *)given)->def;
     if (command->actor->dead && !def->when_dead)
         return refuse(command->error, ERROR_WRONG_STATE, "you are dead");
-    if (command->actor->battle && !def->in_battle) return refuse_with(command->error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("reason", "in_battle")), "you cannot do that in a battle");
-/* The arguments live in a snippet, because a wait outlives the request. */
+    if (command->actor->battle && !def->in_battle)
+        return refuse_with(command->error, ERROR_WRONG_STATE,
+                           DETAILS(TEXT_DETAIL("reason", "in_battle")),
+                           "you cannot do that in a battle");
+    /* The arguments live in a snippet, because a wait outlives the request. */
     struct act act = {.scene = scene_of(command->world, command->actor),
                       .origin = &def->is,
                       .snippet = snippet_hold(memory_new(1, sizeof(struct snippet)))};
@@ -49,4 +52,5 @@ static bool handle_game_op(const struct command *command, const void *given) {
     return ok;
 }
 
-const struct command_spec game_op_command = {.handle = handle_game_op, .when_dead = true, .in_battle = BATTLE_ANY_TIME};
+const struct command_spec game_op_command = {
+    .handle = handle_game_op, .when_dead = true, .in_battle = BATTLE_ANY_TIME};

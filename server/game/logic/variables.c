@@ -10,7 +10,8 @@ static double *const *home_of(const struct world *world, const struct actor *act
                               enum variable_scope scope) {
     if (scope == VARIABLE_OF_WORLD) return &world->variables;
     if (!actor) return NULL;
-    if (scope == VARIABLE_OF_ZONE) return &actor->zone->variables; if (scope != VARIABLE_OF_ACTOR) actor = actor_keeper(actor);
+    if (scope == VARIABLE_OF_ZONE) return &actor->zone->variables;
+    if (scope != VARIABLE_OF_ACTOR) actor = actor_keeper(actor);
     if (scope != VARIABLE_OF_ACCOUNT) return &actor->variables;
     return actor->estate ? &actor->estate->variables : NULL;
 }
@@ -63,11 +64,13 @@ static void note_write(struct world *world, struct variable_write write) {
 
 void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
                   double value, const struct actor *setter) {
-    if (actor && (def->scope == VARIABLE_OF_CHARACTER || def->scope == VARIABLE_OF_ACCOUNT)) actor = actor_keeper(actor);
-double **home = (double **)home_of(world, actor, def->scope);
+    if (actor && (def->scope == VARIABLE_OF_CHARACTER || def->scope == VARIABLE_OF_ACCOUNT))
+        actor = actor_keeper(actor);
+    double **home = (double **)home_of(world, actor, def->scope);
     if (!home || !isfinite(value) || variable_get(world, actor, def) == value) return;
     variable_restore(world->content, home, def, value);
-    const bool is_shared = def->scope >= VARIABLE_OF_ZONE; world->shared_changes += def->scope != VARIABLE_OF_ACTOR;
+    const bool is_shared = def->scope >= VARIABLE_OF_ZONE;
+    world->shared_changes += def->scope != VARIABLE_OF_ACTOR;
     const bool is_of_instance = def->scope == VARIABLE_OF_ZONE && actor->zone->def->instanced;
     if ((is_shared && !is_of_instance) ||
         (!is_shared && def->scope != VARIABLE_OF_ACTOR && actor_is_character(actor))) {
@@ -81,8 +84,11 @@ double **home = (double **)home_of(world, actor, def->scope);
         EACH_POINTER (zone, &world->zones) tell_zone(world, zone, def);
     } else if (def->scope == VARIABLE_OF_ZONE) {
         tell_zone(world, actor->zone, def);
-    } else { tell(world, actor, def);
-for (uint32_t i = 0; def->scope != VARIABLE_OF_ACTOR && i < actor->units.count; i++) tell(world, actor->units.at[i], def); }
+    } else {
+        tell(world, actor, def);
+        for (uint32_t i = 0; def->scope != VARIABLE_OF_ACTOR && i < actor->units.count; i++)
+            tell(world, actor->units.at[i], def);
+    }
 }
 
 void variables_restored(struct world *world) {

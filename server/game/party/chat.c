@@ -129,7 +129,8 @@ const struct command_spec chat_command = {
                                {AT(chat_arguments, actor), FIELD_ID, "Whom a whisper is for."},
                                {AT(chat_arguments, name), FIELD_TEXT,
                                 "Or that player's name, exactly.", .min = 1, .max = 64})},
-    .handle = handle_chat, .in_battle = BATTLE_ANY_TIME,
+    .handle = handle_chat,
+    .in_battle = BATTLE_ANY_TIME,
     .when_dead = true,
 };
 
@@ -163,12 +164,14 @@ const struct command_spec chat_block_command = {
            "Stops a player's messages, invitations and requests to trade from reaching this "
            "character.",
            .keyed = true, .arguments = block_fields},
-    .handle = handle_block, .in_battle = BATTLE_ANY_TIME,
+    .handle = handle_block,
+    .in_battle = BATTLE_ANY_TIME,
     .when_dead = true,
 };
 
 const struct command_spec chat_unblock_command = {
     .op = {"chat.unblock", "Undoes that.", .keyed = true, .arguments = block_fields},
-    .handle = handle_unblock, .in_battle = BATTLE_ANY_TIME,
+    .handle = handle_unblock,
+    .in_battle = BATTLE_ANY_TIME,
     .when_dead = true,
 };

@@ -13,6 +13,7 @@ static void tell_members(struct world *world, const struct party *party) {
 
 static void tell_summons(struct world *world, const struct actor *master) {
     EACH (id, &master->summons) actor_find(world, *id)->master_party = party_id_of(master);
+    EACH_POINTER (unit, &master->units) unit->master_party = party_id_of(master);
 }
 
 static void add_member(struct world *world, struct party *party, struct actor *actor) {

@@ -1,5 +1,7 @@
 #include "game/progression/aspects.h"
 
+#include <inttypes.h>
+
 #include "base/number.h"
 #include "game/items/equipment.h"
 #include "game/items/instances.h"
@@ -25,10 +27,12 @@ static void set_mastery(struct world *world, struct actor *character, struct mas
     touch_key(world, character, CHANGE_ASPECT, VISIBLE_OWNER, mastery.def->is.index);
 }
 
-void aspects_add_xp(struct world *world, struct actor *actor, const struct item_def *def, int64_t xp) {
+void aspects_add_xp(struct world *world, struct actor *actor, const struct item_def *def,
+                    int64_t xp) {
     const struct mastery before = aspects_mastery(actor, def);
     if (xp && !actor->is_trial)
-        set_mastery(world, actor_keeper(actor), (struct mastery){def, before.tier, whole_min(before.xp + xp, WHOLE_MAX)});
+        set_mastery(world, actor_keeper(actor),
+                    (struct mastery){def, before.tier, whole_min(before.xp + xp, WHOLE_MAX)});
 }
 
 void aspects_forget(struct world *world, struct actor *character, const struct item_def *def) {
@@ -38,14 +42,16 @@ void aspects_forget(struct world *world, struct actor *character, const struct i
     touch_key(world, character, CHANGE_ASPECT, VISIBLE_OWNER, def->is.index);
 }
 
-static bool wears(const struct content *content, const struct actor *actor, const struct item_def *def) {
+static bool wears(const struct content *content, const struct actor *actor,
+                  const struct item_def *def) {
     for (uint32_t i = 0; i < content->slots.count; i++) {
         if (actor->equipment[i].def == def) return true;
     }
     return false;
 }
 
-bool aspects_have_synergy(const struct content *content, const struct actor *actor, const struct synergy_def *synergy) {
+bool aspects_have_synergy(const struct content *content, const struct actor *actor,
+                          const struct synergy_def *synergy) {
     return wears(content, actor, synergy->pair.at[0]) && wears(content, actor, synergy->pair.at[1]);
 }
 
@@ -56,7 +62,9 @@ void aspects_add_sources(struct world *world, struct actor *actor) {
         if (!worn->def) continue;
         const int64_t reached = aspects_mastery(actor, worn->def).tier;
         for (uint32_t tier = 0; tier < worn->def->tiers.count && tier <= reached; tier++)
-            array_push(&actor->gear_sources, (struct gear_source){&worn->def->is, &worn->def->tiers.at[tier].grants, worn->item, worn->serial});
+            array_push(&actor->gear_sources,
+                       (struct gear_source){&worn->def->is, &worn->def->tiers.at[tier].grants,
+                                            worn->item, worn->serial});
     }
     EACH_POINTER (synergy, &content->synergies) {
         if (aspects_have_synergy(content, actor, synergy))
@@ -65,9 +73,14 @@ void aspects_add_sources(struct world *world, struct actor *actor) {
     if (content->synergies.count) touch(world, actor, CHANGE_SYNERGIES, VISIBLE_OWNER);
 }
 
-bool aspects_check_not_worn(const struct content *content, const struct actor *actor, const struct item_def *def, const struct slot_def *slot, struct error *error) {
-    return !def->aspect || actor->equipment[slot->is.index].def == def || !wears(content, actor, def) ||
-           refuse_with(error, ERROR_FORBIDDEN, DETAILS(TEXT_DETAIL("item", def->is.id), TEXT_DETAIL("reason", "duplicate")), "%s already has the aspect %s", actor_name(actor), def->is.id);
+bool aspects_check_not_worn(const struct content *content, const struct actor *actor,
+                            const struct item_def *def, const struct slot_def *slot,
+                            struct error *error) {
+    return !def->aspect || actor->equipment[slot->is.index].def == def ||
+           !wears(content, actor, def) ||
+           refuse_with(error, ERROR_FORBIDDEN,
+                       DETAILS(TEXT_DETAIL("item", def->is.id), TEXT_DETAIL("reason", "duplicate")),
+                       "%s already has the aspect %s", actor_name(actor), def->is.id);
 }
 
 static bool owns(const struct actor *character, const struct item_def *def) {
@@ -77,7 +90,8 @@ static bool owns(const struct actor *character, const struct item_def *def) {
     return false;
 }
 
-int64_t aspects_convert_duplicates(struct world *world, struct actor *actor, const struct item_def *def, int64_t count) {
+int64_t aspects_convert_duplicates(struct world *world, struct actor *actor,
+                                   const struct item_def *def, int64_t count) {
     const struct aspects_def *rules = &world->content->game.aspects;
     if (!def->aspect || rules->duplicate == DUPLICATE_KEPT || !count) return count;
     struct actor *character = actor_keeper(actor);
@@ -86,10 +100,15 @@ int64_t aspects_convert_duplicates(struct world *world, struct actor *actor, con
     struct scene scene = scene_of(world, character);
     scene.item.level = 1;
     scene.item.value = formula_or(def->value, &scene, 0);
-    const int64_t amount = number_to_count(number_floor(formula_value(rules->amount, &scene)) * (double)duplicates);
+    const int64_t amount =
+        number_to_count(number_floor(formula_value(rules->amount, &scene)) * (double)duplicates);
     if (rules->currency) wallet_add(world, character, rules->currency, amount);
     else aspects_add_xp(world, character, def, amount);
-    report_event(world, (struct event){.kind = EVENT_DUPLICATE, .visible = VISIBLE_OWNER, .target = character->id, .name = def->is.id, .amount = (double)amount});
+    report_event(world, (struct event){.kind = EVENT_DUPLICATE,
+                                       .visible = VISIBLE_OWNER,
+                                       .target = character->id,
+                                       .name = def->is.id,
+                                       .amount = (double)amount});
     return count - duplicates;
 }
 
@@ -97,20 +116,32 @@ struct upgrade_arguments {
     const struct item_def *aspect;
 };
 
-static bool check_upgrade(const struct scene *scene, const struct item_def *def, struct error *error) {
+static bool check_upgrade(const struct scene *scene, const struct item_def *def,
+                          struct error *error) {
     const struct actor *actor = scene->roles[ROLE_HOLDER].actor;
     const struct mastery mastery = aspects_mastery(actor, def);
     const char *id = def->is.id;
-    if (!def->aspect) return refuse_with(error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("item", id)), "%s is not an aspect", id);
-    if (!owns(actor, def)) return refuse_with(error, ERROR_NOT_FOUND, DETAILS(TEXT_DETAIL("item", id)), "you have no %s", id);
+    if (!def->aspect)
+        return refuse_with(error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("item", id)),
+                           "%s is not an aspect", id);
+    if (!owns(actor, def))
+        return refuse_with(error, ERROR_NOT_FOUND, DETAILS(TEXT_DETAIL("item", id)),
+                           "you have no %s", id);
     if (mastery.tier + 1 >= def->tiers.count)
-        return refuse_with(error, ERROR_LIMIT_REACHED, DETAILS(TEXT_DETAIL("item", id), NUMBER_DETAIL("max", mastery.tier)), "%s is at its highest tier", id);
+        return refuse_with(error, ERROR_LIMIT_REACHED,
+                           DETAILS(TEXT_DETAIL("item", id), NUMBER_DETAIL("max", mastery.tier)),
+                           "%s is at its highest tier", id);
     const struct aspect_tier *next = &def->tiers.at[mastery.tier + 1];
     if (mastery.xp < next->xp)
-        return refuse_with(error, ERROR_NOT_ENOUGH, DETAILS(TEXT_DETAIL("item", id), NUMBER_DETAIL("need", next->xp), NUMBER_DETAIL("have", mastery.xp)),
-                           "the next tier of %s needs %" PRId64 " experience; it has %" PRId64, id, next->xp, mastery.xp);
+        return refuse_with(error, ERROR_NOT_ENOUGH,
+                           DETAILS(TEXT_DETAIL("item", id), NUMBER_DETAIL("need", next->xp),
+                                   NUMBER_DETAIL("have", mastery.xp)),
+                           "the next tier of %s needs %" PRId64 " experience; it has %" PRId64, id,
+                           next->xp, mastery.xp);
     EACH (cost, &next->costs) {
-        if (!wallet_check_has(actor, cost->of, number_to_count(formula_value(cost->formula, scene)), error)) return false;
+        if (!wallet_check_has(actor, cost->of, number_to_count(formula_value(cost->formula, scene)),
+                              error))
+            return false;
     }
     return requirement_check(scene, next->requirement, "item", &def->is, error);
 }
@@ -125,9 +156,11 @@ static bool handle_upgrade(const struct command *command, const void *given) {
     const struct mastery before = aspects_mastery(actor, def);
     const struct aspect_tier *next = &def->tiers.at[before.tier + 1];
     ARRAY(int64_t) prices = {0}; /* all are worked out before any is paid, as they were checked */
-    EACH (cost, &next->costs) array_push(&prices, number_to_count(formula_value(cost->formula, &scene)));
+    EACH (cost, &next->costs)
+        array_push(&prices, number_to_count(formula_value(cost->formula, &scene)));
     world->cause.by = def->is.id;
-    for (uint32_t i = 0; i < prices.count; i++) wallet_add(world, actor, next->costs.at[i].of, -prices.at[i]);
+    for (uint32_t i = 0; i < prices.count; i++)
+        wallet_add(world, actor, next->costs.at[i].of, -prices.at[i]);
     array_free(&prices);
     set_mastery(world, actor, (struct mastery){def, before.tier + 1, before.xp - next->xp});
     equipment_derive_sources(world, actor);
@@ -138,8 +171,10 @@ static bool handle_upgrade(const struct command *command, const void *given) {
 }
 
 const struct command_spec aspect_upgrade_command = {
-    .op = {"aspect.upgrade", "Raises an aspect to its next tier, for whoever wears it.", .keyed = true,
-           .arguments = FIELDS({AT(upgrade_arguments, aspect), FIELD_REF, "Its definition.", .required = true, .kind = KIND_ITEM}),
+    .op = {"aspect.upgrade", "Raises an aspect to its next tier, for whoever wears it.",
+           .keyed = true,
+           .arguments = FIELDS({AT(upgrade_arguments, aspect), FIELD_REF, "Its definition.",
+                                .required = true, .kind = KIND_ITEM}),
            .result = FIELDS({RESULT("tier"), FIELD_WHOLE, "Its tier now.", .required = true})},
     .handle = handle_upgrade,
     .when_dead = true,

@@ -18,21 +18,25 @@ struct quote {
     bool has_skills;
 };
 
-static bool make_quote(const struct command *command, const struct respec_arguments *arguments, struct quote *quote) {
+static bool make_quote(const struct command *command, const struct respec_arguments *arguments,
+                       struct quote *quote) {
     const struct content *content = command->world->content;
     struct actor *actor = command->actor;
-    if (content->game.respec.policy == RESPEC_OFF) return refuse(command->error, ERROR_FORBIDDEN, "this game has no respec");
+    if (content->game.respec.policy == RESPEC_OFF)
+        return refuse(command->error, ERROR_FORBIDDEN, "this game has no respec");
     quote->has_skills = arguments->points != RESPEC_ATTRIBUTES && actor->skills.count;
     quote->skill_points = quote->has_skills ? skills_spent(actor) : 0;
     for (uint32_t i = 0; arguments->points != RESPEC_SKILLS && i < content->stats.count; i++)
-        quote->attribute_points = whole_min(quote->attribute_points + actor->allocated[i], WHOLE_MAX);
+        quote->attribute_points =
+            whole_min(quote->attribute_points + actor->allocated[i], WHOLE_MAX);
     struct scene scene = scene_of(command->world, actor);
     scene.amount = (double)(quote->skill_points + quote->attribute_points);
     quote->price = number_to_count(number_ceil(formula_or(content->game.respec.price, &scene, 0)));
     return true;
 }
 
-static void write_quote(struct buffer *out, const struct respec_def *respec, const struct quote *quote) {
+static void write_quote(struct buffer *out, const struct respec_def *respec,
+                        const struct quote *quote) {
     write_integer(out, "skill_points", quote->skill_points);
     write_integer(out, "attribute_points", quote->attribute_points);
     write_integer(out, "price", quote->price);
@@ -56,9 +60,11 @@ static bool handle_respec(const struct command *command, const void *given) {
     const struct scene scene = scene_of(world, actor);
     struct quote quote = {0};
     if (!make_quote(command, given, &quote)) return false;
-    if (!quote.has_skills && !quote.attribute_points) return refuse(command->error, ERROR_WRONG_STATE, "there is nothing to take back");
+    if (!quote.has_skills && !quote.attribute_points)
+        return refuse(command->error, ERROR_WRONG_STATE, "there is nothing to take back");
     if (!reach_check_near(world, actor_keeper(actor), respec->keeper, command->error) ||
-        !requirement_check(&scene, respec->requirement, "op", &(struct definition){.id = "respec"}, command->error) ||
+        !requirement_check(&scene, respec->requirement, "op", &(struct definition){.id = "respec"},
+                           command->error) ||
         (quote.price && !wallet_check_has(actor, respec->currency, quote.price, command->error)))
         return false;
 
@@ -79,7 +85,8 @@ static bool handle_price(const struct command *command, const void *given) {
 }
 
 static const struct field argument_fields[] = {
-    {AT(respec_arguments, points), FIELD_CHOICE, "Which kind.", .choices = CHOICES("all", "skills", "attributes"), .fallback = "\"all\""},
+    {AT(respec_arguments, points), FIELD_CHOICE, "Which kind.",
+     .choices = CHOICES("all", "skills", "attributes"), .fallback = "\"all\""},
     UNIT_FIELD,
     {0},
 };
@@ -93,13 +100,16 @@ static const struct field quote_fields[] = {
 };
 
 const struct command_spec respec_command = {
-    .op = {"respec", "Takes back every point that was spent. Gear whose `requires` no longer holds comes off, into the bag or overflow.",
+    .op = {"respec",
+           "Takes back every point that was spent. Gear whose `requires` no longer holds comes "
+           "off, into the bag or overflow.",
            argument_fields, quote_fields, .keyed = true},
     .handle = handle_respec,
 };
 
 const struct command_spec respec_price_command = {
-    .op = {"respec.price", "Says what `respec` would cost and give back.", argument_fields, quote_fields},
+    .op = {"respec.price", "Says what `respec` would cost and give back.", argument_fields,
+           quote_fields},
     .handle = handle_price,
     .when_dead = true,
     .is_query = true,

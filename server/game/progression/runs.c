@@ -11,20 +11,22 @@
 #include "game/logic/plans.h"
 #include "game/logic/variables.h"
 #include "game/progression/aspects.h"
+#include "game/progression/honors.h"
 #include "game/requirements.h"
 #include "game/roster/roster.h"
 #include "game/scene.h"
-#include "game/progression/honors.h"
 #include "game/world/instances.h"
 
-const struct run_stage *run_next_stage(const struct run *run) {
-    return run->def && run->cleared < run->def->stages.count ? &run->def->stages.at[run->cleared] : NULL;
+const struct run_stage *run_next_stage(const struct run_state *run) {
+    return run->def && run->cleared < run->def->stages.count ? &run->def->stages.at[run->cleared]
+                                                             : NULL;
 }
 
-const struct battle_def *run_next_battle(const struct run *run) {
+const struct battle_def *run_next_battle(const struct run_state *run) {
     const struct run_stage *stage = run_next_stage(run);
     if (!stage || !stage->battles.count) return NULL;
-    return stage->battles.at[hash_scramble(run->seed + hash_scramble(run->cleared + 1)) % stage->battles.count];
+    return stage->battles
+        .at[hash_scramble(run->seed + hash_scramble(run->cleared + 1)) % stage->battles.count];
 }
 
 static struct act act_of(struct world *world, struct actor *character, const struct run_def *def) {
@@ -46,14 +48,17 @@ static void take_holdings(struct world *world, struct actor *character) {
         struct item *item = &character->items.at[i];
         if (!item->def->of_run) continue;
         if (item->place == PLACE_EQUIPPED)
-            equipment_set(world, item_wearer(character, item), world->content->slots.at[item->position], NULL);
+            equipment_set(world, item_wearer(character, item),
+                          world->content->slots.at[item->position], NULL);
         item_set_count(world, character, item, 0);
     }
     for (uint32_t i = character->masteries.count; i--;) {
-        if (character->masteries.at[i].def->of_run) aspects_forget(world, character, character->masteries.at[i].def);
+        if (character->masteries.at[i].def->of_run)
+            aspects_forget(world, character, character->masteries.at[i].def);
     }
     EACH_POINTER (currency, &world->content->currencies) {
-        if (currency->of_run) wallet_add(world, character, currency, -character->wallet[currency->is.index]);
+        if (currency->of_run)
+            wallet_add(world, character, currency, -character->wallet[currency->is.index]);
     }
     shops_forget_sales(character);
     holdings_changed(world, character);
@@ -62,7 +67,7 @@ static void take_holdings(struct world *world, struct actor *character) {
 static void clear_state(struct world *world, struct actor *character) {
     const struct ledger_cause outer = world->cause;
     world->cause = (struct ledger_cause){"run_end", character->run.def->is.id};
-    character->run = (struct run){0};
+    character->run = (struct run_state){0};
     touch(world, character, CHANGE_RUN, VISIBLE_OWNER);
     take_holdings(world, character);
     for (uint32_t i = character->units.count; i--;) {
@@ -80,8 +85,12 @@ void run_end(struct world *world, struct actor *character, bool is_won) {
     const struct run_def *def = character->run.def;
     if (!def || character->run.is_ending) return;
     character->run.is_ending = true;
-    report_event(world, (struct event){.kind = EVENT_RUN_ENDED, .visible = VISIBLE_OWNER, .target = character->id, .name = def->is.id,
-                                       .message = is_won ? "won" : "lost", .amount = character->run.cleared});
+    report_event(world, (struct event){.kind = EVENT_RUN_ENDED,
+                                       .visible = VISIBLE_OWNER,
+                                       .target = character->id,
+                                       .name = def->is.id,
+                                       .message = is_won ? "won" : "lost",
+                                       .amount = character->run.cleared});
     const uint32_t mark = world->firings.count;
     const struct act act = act_of(world, character, def);
     moment_raise(world, character, &(struct happening){MOMENT_RUN_END, .amount = is_won});
@@ -92,7 +101,7 @@ void run_end(struct world *world, struct actor *character, bool is_won) {
 }
 
 void run_clear_stage(struct world *world, struct actor *character) {
-    const struct run before = character->run;
+    const struct run_state before = character->run;
     const struct run_stage *stage = run_next_stage(&before);
     if (stage) {
         character->run.cleared++;
@@ -113,14 +122,16 @@ static bool handle_start(const struct command *command, const void *given) {
     struct world *world = command->world;
     struct actor *character = command->actor;
     if (character->run.def)
-        return refuse_with(command->error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("run", character->run.def->is.id)), "you are on the run %s", character->run.def->is.id);
+        return refuse_with(command->error, ERROR_WRONG_STATE,
+                           DETAILS(TEXT_DETAIL("run", character->run.def->is.id)),
+                           "you are on the run %s", character->run.def->is.id);
     struct act act = act_of(world, character, def);
     struct plan plan = {.asker = character, .overflows = true};
     if (!requirement_check(&act.scene, def->requirement, "run", &def->is, command->error) ||
         !plan_check(&plan, &act, &def->on_start, 1, command->error))
         return false;
 
-    character->run = (struct run){def, .seed = (uint32_t)random_next(&world->random)};
+    character->run = (struct run_state){def, .seed = (uint32_t)random_next(&world->random)};
     touch(world, character, CHANGE_RUN, VISIBLE_OWNER);
     reset_variables(world, character);
     instances_forget(world, character);
@@ -132,12 +143,14 @@ static bool handle_start(const struct command *command, const void *given) {
 
 const struct command_spec run_start_command = {
     .op = {"run.start", "Starts a run.", .keyed = true,
-           .arguments = FIELDS({AT(start_arguments, run), FIELD_REF, "Which.", .required = true, .kind = KIND_RUN})},
+           .arguments = FIELDS({AT(start_arguments, run), FIELD_REF, "Which.", .required = true,
+                                .kind = KIND_RUN})},
     .handle = handle_start,
 };
 
 static bool check_on_run(const struct command *command) {
-    return command->actor->run.def || refuse(command->error, ERROR_WRONG_STATE, "you are not on a run");
+    return command->actor->run.def ||
+           refuse(command->error, ERROR_WRONG_STATE, "you are not on a run");
 }
 
 static bool handle_next(const struct command *command, const void *given) {
@@ -147,16 +160,23 @@ static bool handle_next(const struct command *command, const void *given) {
     const struct run_def *def = character->run.def;
     const struct run_stage *stage = run_next_stage(&character->run);
     const struct scene scene = scene_of(command->world, character);
-    if (!def->stages.count) return refuse(command->error, ERROR_WRONG_STATE, "the run %s has no stages", def->is.id);
-    if (stage && !requirement_check(&scene, stage->requirement, "stage", &(struct definition){.id = stage->id}, command->error)) return false;
+    if (!def->stages.count)
+        return refuse(command->error, ERROR_WRONG_STATE, "the run %s has no stages", def->is.id);
+    if (stage && !requirement_check(&scene, stage->requirement, "stage",
+                                    &(struct definition){.id = stage->id}, command->error))
+        return false;
     const struct battle_def *battle = run_next_battle(&character->run);
-    if (battle) return battle_start(command->world, battle, &(struct battle_entry){character, .is_for_run = true}, command->error);
+    if (battle)
+        return battle_start(command->world, battle,
+                            &(struct battle_entry){character, .is_for_run = true}, command->error);
     run_clear_stage(command->world, character);
     return true;
 }
 
 const struct command_spec run_next_command = {
-    .op = {"run.next", "Starts the battle of the run's next stage, or clears a stage that has none.", .keyed = true},
+    .op = {"run.next",
+           "Starts the battle of the run's next stage, or clears a stage that has none.",
+           .keyed = true},
     .handle = handle_next,
 };
 

@@ -14,7 +14,8 @@ static inline int64_t skills_unspent(const struct actor *actor) {
 }
 
 /* Whether it could learn the next rank now. */
-bool skills_check_next(struct world *world, struct actor *actor, const struct skill_def *skill, struct error *error);
+bool skills_check_next(struct world *world, struct actor *actor, const struct skill_def *skill,
+                       struct error *error);
 /* Its level has been set, or has risen. */
 void skills_follow_level(struct world *world, struct actor *actor);
 /* Settle the actor's values after either. */

@@ -23,7 +23,8 @@ uint32_t roster_count_active(const struct actor *leader) {
 
 bool roster_is_active(const struct content *content, const struct actor *actor) {
     if (actor->leader) return actor->is_active;
-    return actor_is_character(actor) && (!content->game.roster.max || content->game.roster.leader_fights);
+    return actor_is_character(actor) &&
+           (!content->game.roster.max || content->game.roster.leader_fights);
 }
 
 static void note_roster(struct world *world, struct actor *leader) {
@@ -35,6 +36,7 @@ static void deploy(struct world *world, struct actor *unit) {
     /* All its times move, so its player is sent it anew. */
     touch(world, unit, CHANGE_LEFT, VISIBLE_PUBLIC);
     unit->zone = unit->leader->zone;
+    unit->z = 0;
     unit->pos = formation_place(world, unit);
     unit->facing = unit->leader->facing;
     actor_enter(world, unit);
@@ -50,11 +52,13 @@ void roster_set_active(struct world *world, struct actor *unit, bool is_active) 
     holdings_changed(world, leader);
 }
 
-struct actor *roster_recruit(struct world *world, struct actor *leader, struct recruiting recruiting) {
+struct actor *roster_recruit(struct world *world, struct actor *leader,
+                             struct recruiting recruiting) {
     const struct roster_def *rules = &world->content->game.roster;
     if (leader->units.count >= rules->max) return NULL;
     const bool has_room = roster_count_active(leader) < rules->active;
-    struct actor *unit = unit_blank(world, world_new_id(world), leader, recruiting.def, recruiting.name);
+    struct actor *unit =
+        unit_blank(world, world_new_id(world), leader, recruiting.def, recruiting.name);
     unit->values[VALUE_LEVEL] = (double)recruiting.level;
     unit->is_of_run = recruiting.is_of_run;
     unit_restored(world, unit);
@@ -82,7 +86,8 @@ void roster_on_release(struct world *world, uint64_t key) {
 
 void roster_enter(struct world *world, struct actor *leader) {
     for (uint32_t i = 0; i < leader->units.count; i++) {
-        if (leader->units.at[i]->is_active && !leader->units.at[i]->present) deploy(world, leader->units.at[i]);
+        if (leader->units.at[i]->is_active && !leader->units.at[i]->present)
+            deploy(world, leader->units.at[i]);
     }
 }
 

@@ -13,7 +13,8 @@ struct recruiting {
 };
 
 /* It is active if there is room. NULL if the roster is full. */
-struct actor *roster_recruit(struct world *world, struct actor *leader, struct recruiting recruiting);
+struct actor *roster_recruit(struct world *world, struct actor *leader,
+                             struct recruiting recruiting);
 /* Its gear goes back to the bag, and it is destroyed in a step of its own. */
 void roster_release(struct world *world, struct actor *unit);
 void roster_on_release(struct world *world, uint64_t key);

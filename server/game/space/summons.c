@@ -1,6 +1,9 @@
 #include "game/space/summons.h"
 
+#include "base/number.h"
 #include "game/alarms.h"
+#include "game/battle/battle.h"
+#include "game/battle/clock.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
 
@@ -29,14 +32,17 @@ int64_t summons_count(const struct world *world, const struct actor *master,
 struct actor *summons_call(struct world *world, struct actor *summoner,
                            struct summoning summoning) {
     struct actor *master = summoner->master ? actor_find(world, summoner->master) : summoner;
-    if (!master || master->zone != summoner->zone || !summoning.most) return NULL;
+    if (!master || master->zone != summoner->zone || !summoning.most ||
+        master->battle != master->zone->battle || (master->battle && master->battle->is_over))
+        return NULL;
     for (uint32_t i = 0; i < master->summons.count &&
                          summons_count(world, master, summoning.def) >= summoning.most;) {
         if (actor_find(world, master->summons.at[i])->def == summoning.def)
             dismiss(world, master, i);
         else i++;
     }
-    if (master->summons.count == SUMMONS_PER_ACTOR_MAX) {
+    if (master->summons.count == SUMMONS_PER_ACTOR_MAX ||
+        (master->battle && master->battle->combatants.count == COMBATANTS_MAX)) {
         world_report_limit(world, LIMIT_SUMMONS, summoning.def->is.id);
         return NULL;
     }
@@ -46,7 +52,10 @@ struct actor *summons_call(struct world *world, struct actor *summoner,
         world, summoning.def, master,
         movement_nearest_free(master->zone, summoning.pos, summoning.def->radius), summoning.level);
     array_push(&master->summons, summon->id);
-    if (summoning.duration_ms != FOREVER)
+    if (summoning.duration_ms != FOREVER && summon->combatant)
+        summon->combatant->turns_left =
+            whole_max(1, (summoning.duration_ms + TURN_MS - 1) / TURN_MS);
+    else if (summoning.duration_ms != FOREVER)
         alarm_set(world, summon, &summon->dismissal, world->now_ms + summoning.duration_ms,
                   ALARM_DISMISSAL, 0);
     return summon;

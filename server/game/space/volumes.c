@@ -15,6 +15,10 @@ static void wake(struct world *world, struct volume *volume) {
         alarm_set(world, NULL, &volume->alarm, world->now_ms, ALARM_VOLUME, volume->thing.id);
 }
 
+static int64_t now_of(const struct world *world, const struct volume *volume) {
+    return volume->goes_by_turns ? volume->clock_ms : world->now_ms;
+}
+
 static struct act act_of_volume(struct world *world, struct actor *owner,
                                 const struct volume *volume) {
     struct act act = act_of_thing(world, owner, &volume->cause, &volume->def->is);
@@ -30,7 +34,9 @@ static struct volume *make(const struct act *act, const struct volume_def *def, 
     struct volume *volume = memory_new(1, sizeof *volume);
     *volume = (struct volume){.def = def,
                               .follows = follows,
-                              .start_ms = world->now_ms,
+                              .start_ms = actor_now_ms(world, owner),
+                              .clock_ms = actor_now_ms(world, owner),
+                              .goes_by_turns = owner->battle != NULL,
                               .ends_ms = FOREVER,
                               .cause = cause_of(act, amount)};
     struct act own = act_of_thing(world, owner, &volume->cause, &def->is);
@@ -39,7 +45,7 @@ static struct volume *make(const struct act *act, const struct volume_def *def, 
     volume->region = region_of(&own, &def->area, around);
     if (def->duration)
         volume->ends_ms =
-            world->now_ms + number_seconds_to_ms(formula_value(def->duration, &own.scene));
+            volume->start_ms + number_seconds_to_ms(formula_value(def->duration, &own.scene));
     if (def->period)
         volume->period_ms =
             number_clamp(formula_value(def->period, &own.scene) * 1000, 1, (double)DURATION_MAX_MS);
@@ -49,7 +55,7 @@ static struct volume *make(const struct act *act, const struct volume_def *def, 
     array_push(&owner->volumes, volume->thing.id);
     array_push(&owner->zone->volumes, volume);
     wake(world, volume);
-    if (!owner->zone->review.set)
+    if (!owner->zone->review.set && !owner->battle)
         alarm_set(world, NULL, &owner->zone->review, world->now_ms + SWEEP_MS, ALARM_ZONE_REVIEW,
                   owner->zone->index);
     return volume;
@@ -214,7 +220,7 @@ void volumes_on_zone_review(struct world *world, uint64_t key) {
         has_filter |= volume->def->area.sieve.filter != NULL;
     }
     array_free(&finds);
-    if (has_filter || (zone->moving && zone->volumes.count))
+    if ((has_filter && !zone->battle) || (zone->moving && zone->volumes.count))
         alarm_set(world, NULL, &zone->review, world->now_ms + SWEEP_MS, ALARM_ZONE_REVIEW, key);
 }
 
@@ -304,13 +310,28 @@ void volumes_on_alarm(struct world *world, uint64_t key) {
     look(world, volume, &finds);
     let_out(world, volume, &finds);
     let_in(world, volume, &finds);
-    if (!volume->is_over && next_tick_ms(volume) <= whole_min(world->now_ms, volume->ends_ms)) {
+    if (!volume->is_over &&
+        next_tick_ms(volume) <= whole_min(now_of(world, volume), volume->ends_ms)) {
         EACH (found, &finds) run_on(world, volume, found->actor, &volume->def->on_tick);
         volume->ticks++;
     }
     array_free(&finds);
     const int64_t due_ms = whole_min(next_tick_ms(volume), volume->ends_ms);
-    if (volume->is_over || volume->ends_ms <= world->now_ms) end(world, volume);
-    else if (due_ms == FOREVER) alarm_clear(world, &volume->alarm);
-    else alarm_set(world, NULL, &volume->alarm, due_ms, ALARM_VOLUME, key);
+    const bool owes_tick = volume->goes_by_turns &&
+                           next_tick_ms(volume) <= whole_min(volume->clock_ms, volume->ends_ms);
+    if (volume->is_over || (volume->ends_ms <= now_of(world, volume) && !owes_tick))
+        end(world, volume);
+    else if (due_ms == FOREVER || (volume->goes_by_turns && !owes_tick))
+        alarm_clear(world, &volume->alarm);
+    else
+        alarm_set(world, NULL, &volume->alarm, owes_tick ? world->now_ms : due_ms, ALARM_VOLUME,
+                  key);
+}
+
+void volumes_end_turn(struct world *world, const struct actor *owner) {
+    EACH (id, &owner->volumes) {
+        struct volume *volume = id_map_get(&world->things, *id);
+        volume->clock_ms = actor_now_ms(world, owner);
+        wake(world, volume);
+    }
 }

@@ -16,6 +16,8 @@ struct volume {
     bool is_aura, is_over;
     int64_t start_ms, ends_ms, ticks, entered;
     double period_ms;
+    bool goes_by_turns;     /* in a battle, its times are on its owner's clock */
+    int64_t clock_ms;       /* that clock, as of the owner's last turn */
     ARRAY(actor_id) inside; /* by id */
     struct alarm alarm;
     struct cause cause;
@@ -27,6 +29,8 @@ void volume_place(const struct act *act, const struct volume_def *def, enum anch
 /* Each ends in a step of its own. `def` may be NULL for all; otherwise auras are spared. */
 void volumes_end(struct world *world, struct actor *owner, const struct volume_def *def);
 void volumes_review_auras(struct world *world, struct actor *actor);
+/* In a battle: they tick and run out when their owner's turn ends. */
+void volumes_end_turn(struct world *world, const struct actor *owner);
 /* One that left the zone and is back before anything looked comes into its volumes anew. */
 void volumes_notice_arrival(struct world *world, struct actor *actor);
 /* Whether the actor may get right across a small volume between two looks. */

@@ -4,8 +4,8 @@
 
 #include "base/number.h"
 #include "game/logic/hooks.h"
-#include "game/scene.h"
 #include "game/progression/skills.h"
+#include "game/scene.h"
 #include "game/stats/values.h"
 
 static int64_t capped_sum(int64_t a, int64_t b) {
@@ -15,7 +15,8 @@ static int64_t capped_sum(int64_t a, int64_t b) {
 static void gain_level(struct world *world, struct actor *actor) {
     actor->values[VALUE_LEVEL]++;
     touch(world, actor, CHANGE_LEVEL, VISIBLE_PUBLIC);
-    values_pass_on(world, actor, VALUE_LEVEL); skills_follow_level(world, actor);
+    values_pass_on(world, actor, VALUE_LEVEL);
+    skills_follow_level(world, actor);
     values_settle(world, actor);
     const struct scene scene = scene_of(world, actor);
     const int64_t points =
@@ -45,10 +46,10 @@ void levels_add_xp(struct world *world, struct actor *actor, int64_t amount) {
 }
 
 void levels_share_xp(struct world *world, struct actor *character, int64_t amount) {
-levels_add_xp(world, character, amount);
-EACH_POINTER (unit, &character->units) {
-if (unit->is_active) levels_add_xp(world, unit, amount);
-}
+    levels_add_xp(world, character, amount);
+    EACH_POINTER (unit, &character->units) {
+        if (unit->is_active) levels_add_xp(world, unit, amount);
+    }
 }
 
 struct allocate_arguments {
@@ -86,7 +87,8 @@ const struct command_spec allocate_command = {
            .arguments = FIELDS({AT(allocate_arguments, stat), FIELD_REF, "An `allocatable` stat.",
                                 .required = true, .kind = KIND_STAT},
                                {AT(allocate_arguments, points), FIELD_WHOLE, "How many.",
-                                .required = true, .min = 1}, UNIT_FIELD)},
+                                .required = true, .min = 1},
+                               UNIT_FIELD)},
     .handle = handle_allocate,
     .when_dead = true,
 };

@@ -33,9 +33,9 @@ struct stat_base stat_work_out_base(struct world *world, struct actor *actor,
                                     const struct stat_def *stat, const struct traits *traits) {
     const struct scene scene = in_scope(scene_of(world, actor), traits);
     const struct slot_def *key_slot = world->content->key_slot;
-const struct item_def *key = key_slot ? actor->equipment[key_slot->is.index].def : NULL;
-const struct formula *replacement = key ? amounts_find(&key->stats, stat) : NULL;
-if (!replacement) replacement = amounts_find(&actor->def->stats, stat);
+    const struct item_def *key = key_slot ? actor->equipment[key_slot->is.index].def : NULL;
+    const struct formula *replacement = key ? amounts_find(&key->stats, stat) : NULL;
+    if (!replacement) replacement = amounts_find(&actor->def->stats, stat);
     const struct formula *growth = amounts_find(&actor->def->growth, stat);
     return (struct stat_base){
         .own = formula_value(replacement ? replacement : stat->base, &scene),

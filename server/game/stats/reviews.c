@@ -5,9 +5,9 @@
 #include "game/alarms.h"
 #include "game/logic/behavior.h"
 #include "game/logic/hooks.h"
+#include "game/progression/honors.h"
 #include "game/space/volumes.h"
 #include "game/stats/sources.h"
-#include "game/progression/honors.h"
 #include "game/world/stealth.h"
 
 void reviews_note_ability(struct world *world, struct actor *actor,
@@ -79,5 +79,5 @@ void reviews_on_alarm(struct world *world, struct actor *actor, uint64_t key) {
     if (due & REVIEW_SCHEDULES) hooks_review_schedules(world, actor);
     if (due & REVIEW_AURAS) volumes_review_auras(world, actor);
     if (due & REVIEW_HONORS) honors_review(world, actor);
-if (due & REVIEW_LIFE) behavior_start(world, actor);
+    if (due & REVIEW_LIFE) behavior_start(world, actor);
 }

@@ -11,7 +11,7 @@ enum review {
     REVIEW_SCHEDULES = 1U << 3U,
     REVIEW_TOGGLES = 1U << 4U,
     REVIEW_LIFE = 1U << 5U, /* its own graphs and behaviour are to start */
- REVIEW_HONORS = 1U << 6U,
+    REVIEW_HONORS = 1U << 6U,
 };
 
 /* The actor may have gained or lost it, or a rank of it. */

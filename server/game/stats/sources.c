@@ -1,8 +1,8 @@
 #include "game/stats/sources.h"
 
+#include "game/battle/battle.h"
 #include "game/scene.h"
 #include "game/stats/reviews.h"
-#include "game/battle/battle.h"
 #include "game/stats/values.h"
 
 /* Fills in source number `at` of the source's kind, or a later one. False if there is none. */
@@ -20,17 +20,17 @@ static bool find_source(const struct world *world, const struct actor *actor, ui
         source->grants = &actor->def->grants;
         return at == 0;
     case SOURCE_BATTLE:
-if (at || !actor->combatant) return false;
-source->def = &actor->battle->def->is;
-source->grants = &actor->battle->def->grants;
-return true;
-case SOURCE_SKILL:
-if (at >= actor->skills.count) return false;
-source->def = &actor->skills.at[at].def->is;
-source->grants = &actor->skills.at[at].def->grants;
-source->rank = source->copies = actor->skills.at[at].rank;
-return true;
-case SOURCE_STATE:
+        if (at || !actor->combatant) return false;
+        source->def = &actor->battle->def->is;
+        source->grants = &actor->battle->def->grants;
+        return true;
+    case SOURCE_SKILL:
+        if (at >= actor->skills.count) return false;
+        source->def = &actor->skills.at[at].def->is;
+        source->grants = &actor->skills.at[at].def->grants;
+        source->rank = source->copies = actor->skills.at[at].rank;
+        return true;
+    case SOURCE_STATE:
         if (at >= actor->states.count) return false;
         source->def = &actor->states.at[at].graph->is;
         source->grants = &actor->states.at[at].state->grants;
@@ -51,7 +51,8 @@ case SOURCE_STATE:
         source->grants = actor->gear_sources.at[at].grants;
         source->instance = actor->gear_sources.at[at].item;
         source->serial = actor->gear_sources.at[at].serial;
-        source->amount = actor->gear_sources.at[at].amount; source->copies = actor->gear_sources.at[at].copies;
+        source->amount = actor->gear_sources.at[at].amount;
+        source->copies = actor->gear_sources.at[at].copies;
         return true;
     case SOURCE_EFFECT:
         if (at >= actor->effects.count) return false;
@@ -85,7 +86,8 @@ struct scene source_scene(struct world *world, struct actor *actor,
     struct scene scene =
         source->effect ? scene_of_effect(world, actor, source->effect) : scene_of(world, actor);
     if (source->kind == SOURCE_GEAR) scene.amount = source->amount;
-    if (source->rank) scene.rank = (double)source->rank; if (source->copies) scene.stacks = (double)source->copies;
+    if (source->rank) scene.rank = (double)source->rank;
+    if (source->copies) scene.stacks = (double)source->copies;
     return scene;
 }
 

@@ -10,7 +10,9 @@
 enum source_kind {
     SOURCE_GAME,
     SOURCE_FACTION,
-    SOURCE_BATTLE, SOURCE_ACTOR, SOURCE_SKILL,
+    SOURCE_BATTLE,
+    SOURCE_ACTOR,
+    SOURCE_SKILL,
     SOURCE_STATE,
     SOURCE_ITEM,
     SOURCE_GEAR,
@@ -25,7 +27,7 @@ struct grant_source {
     uint64_t instance, serial;
     const struct effect *effect; /* NULL unless it is one */
     int64_t rank;                /* a passive's or a skill's */
- int64_t copies; /* what a skill's or a relic's modifiers are multiplied by */
+    int64_t copies;              /* what a skill's or a relic's modifiers are multiplied by */
     double amount;               /* an affix's */
     uint32_t next;               /* among those of its kind */
 };

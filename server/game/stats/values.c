@@ -21,7 +21,8 @@ void values_mark_all_stale(const struct world *world, struct actor *actor) {
 }
 
 void values_pass_on(const struct world *world, struct actor *actor, uint32_t value) {
-if (value <= VALUE_FACTS && world->content->awaits_honors && actor_is_character(actor)) actor->reviews |= REVIEW_HONORS;
+    if (value <= VALUE_FACTS && world->content->awaits_honors && actor_is_character(actor))
+        actor->reviews |= REVIEW_HONORS;
     EACH (dependent, &world->content->values.at[value].dependents)
         values_mark_stale(world, actor, *dependent);
 }
@@ -128,11 +129,11 @@ static struct actor copy_for_trial(const struct world *world, const struct actor
 }
 
 struct actor trial_begin(const struct world *world, const struct actor *actor) {
-struct actor trial = copy_for_trial(world, actor);
-if (!actor->leader) return trial;
-const struct actor keeper = copy_for_trial(world, actor->leader);
-trial.leader = memory_copy(&keeper, sizeof keeper);
-return trial;
+    struct actor trial = copy_for_trial(world, actor);
+    if (!actor->leader) return trial;
+    const struct actor keeper = copy_for_trial(world, actor->leader);
+    trial.leader = memory_copy(&keeper, sizeof keeper);
+    return trial;
 }
 
 static void free_copy(struct actor *trial) {
@@ -146,7 +147,7 @@ static void free_copy(struct actor *trial) {
 }
 
 void trial_end(struct actor *trial) {
-free_copy(trial);
-if (trial->leader) free_copy(trial->leader);
-free(trial->leader);
+    free_copy(trial);
+    if (trial->leader) free_copy(trial->leader);
+    free(trial->leader);
 }

@@ -18,6 +18,7 @@ void values_pass_on(const struct world *world, struct actor *actor, uint32_t val
 /* The actor may die of it. */
 void values_settle(struct world *world, struct actor *actor);
 
-/* A copy whose gear, holdings and numbers can be changed without anyone being told. A unit's has a copy of its leader. */
+/* A copy whose gear, holdings and numbers can be changed without anyone being told. A unit's has a
+ * copy of its leader. */
 struct actor trial_begin(const struct world *world, const struct actor *actor);
 void trial_end(struct actor *trial);

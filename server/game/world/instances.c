@@ -45,7 +45,9 @@ static struct zone *open_instance(struct world *world, const struct zone_def *de
         if (each->def == def && each->is_closed && !each->things && !each->actors.count)
             zone = each;
     }
-    if (!zone && world->zones.count - world->content->zones.count == INSTANCES_MAX) return NULL;
+    if (!zone &&
+        world->zones.count - world->content->zones.count - world->battle_fields >= INSTANCES_MAX)
+        return NULL;
     if (!zone) zone = zone_open(world, def);
     zone->is_instance = true;
     zone->is_closed = false;
@@ -71,6 +73,10 @@ static struct zone *admit(struct world *world, struct actor *actor, const struct
 
 bool instances_travel(struct world *world, struct actor *actor, const struct zone_def *def,
                       struct point to, struct error *error) {
+    if (def != actor->zone->def && actor->battle)
+        return refuse(error, ERROR_WRONG_STATE, "nobody leaves the zone of a battle");
+    if (def != actor->zone->def && actor->leader)
+        return refuse(error, ERROR_FORBIDDEN, "a unit stays in its leader's zone");
     struct zone *zone = actor->zone->def == def ? actor->zone : world_zone(world, def);
     if (def->instanced && actor->zone->def != def && actor->present) {
         if (!actor_is_character(actor))
@@ -92,6 +98,22 @@ void instances_send_back(struct world *world, struct actor *actor) {
     const struct destination back = way_back(world->content, actor->zone->def, true);
     struct error never;
     instances_travel(world, actor, back.zone, back.pos.at, &never);
+}
+
+void instances_return(struct world *world, struct actor *actor, const struct zone_def *def,
+                      struct point to) {
+    struct zone *zone = def->instanced ? find_admitting(world, actor, def) : world_zone(world, def);
+    const struct destination back = way_back(world->content, def, false);
+    movement_teleport(world, actor, zone ? zone : world_zone(world, back.zone),
+                      zone ? to : back.pos.at);
+}
+
+void instances_forget(struct world *world, const struct actor *actor) {
+    for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
+        struct zone *zone = world->zones.at[i];
+        if (zone != actor->zone && has_admitted(zone, actor))
+            array_remove_value(&zone->admitted, actor->id);
+    }
 }
 
 void instances_readmit(struct world *world, struct actor *actor) {

@@ -15,6 +15,11 @@ void instances_send_back(struct world *world, struct actor *actor);
 /* For a character that is about to enter: puts it in its copy, or sends it back if that is gone. */
 void instances_readmit(struct world *world, struct actor *actor);
 
+/* From a battle to where it was, or to that zone's way back if its copy is gone. */
+void instances_return(struct world *world, struct actor *actor, const struct zone_def *def,
+                      struct point to);
+/* It gets new copies from now on, of all but the zone that it is in. */
+void instances_forget(struct world *world, const struct actor *actor);
 /* A player has come or gone. */
 void instances_note_players(struct world *world, struct zone *zone);
 void instances_on_empty(struct world *world, uint64_t key);

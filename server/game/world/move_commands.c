@@ -1,6 +1,7 @@
 #include "game/world/move_commands.h"
 
 #include "base/number.h"
+#include "game/battle/turns.h"
 #include "game/world/doors.h"
 #include "game/world/movement.h"
 
@@ -18,6 +19,11 @@ static bool handle_move(const struct command *command, const void *given) {
     if (arguments->to.given == arguments->direction.given)
         return refuse_with(command->error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("field", "to")),
                            "move needs 'to', or else 'direction'");
+    if (actor->battle && !arguments->to.given)
+        return refuse(command->error, ERROR_WRONG_STATE, "in a battle, move needs 'to'");
+    if (actor->battle)
+        return movement_check_inside(actor->zone->def, arguments->to.at, command->error) &&
+               turns_move(command->world, actor, arguments->to.at, command->error);
     if (actor->zone->def->movement == MOVED_BY_CLIENT)
         return refuse(command->error, ERROR_WRONG_STATE, "in this zone, send move.report");
     if (arguments->direction.given)
@@ -29,14 +35,17 @@ static bool handle_move(const struct command *command, const void *given) {
 const struct command_spec move_command = {
     .op = {"move",
            "Sets out from wherever the character is now. A place that it cannot get to is "
-           "`out_of_range`, with the `reason` `blocked`, `unreachable` or `too_far`.",
+           "`out_of_range`, with the `reason` `blocked`, `unreachable` or `too_far`. In a battle, "
+           "it goes at once to the cell that holds `to`.",
            .keyed = true,
            .arguments = FIELDS({AT(move_arguments, to), FIELD_POINT,
                                 "A point inside the zone. It finds its way round walls."},
                                {AT(move_arguments, direction), FIELD_POINT,
                                 "Or a direction of any length, in which it keeps going, sliding "
-                                "along walls. `[0, 0]` stops it."})},
+                                "along walls. `[0, 0]` stops it."},
+                               UNIT_FIELD)},
     .handle = handle_move,
+    .in_battle = BATTLE_DEED,
 };
 
 struct report_arguments {

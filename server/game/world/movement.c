@@ -4,6 +4,7 @@
 #include "game/abilities/casting.h"
 #include "game/alarms.h"
 #include "game/monsters/rousing.h"
+#include "game/roster/formation.h"
 #include "game/space/projectiles.h"
 #include "game/world/presence.h"
 #include "game/world/sites.h"
@@ -43,6 +44,7 @@ static void set_position(struct world *world, struct actor *actor, struct point 
     zone_stir(world, actor->zone);
     sites_note_move(world, actor);
     rousing_note_move(world, actor);
+    formation_note_move(world, actor);
 }
 
 static void end_leg(struct world *world, struct actor *actor) {
@@ -103,6 +105,7 @@ static void set_out(struct world *world, struct actor *actor, struct point to, d
     zone_stir(world, actor->zone);
     touch(world, actor, CHANGE_MOTION, VISIBLE_PUBLIC);
     casting_notice_move(world, actor);
+    formation_note_move(world, actor);
 }
 
 static struct point nearest_inside(const struct zone *zone, struct point point) {
@@ -166,6 +169,8 @@ void movement_on_arrival(struct world *world, struct actor *actor, uint64_t key)
 }
 
 static bool check_can_move(const struct actor *actor, struct error *error) {
+    if (actor->battle)
+        return refuse(error, ERROR_WRONG_STATE, "in a battle, a fighter moves from cell to cell");
     if (actor->motion.is_forced)
         return refuse(error, ERROR_WRONG_STATE, "you cannot move during a dash or a knockback");
     return actor->values[VALUE_SPEED] > 0 ||

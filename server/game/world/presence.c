@@ -3,6 +3,9 @@
 #include "base/number.h"
 #include "game/abilities/casting.h"
 #include "game/abilities/cooldowns.h"
+#include "game/battle/ending.h"
+#include "game/battle/memento.h"
+#include "game/battle/starting.h"
 #include "game/combat/effects.h"
 #include "game/combat/groups.h"
 #include "game/economy/shops.h"
@@ -17,8 +20,11 @@
 #include "game/monsters/rousing.h"
 #include "game/monsters/threat.h"
 #include "game/party/party.h"
+#include "game/progression/skills.h"
 #include "game/quests/dialogue.h"
 #include "game/quests/quests.h"
+#include "game/roster/formation.h"
+#include "game/roster/roster.h"
 #include "game/scene.h"
 #include "game/space/summons.h"
 #include "game/space/volumes.h"
@@ -30,12 +36,6 @@
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/sites.h"
-#include "game/battle/ending.h"
-#include "game/battle/memento.h"
-#include "game/battle/starting.h"
-#include "game/progression/skills.h"
-#include "game/roster/formation.h"
-#include "game/roster/roster.h"
 #include "game/world/zones.h"
 
 static struct actor *actor_new(struct world *world, actor_id id, const struct actor_def *def) {
@@ -91,8 +91,12 @@ void actor_free(struct actor *actor) {
     array_free(&actor->fibers);
     array_free(&actor->states);
     array_free(&actor->hook_timers);
-    array_free(&actor->skills); array_free(&actor->masteries); array_free(&actor->units); array_free(&actor->challenges); memento_free(actor->before_battle);
-free(actor->variables);
+    array_free(&actor->skills);
+    array_free(&actor->masteries);
+    array_free(&actor->units);
+    array_free(&actor->challenges);
+    memento_free(actor->before_battle);
+    free(actor->variables);
     free(actor->values);
     free(actor->stale);
     free(actor->regeneration);
@@ -148,7 +152,10 @@ void actor_change_zone(struct world *world, struct actor *actor, struct zone *zo
     if (actor->present) {
         zone_join(world, actor);
         actor->reviews |= world->content->volumes.count ? REVIEW_AURAS : 0;
-        raise_zone_entered(world, actor); formation_gather(world, actor); } values_settle(world, actor);
+        raise_zone_entered(world, actor);
+        formation_gather(world, actor);
+    }
+    values_settle(world, actor);
 }
 
 /* The actor is present, and has joined its zone. */
@@ -166,11 +173,11 @@ void actor_retime(struct world *world, struct actor *actor, struct retiming reti
     pools_retime(world, actor, retiming);
     hooks_retime(world, actor, retiming);
     alarm_shift(world, actor, &actor->respawn, retiming.shift_ms, ALARM_RESPAWN, 0);
-    }
+}
 
 static void retime(struct world *world, struct actor *actor, struct retiming retiming) {
-actor_retime(world, actor, retiming);
-alarm_shift(world, actor, &actor->quest_review, retiming.shift_ms, ALARM_QUEST_REVIEW, 0);
+    actor_retime(world, actor, retiming);
+    alarm_shift(world, actor, &actor->quest_review, retiming.shift_ms, ALARM_QUEST_REVIEW, 0);
 }
 
 void character_catch_up(struct world *world, struct actor *actor) {
@@ -181,39 +188,39 @@ void character_catch_up(struct world *world, struct actor *actor) {
 }
 
 void actor_enter(struct world *world, struct actor *actor) {
-character_catch_up(world, actor);
-actor->present = true;
-actor->entered_ms = world->now_ms;
-zone_join(world, actor);
-retime(world, actor, (struct retiming){.shift_ms = world->now_ms - actor->paused_ms});
-values_pass_on(world, actor, VALUE_FACTS); /* a shared variable may have changed meanwhile */
-if (actor->estate) stash_refit(world, actor);
-if (actor->leader) actor->master_party = party_id_of(actor->leader);
-arrive(world, actor);
-levels_add_xp(world, actor, 0);
+    character_catch_up(world, actor);
+    actor->present = true;
+    actor->entered_ms = world->now_ms;
+    zone_join(world, actor);
+    retime(world, actor, (struct retiming){.shift_ms = world->now_ms - actor->paused_ms});
+    values_pass_on(world, actor, VALUE_FACTS); /* a shared variable may have changed meanwhile */
+    if (actor->estate) stash_refit(world, actor);
+    if (actor->leader) actor->master_party = party_id_of(actor->leader);
+    arrive(world, actor);
+    levels_add_xp(world, actor, 0);
 }
 
 void character_enter(struct world *world, struct actor *actor) {
-world_begin_step(world);
-instances_readmit(world, actor);
-actor_enter(world, actor);
-roster_pass_on(world, actor);
-roster_enter(world, actor);
-world_end_step(world);
+    world_begin_step(world);
+    instances_readmit(world, actor);
+    actor_enter(world, actor);
+    roster_pass_on(world, actor);
+    roster_enter(world, actor);
+    world_end_step(world);
 }
 
 static void count_play_time(const struct world *world, struct actor *character) {
-character->estate->played_ms += world->now_ms - character->entered_ms;
-character->played_ms += world->now_ms - character->entered_ms;
+    character->estate->played_ms += world->now_ms - character->entered_ms;
+    character->played_ms += world->now_ms - character->entered_ms;
 }
 
 void character_leave(struct world *world, struct actor *actor) {
     if (actor->battle) battle_withdraw(world, actor);
-roster_leave(world, actor);
-actor->is_unattended = false;
-array_free(&actor->challenges);
-if (actor->estate) count_play_time(world, actor);
-actor->is_formed = false; /* no hook answers what leaving takes away */
+    roster_leave(world, actor);
+    actor->is_unattended = false;
+    array_free(&actor->challenges);
+    if (actor->estate) count_play_time(world, actor);
+    actor->is_formed = false; /* no hook answers what leaving takes away */
     casting_cancel(world, actor);
     fibers_cancel(world, actor);
     movement_stop(world, actor);
@@ -228,7 +235,8 @@ actor->is_formed = false; /* no hook answers what leaving takes away */
     form(world, actor); /* as a load would: it forgets what it used to listen for */
     alarm_clear(world, &actor->review);
     alarm_clear(world, &actor->dismissal);
-    alarm_clear(world, &actor->crossing); alarm_clear(world, &actor->formation);
+    alarm_clear(world, &actor->crossing);
+    alarm_clear(world, &actor->formation);
     actor->present = false;
     actor->zone = world_zone(world, actor->zone->def);
     actor->paused_ms = world->now_ms;
@@ -240,7 +248,7 @@ actor->is_formed = false; /* no hook answers what leaving takes away */
 void character_linger(struct world *world, struct actor *actor, bool lingers) {
     alarm_clear(world, &actor->dismissal);
     actor->is_unattended = lingers;
-if (!lingers || actor->battle) return;
+    if (!lingers || actor->battle) return;
     if (actor->push.given) movement_stop(world, actor);
     trade_withdraw(world, actor, "left");
     alarm_set(world, actor, &actor->dismissal, world->now_ms + world->content->game.linger_ms,
@@ -255,15 +263,16 @@ void character_on_lingering_over(struct world *world, struct actor *actor, uint6
 void actor_destroy(struct world *world, struct actor *actor) {
     if (actor->present) character_leave(world, actor);
     EACH_POINTER (unit, &actor->units) {
-touch(world, unit, CHANGE_LEFT, VISIBLE_PUBLIC);
-id_map_remove(&world->actors, unit->id);
-actor_free(unit);
-}
-id_map_remove(&world->actors, actor->id);
+        touch(world, unit, CHANGE_LEFT, VISIBLE_PUBLIC);
+        id_map_remove(&world->actors, unit->id);
+        actor_free(unit);
+    }
+    id_map_remove(&world->actors, actor->id);
     actor_free(actor);
 }
 
-static void appear(struct world *world, struct actor *actor) { if (actor->zone->battle) battle_admit(world, actor);
+static void appear(struct world *world, struct actor *actor) {
+    if (actor->zone->battle) battle_admit(world, actor);
     actor->present = true;
     zone_join(world, actor);
     form(world, actor);
@@ -307,30 +316,34 @@ struct actor *character_blank(struct world *world, actor_id id, uint64_t account
     return actor;
 }
 
-struct actor *unit_blank(struct world *world, actor_id id, struct actor *leader, const struct actor_def *def, const char *name) {
-struct actor *unit = actor_new(world, id, def);
-unit->leader = leader;
-unit->master = leader->id;
-unit->serves_player = true;
-unit->faction = leader->faction;
-unit->name = name ? memory_copy_text(name) : NULL;
-unit->zone = world_zone(world, leader->zone->def);
-unit->pos = leader->pos;
-array_push(&leader->units, unit);
-return unit;
+struct actor *unit_blank(struct world *world, actor_id id, struct actor *leader,
+                         const struct actor_def *def, const char *name) {
+    struct actor *unit = actor_new(world, id, def);
+    unit->leader = leader;
+    unit->master = leader->id;
+    unit->serves_player = true;
+    unit->faction = leader->faction;
+    unit->name = name ? memory_copy_text(name) : NULL;
+    unit->zone = world_zone(world, leader->zone->def);
+    unit->pos = leader->pos;
+    array_push(&leader->units, unit);
+    return unit;
 }
 
 void unit_restored(struct world *world, struct actor *unit) {
-skills_restored(world, unit);
-equipment_restored(world, unit);
-retime(world, unit, (struct retiming){0});
-form(world, unit);
+    skills_restored(world, unit);
+    equipment_restored(world, unit);
+    retime(world, unit, (struct retiming){0});
+    form(world, unit);
 }
 
 struct actor *character_create(struct world *world, uint64_t account, const char *name,
                                const struct actor_def *class) {
     world_begin_step(world);
-    struct actor *actor = character_blank(world, world_new_id(world), account, name, class); skills_restored(world, actor); form(world, actor); world->cause = (struct ledger_cause){"character.create", class->is.id};
+    struct actor *actor = character_blank(world, world_new_id(world), account, name, class);
+    skills_restored(world, actor);
+    form(world, actor);
+    world->cause = (struct ledger_cause){"character.create", class->is.id};
     const struct scene scene = scene_of(world, actor);
     EACH (item, &class->items) {
         if (world->work_left > 0)
@@ -355,7 +368,9 @@ void character_restored(struct world *world, struct actor *actor) {
     world->cause.name = "content";
     bag_refit(world, actor);
     equipment_restored(world, actor);
-    skills_restored(world, actor); quests_restored(world, actor);
+    skills_restored(world, actor);
+    quests_restored(world, actor);
     retime(world, actor, (struct retiming){0});
-    form(world, actor); EACH_POINTER (unit, &actor->units) unit_restored(world, unit);
+    form(world, actor);
+    EACH_POINTER (unit, &actor->units) unit_restored(world, unit);
 }

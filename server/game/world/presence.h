@@ -24,7 +24,8 @@ struct actor *character_blank(struct world *world, actor_id id, uint64_t account
 void character_restored(struct world *world, struct actor *actor);
 
 /* The same two for a unit, which is in its leader's roster from the first. `name` may be NULL. */
-struct actor *unit_blank(struct world *world, actor_id id, struct actor *leader, const struct actor_def *def, const char *name);
+struct actor *unit_blank(struct world *world, actor_id id, struct actor *leader,
+                         const struct actor_def *def, const char *name);
 void unit_restored(struct world *world, struct actor *unit);
 
 void character_enter(struct world *world, struct actor *actor);
@@ -34,8 +35,8 @@ void actor_enter(struct world *world, struct actor *actor);
 void actor_retime(struct world *world, struct actor *actor, struct retiming retiming);
 /* Its cast, motion and waiting actions end. Its effects and cooldowns stand still. */
 void character_leave(struct world *world, struct actor *actor);
-/* Its connection has dropped: it stays for the game's `linger`, from the end of any battle, and then leaves by itself. With
- * `lingers` false, a player has taken it up again. */
+/* Its connection has dropped: it stays for the game's `linger`, from the end of any battle, and
+ * then leaves by itself. With `lingers` false, a player has taken it up again. */
 void character_linger(struct world *world, struct actor *actor, bool lingers);
 void character_on_lingering_over(struct world *world, struct actor *actor, uint64_t key);
 /* For a character that is away: lets what runs by the wall clock catch up. */

@@ -1,6 +1,7 @@
 #include "game/world/stealth.h"
 
 #include "game/abilities/auto_attack.h"
+#include "game/battle/battle.h"
 #include "game/combat/sides.h"
 #include "game/scene.h"
 #include "game/stats/sources.h"
@@ -10,6 +11,10 @@ bool stealth_sees_through(struct world *world, const struct actor *observer,
                           const struct actor *hidden) {
     if (actors_are_together(observer, hidden)) return true;
     if (observer->zone != hidden->zone) return false;
+    EACH_POINTER (unit, &observer->units) {
+        if (unit->present && !unit->dead && stealth_sees_through(world, unit, hidden)) return true;
+    }
+    if (actor_is_onlooker(observer)) return false;
     struct scene scene = scene_of(world, (struct actor *)observer);
     scene.roles[ROLE_TARGET] = participant_of((struct actor *)hidden);
     return formula_holds(world->content->game.stealth.perceives, &scene);
@@ -30,8 +35,10 @@ void stealth_review(struct world *world, struct actor *actor) {
     if (!is_counted(actor)) return;
     actor->zone->hidden += is_hidden ? 1 : -1;
     world->hidings++;
+    if (actor->battle) battle_touch(world, actor->battle);
     zone_stir(world, actor->zone);
     EACH (id, &actor->summons) touch(world, actor_find(world, *id), CHANGE_MASTER, VISIBLE_PUBLIC);
+    EACH_POINTER (unit, &actor->units) touch(world, unit, CHANGE_MASTER, VISIBLE_PUBLIC);
     /* Everyone is told whom an actor attacks, so that must not be somebody hidden. */
     EACH_POINTER (other, &actor->zone->actors) {
         if (is_hidden && other->attacking.target == actor->id) auto_attack_stop(world, other);

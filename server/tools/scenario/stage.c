@@ -105,7 +105,7 @@ static bool answers_to(const struct actor *actor, const char *name) {
 static const struct zone *instance_in_play(const struct stage *stage, const struct zone_def *def) {
     EACH_POINTER (player, &stage->players) {
         const struct zone *zone = player->character->actor->zone;
-        if (zone->def == def && zone->is_instance) return zone;
+        if (zone->def == def && (zone->is_instance || zone->battle)) return zone;
     }
     EACH_POINTER (zone, &stage->realm.world->zones) {
         if (zone->def == def && zone->is_instance && !zone->is_closed) return zone;
@@ -121,12 +121,14 @@ struct actor *stage_find_actor(const struct stage *stage, const char *name, stru
     struct actor *summon = NULL;
     uint32_t cursor = 0;
     for (struct actor *actor = NULL; (actor = id_map_next(&stage->realm.world->actors, &cursor));) {
-        if (actor->master && text_equal(actor->def->is.id, name) &&
+        if (actor->master &&
+            (text_equal(actor->def->is.id, name) ||
+             (actor->name && text_equal(actor->name, name))) &&
             (!summon || actor->id > summon->id))
             summon = actor;
         if (!actor->master) nearest_offer(&nearest, actor->spawn ? actor->spawn->id : actor->name);
         if (!actor->spawn || !answers_to(actor, name)) continue;
-        if (actor->home->is_instance && actor->home != instance_in_play(stage, actor->home->def))
+        if (actor->home->def->instanced && actor->home != instance_in_play(stage, actor->home->def))
             continue;
         if (found) {
             error_set(error, ERROR_BAD_REQUEST, NULL,
@@ -190,7 +192,8 @@ bool stage_enter(struct stage *stage, struct player *player, struct error *error
 }
 
 bool stage_restart(struct stage *stage, struct error *error) {
-    bool was_in[STAGE_PLAYERS_MAX] = {0}; realm_call_off_battles(&stage->realm);
+    bool was_in[STAGE_PLAYERS_MAX] = {0};
+    realm_call_off_battles(&stage->realm);
     for (uint32_t i = 0; i < stage->players.count; i++) {
         was_in[i] = stage->players.at[i]->viewer != NULL;
         if (was_in[i] && !stage_leave(stage, stage->players.at[i], error)) return false;
