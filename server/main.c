@@ -23,6 +23,7 @@ static const struct subcommand serve_subcommand = {
 int main(int count, char **arguments) {
     static const struct subcommand *const subcommands[] = {&serve_subcommand,
                                                            &check_subcommand,
+                                                           &catalog_subcommand,
                                                            &test_subcommand,
                                                            &eval_subcommand,
                                                            &ctl_subcommand,

@@ -96,8 +96,11 @@ struct field {
     const struct shape *shape;
     unsigned scope; /* what formulas in and under this field may use; 0 keeps the parent's */
     unsigned adds;  /* to that scope */
+    bool shown;     /* it is in the catalogue, if what holds it is */
+    bool is_grant;  /* but only for a kind that is SHOWN_WITH_GRANTS */
 };
 
+struct buffer;
 struct reader;
 
 struct shape {
@@ -108,6 +111,8 @@ struct shape {
     void (*check)(struct reader *reader, void *value);
     /* Optional. Returns a new object to read in place of the one that was written. */
     json_t *(*expand)(struct reader *reader, const json_t *written, void *value);
+    /* Optional. Writes members for the catalogue that no field holds. */
+    void (*show)(struct buffer *out, const void *value);
     unsigned scope;    /* for its fields; 0 keeps the parent's */
     const char *title; /* for a shape that the docs describe in a section of its own */
 };

@@ -3,10 +3,14 @@
 
 #include "content/field.h"
 
+/* Whether the catalogue lists a kind. What a monster or a faction is granted stays secret. */
+enum showing { NOT_SHOWN, SHOWN, SHOWN_WITH_GRANTS };
+
 struct kind_spec {
     const char *key, *noun, *doc;
     const struct shape *shape;
     bool is_word; /* formulas spell its ids without quotes */
+    enum showing shown;
 };
 
 extern const struct kind_spec kind_specs[KIND_COUNT];

@@ -2,6 +2,8 @@ content_needs = [base, expat, lua, sodium, zlib, zstd]
 content_library = static_library(
   'content',
   files(
+    'catalog.c',
+    'catalog_zones.c',
     'formula.c',
     'formula_builtins.c',
     'formula_compile.c',

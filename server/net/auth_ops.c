@@ -29,11 +29,9 @@ static bool handle_hello(struct call *call, const void *given) {
         return refuse_with(call->work.error, ERROR_BAD_REQUEST,
                            DETAILS(TEXT_DETAIL("field", "build")),
                            "'build' must be a number or text");
-    char catalog[NUMBER_TEXT_BYTES];
-    snprintf(catalog, sizeof catalog, "%016" PRIx64, call->hub->realm.world->content->hash);
     write_integer(call->work.result, "protocol", PROTOCOL_VERSION);
     write_text(call->work.result, "server", "questd " QUESTD_VERSION);
-    write_text(call->work.result, "catalog", catalog);
+    write_text(call->work.result, "catalog", hub_catalog(call->hub)->hash);
     return true;
 }
 
@@ -263,8 +261,8 @@ const struct session_op auth_ops[] = {
             .result =
                 FIELDS({RESULT("protocol"), FIELD_WHOLE, "1.", .required = true},
                        {RESULT("server"), FIELD_TEXT, "Its name and version.", .required = true},
-                       {RESULT("catalog"), FIELD_TEXT,
-                        "A hash that changes when the game's content does.", .required = true})},
+                       {RESULT("catalog"), FIELD_TEXT, "The `hash` of what `GET /catalog` gives.",
+                        .required = true})},
      .handle = handle_hello,
      .while_stalled = true},
     {.op = {"auth.guest", "Logs in to the account of a device, making one if it is new.",

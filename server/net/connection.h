@@ -2,6 +2,7 @@
  * gate. */
 #pragma once
 
+#include "net/catalog_http.h"
 #include "net/hub.h"
 
 enum { QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };
@@ -37,6 +38,8 @@ struct connection {
 
     enum close_code close_code; /* 0 until it is closing; then nothing more is read or queued */
     const char *close_reason;
+
+    struct download download; /* all that a plain HTTP request uses */
 };
 
 /* For the transport. The connection's memory is the transport's, and zeroed. */

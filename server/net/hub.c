@@ -8,7 +8,17 @@
 
 enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000, BACKLOG_PAUSE_MS = 500 };
 
+const struct catalog *hub_catalog(struct hub *hub) {
+    const struct content *content = hub->realm.world->content;
+    if (!hub->catalog.json.length || hub->catalog.content_hash != content->hash) {
+        catalog_free(&hub->catalog);
+        hub->catalog = catalog_make(content);
+    }
+    return &hub->catalog;
+}
+
 void hub_start(struct hub *hub) {
+    hub_catalog(hub);
     uv_update_time(hub->loop);
     hub->origin_ms = hub_clock_ms(hub);
     hub->passwords.loop = hub->loop;
@@ -16,6 +26,7 @@ void hub_start(struct hub *hub) {
 }
 
 void hub_free(struct hub *hub) {
+    catalog_free(&hub->catalog);
     dispatch_free_routes(hub);
     array_free(&hub->connections);
     array_free(&hub->gated);

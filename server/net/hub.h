@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "config/config.h"
+#include "content/catalog.h"
 #include "net/addresses.h"
 #include "net/passwords.h"
 #include "net/realm.h"
@@ -15,6 +16,7 @@ struct hub {
     const struct config *config;
     const char *admin_token;
     struct realm realm;
+    struct catalog catalog; /* use hub_catalog */
 
     int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */
     int64_t manual_ms; /* how far a manual clock has been told to go */
@@ -37,6 +39,9 @@ struct hub {
 /* Set the members down to `realm`, and zero the rest. */
 void hub_start(struct hub *hub);
 void hub_free(struct hub *hub);
+
+/* That of the content that is live now. */
+const struct catalog *hub_catalog(struct hub *hub);
 
 static inline int64_t hub_clock_ms(const struct hub *hub) {
     return (int64_t)uv_now(hub->loop);

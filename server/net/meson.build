@@ -6,6 +6,7 @@ net_library = static_library(
     'admin.c',
     'admin_http.c',
     'auth_ops.c',
+    'catalog_http.c',
     'character_ops.c',
     'connection.c',
     'dispatch.c',

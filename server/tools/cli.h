@@ -33,6 +33,8 @@ struct subcommand {
 extern const struct subcommand check_subcommand, eval_subcommand, test_subcommand, ctl_subcommand,
     db_subcommand;
 
+extern const struct subcommand catalog_subcommand;
+
 /* `subcommands` ends with NULL. Returns the exit status. */
 int cli_run(const struct subcommand *const *subcommands, int count, char **arguments);
 

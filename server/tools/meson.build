@@ -2,6 +2,7 @@ tools_needs = [net]
 tools_library = static_library(
   'tools',
   files(
+    'catalog.c',
     'check.c',
     'cli.c',
     'ctl.c',

@@ -87,6 +87,8 @@ static inline bool zone_contains(const struct zone_def *zone, struct point point
     return point.x >= 0 && point.y >= 0 && point.x <= zone->size.at.x && point.y <= zone->size.at.y;
 }
 
+/* All that blocks in it. Free the plan, even if a solid layer is refused. */
+bool zone_plan_terrain(const struct zone_def *zone, struct terrain_plan *plan, struct error *error);
 /* With its doors open, since they may be. */
 bool zone_is_walkable(const struct zone_def *zone, struct point point);
 /* NULL if the zone has none by that word. */

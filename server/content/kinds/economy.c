@@ -67,25 +67,26 @@ const struct shape loot_shape = {
 
 const struct shape ground_shape = {
     .size = sizeof(struct ground_def),
-    .fields = FIELDS({AT(ground_def, sharing), FIELD_CHOICE,
-                      "A kill drops loot for each credited player alone; once, for the killer's "
-                      "party; once, for anyone; or straight into each one's bag.",
-                      .choices = sharing_names, .fallback = "\"personal\""},
-                     {NAMED("lasts", ground_def, lasts_ms), FIELD_SECONDS,
-                      "How long something lies on the ground.", .fallback = "120",
-                      .min = SHORTEST_SECONDS},
-                     {AT(ground_def, range), FIELD_NUMBER, "From how far it can be picked up.",
-                      .fallback = "2.5"},
-                     {AT(ground_def, dropping), FIELD_BOOL,
-                      "Players may drop items, for anyone to pick up.", .fallback = "true"}),
+    .fields = FIELDS(
+        {AT(ground_def, sharing), FIELD_CHOICE,
+         "A kill drops loot for each credited player alone; once, for the killer's "
+         "party; once, for anyone; or straight into each one's bag.",
+         .choices = sharing_names, .fallback = "\"personal\"", .shown = true},
+        {NAMED("lasts", ground_def, lasts_ms), FIELD_SECONDS,
+         "How long something lies on the ground.", .fallback = "120", .min = SHORTEST_SECONDS},
+        {AT(ground_def, range), FIELD_NUMBER, "From how far it can be picked up.",
+         .fallback = "2.5", .shown = true},
+        {AT(ground_def, dropping), FIELD_BOOL, "Players may drop items, for anyone to pick up.",
+         .fallback = "true", .shown = true}),
 };
 
 const struct shape trade_shape = {
     .size = sizeof(struct trade_def),
-    .fields =
-        FIELDS({AT(trade_def, allowed), FIELD_BOOL, "Players may trade.", .fallback = "true"},
-               {AT(trade_def, range), FIELD_NUMBER,
-                "How near they must be, to open a trade and to accept it.", .fallback = "10"}),
+    .fields = FIELDS({AT(trade_def, allowed), FIELD_BOOL, "Players may trade.", .fallback = "true",
+                      .shown = true},
+                     {AT(trade_def, range), FIELD_NUMBER,
+                      "How near they must be, to open a trade and to accept it.", .fallback = "10",
+                      .shown = true}),
 };
 
 static void check_offer(struct reader *reader, void *value) {
@@ -157,8 +158,9 @@ const struct shape shop_shape = {
     .check = check_shop,
     .fields = FIELDS(
         {AT(shop_def, keeper), FIELD_REF, "Who must be near. With none, it is open anywhere.",
-         .kind = KIND_ACTOR},
-        {AT(shop_def, currency), FIELD_REF, "By default, the game's first.", .kind = KIND_CURRENCY},
+         .kind = KIND_ACTOR, .shown = true},
+        {AT(shop_def, currency), FIELD_REF, "By default, the game's first.", .kind = KIND_CURRENCY,
+         .shown = true},
         {NAMED("requires", shop_def, requirement), FIELD_FORMULA, "Must hold to use it."},
         {AT(shop_def, price), FIELD_FORMULA, "What it asks for one item.",
          .fallback = "\"item_value()\"", .scope = SCOPE_PRICE},
@@ -189,12 +191,13 @@ const struct shape recipe_shape = {
     .scope = SCOPE_CONDITION,
     .check = check_recipe,
     .fields = FIELDS(
-        {AT(recipe_def, station), FIELD_REF, "Who or what must be near.", .kind = KIND_ACTOR},
-        {NAMED("requires", recipe_def, requirement), FIELD_FORMULA, "Must hold."},
+        {AT(recipe_def, station), FIELD_REF, "Who or what must be near.", .kind = KIND_ACTOR,
+         .shown = true},
+        {NAMED("requires", recipe_def, requirement), FIELD_FORMULA, "Must hold.", .shown = true},
         {AT(recipe_def, takes), FIELD_AMOUNTS,
-         "Items from the bag. Plain ones go before rolled ones.", .kind = KIND_ITEM},
-        {AT(recipe_def, costs), FIELD_AMOUNTS, "Currency.", .kind = KIND_CURRENCY},
-        {AT(recipe_def, gives), FIELD_AMOUNTS, "Items.", .kind = KIND_ITEM},
+         "Items from the bag. Plain ones go before rolled ones.", .kind = KIND_ITEM, .shown = true},
+        {AT(recipe_def, costs), FIELD_AMOUNTS, "Currency.", .kind = KIND_CURRENCY, .shown = true},
+        {AT(recipe_def, gives), FIELD_AMOUNTS, "Items.", .kind = KIND_ITEM, .shown = true},
         {AT(recipe_def, actions), FIELD_ACTIONS,
          "Runs for each that is crafted; use `give` here for a rolled item. With this, a recipe "
          "whose terms are not constant is crafted one at a time.",

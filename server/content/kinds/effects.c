@@ -66,7 +66,7 @@ const struct shape effect_shape = {
     .fields = FIELDS(
         {AT(effect_def, duration), FIELD_FORMULA,
          "Seconds, worked out when it is applied. With none, it lasts until it is removed.",
-         .scope = SCOPE_EFFECT},
+         .scope = SCOPE_EFFECT, .shown = true},
         {AT(effect_def, period), FIELD_FORMULA,
          "Seconds between ticks. A tick that falls on the end comes before the expiry.",
          .scope = SCOPE_EFFECT},
@@ -74,7 +74,7 @@ const struct shape effect_shape = {
          "What applying it again does: restart it; add the duration; add a stack and restart it; "
          "or add an instance, replacing the oldest.",
          .choices = CHOICES("refresh", "duration", "intensity", "independent"),
-         .fallback = "\"refresh\""},
+         .fallback = "\"refresh\"", .shown = true},
         {AT(effect_def, max_stacks), FIELD_WHOLE,
          "The most stacks or instances. By default, only the engine's limits hold.", .min = 1,
          .max = EFFECT_STACKS_MAX},

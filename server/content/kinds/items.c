@@ -5,10 +5,10 @@ const char *const binding_names[] = {"never", "equip", "pickup", NULL};
 
 const struct shape currency_shape = {
     .size = sizeof(struct currency_def),
-    .fields = FIELDS(
-        {AT(currency_def, max), FIELD_WHOLE, "The most that a character can hold.",
-         .fallback = "9007199254740991"},
-        {AT(currency_def, tradable), FIELD_BOOL, "Players may trade it.", .fallback = "true"}),
+    .fields = FIELDS({AT(currency_def, max), FIELD_WHOLE, "The most that a character can hold.",
+                      .fallback = "9007199254740991", .shown = true},
+                     {AT(currency_def, tradable), FIELD_BOOL, "Players may trade it.",
+                      .fallback = "true", .shown = true}),
 };
 
 static void check_slot(struct reader *reader, void *value) {
@@ -22,7 +22,8 @@ const struct shape slot_shape = {
     .check = check_slot,
     .fields = FIELDS({AT(slot_def, takes), FIELD_TEXT,
                       "The `slot` of the items that fit, where several slots take the same. By "
-                      "default, its own id."}),
+                      "default, its own id.",
+                      .shown = true}),
 };
 
 /* A two-handed weapon does not go in the hand that it blocks, unless it blocks every one it fits.
@@ -90,31 +91,33 @@ const struct shape item_shape = {
     .check = check_item,
     .fields = FIELDS(
         {AT(item_def, slot), FIELD_TEXT,
-         "Where it is worn: a slot's id, or what some slots `take`."},
+         "Where it is worn: a slot's id, or what some slots `take`.", .shown = true},
         {AT(item_def, stack), FIELD_WHOLE, "How many share one cell of the bag.", .fallback = "1",
-         .min = 1, .max = 1e9},
+         .min = 1, .max = 1e9, .shown = true},
         {NAMED("requires", item_def, requirement), FIELD_FORMULA,
          "Must hold to equip or use it. It is judged with the slot emptied.",
-         .scope = SCOPE_CONDITION | USES_ITEM},
+         .scope = SCOPE_CONDITION | USES_ITEM, .shown = true},
         {AT(item_def, blocks), FIELD_REFS,
          "Other slots that stay empty while it is worn, as for a two-handed weapon.",
-         .kind = KIND_SLOT},
+         .kind = KIND_SLOT, .shown = true},
         {AT(item_def, size), FIELD_POINT, "The cells that it takes in a grid: width and height.",
-         .fallback = "[1, 1]"},
+         .fallback = "[1, 1]", .shown = true},
         {AT(item_def, binds), FIELD_CHOICE, "From when it cannot be traded or dropped.",
-         .choices = binding_names, .fallback = "\"never\""},
+         .choices = binding_names, .fallback = "\"never\"", .shown = true},
         {NAMED("key", item_def, is_key), FIELD_BOOL,
-         "A key item takes no room, and leaves its owner only by `take`, a quest or its own use."},
+         "A key item takes no room, and leaves its owner only by `take`, a quest or its own use.",
+         .shown = true},
         {AT(item_def, value), FIELD_FORMULA,
          "What shops go by, before its rarity's factor. With none, they do not buy it.",
          .scope = SCOPE_CONSTANT | USES_ITEM},
-        {AT(item_def, set), FIELD_REF, "The set that it belongs to.", .kind = KIND_SET},
+        {AT(item_def, set), FIELD_REF, "The set that it belongs to.", .kind = KIND_SET,
+         .shown = true},
         {NAMED("affix_categories", item_def, categories), FIELD_WORDS,
          "It can be rolled, with the affixes of these categories."},
         {AT(item_def, affixes), FIELD_REFS, "Affixes that it always has, each with a value rolled.",
          .kind = KIND_AFFIX},
         {AT(item_def, rarity), FIELD_REF, "A rarity that it always has, with no further affixes.",
-         .kind = KIND_RARITY},
+         .kind = KIND_RARITY, .shown = true},
         {AT(item_def, base), FIELD_REF,
          "For a unique or a set piece: it drops in place of this item, when that rolls its "
          "`rarity`.",
@@ -124,8 +127,10 @@ const struct shape item_shape = {
         {NAMED("min_level", item_def, level), FIELD_WHOLE, "The item level from which it does.",
          .fallback = "1", .min = 1, .max = LEVEL_MAX},
         GRANT_FIELDS(item_def, SCOPE_STAT, SCOPE_ACTION),
-        {AT(item_def, on_use), FIELD_ACTIONS, "What `item.use` does.", .scope = SCOPE_ACTION},
-        {AT(item_def, consumed), FIELD_BOOL, "Using it uses one up.", .fallback = "true"}),
+        {AT(item_def, on_use), FIELD_ACTIONS, "What `item.use` does.", .scope = SCOPE_ACTION,
+         .shown = true},
+        {AT(item_def, consumed), FIELD_BOOL, "Using it uses one up.", .fallback = "true",
+         .shown = true}),
 };
 
 static void check_container(struct reader *reader, void *value) {
@@ -146,11 +151,11 @@ static void check_container(struct reader *reader, void *value) {
 }
 
 #define CONTAINER_FIELDS \
-    {AT(container_def, slots), FIELD_WHOLE, "Its cells, each for one stack of anything.", \
-     .fallback = "20", .max = BAG_SLOTS_MAX}, \
+    {AT(container_def, slots), FIELD_WHOLE,          "Its cells, each for one stack of anything.", \
+     .fallback = "20",         .max = BAG_SLOTS_MAX, .shown = true}, \
     { \
         AT(container_def, grid), FIELD_POINT, \
-            "Or a width and a height, in which each item takes its `size`." \
+            "Or a width and a height, in which each item takes its `size`.", .shown = true \
     }
 
 const struct shape bag_shape = {.size = sizeof(struct container_def),
@@ -160,10 +165,10 @@ const struct shape bag_shape = {.size = sizeof(struct container_def),
 const struct shape stash_shape = {
     .size = sizeof(struct stash_def),
     .check = check_container,
-    .fields =
-        FIELDS(CONTAINER_FIELDS,
-               {AT(stash_def, keeper), FIELD_REF,
-                "Who must be near to use it. With none, it is used anywhere.", .kind = KIND_ACTOR},
-               {NAMED("requires", stash_def, requirement), FIELD_FORMULA, "Must hold to use it.",
-                .scope = SCOPE_CONDITION}),
+    .fields = FIELDS(CONTAINER_FIELDS,
+                     {AT(stash_def, keeper), FIELD_REF,
+                      "Who must be near to use it. With none, it is used anywhere.",
+                      .kind = KIND_ACTOR, .shown = true},
+                     {NAMED("requires", stash_def, requirement), FIELD_FORMULA,
+                      "Must hold to use it.", .scope = SCOPE_CONDITION}),
 };

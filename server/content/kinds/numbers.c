@@ -84,7 +84,7 @@ const struct shape tag_shape = {
     .check = check_tag,
     .fields = FIELDS({AT(tag_def, visible), FIELD_CHOICE,
                       "Who is told of it, and of the tags under it. By default, everyone.",
-                      .choices = visibility_names}),
+                      .choices = visibility_names, .shown = true}),
 };
 
 static void check_stat(struct reader *reader, void *value) {
@@ -96,15 +96,16 @@ static void check_stat(struct reader *reader, void *value) {
 const struct shape stat_shape = {
     .size = sizeof(struct stat_def),
     .check = check_stat,
-    .fields = FIELDS(
-        {AT(stat_def, base), FIELD_FORMULA, "Its value before modifiers.", .fallback = "0",
-         .scope = SCOPE_STAT},
-        {AT(stat_def, min), FIELD_FORMULA, "The least that it can be.", .scope = SCOPE_STAT},
-        {AT(stat_def, max), FIELD_FORMULA, "The most that it can be.", .scope = SCOPE_STAT},
-        {AT(stat_def, decimals), FIELD_WHOLE, "It is rounded to this many decimals, last.",
-         .fallback = "2", .max = DECIMALS_MAX},
-        {AT(stat_def, allocatable), FIELD_BOOL, "Attribute points may be spent on its base."},
-        VISIBLE_FIELD(stat_def, "owner")),
+    .fields =
+        FIELDS({AT(stat_def, base), FIELD_FORMULA, "Its value before modifiers.", .fallback = "0",
+                .scope = SCOPE_STAT},
+               {AT(stat_def, min), FIELD_FORMULA, "The least that it can be.", .scope = SCOPE_STAT},
+               {AT(stat_def, max), FIELD_FORMULA, "The most that it can be.", .scope = SCOPE_STAT},
+               {AT(stat_def, decimals), FIELD_WHOLE, "It is rounded to this many decimals, last.",
+                .fallback = "2", .max = DECIMALS_MAX, .shown = true},
+               {AT(stat_def, allocatable), FIELD_BOOL, "Attribute points may be spent on its base.",
+                .shown = true},
+               VISIBLE_FIELD(stat_def, "owner")),
 };
 
 static void check_pool(struct reader *reader, void *value) {
@@ -124,18 +125,19 @@ const struct shape pool_shape = {
     .fields = FIELDS(
         {AT(pool_def, max), FIELD_FORMULA,
          "The most that it holds; usually a stat. A rise does not refill it.", .required = true,
-         .scope = SCOPE_STAT},
+         .scope = SCOPE_STAT, .shown = true},
         {AT(pool_def, start), FIELD_FORMULA,
          "What it holds at first and after a respawn. By default it is full.", .scope = SCOPE_STAT},
         {AT(pool_def, vital), FIELD_BOOL,
          "An actor dies when this reaches 0. The first vital pool takes damage and healing by "
-         "default."},
+         "default.",
+         .shown = true},
         {AT(pool_def, regen), FIELD_FORMULA,
          "What it gains each `period` while it has room. Below 0, it decays.", .scope = SCOPE_STAT},
         {NAMED("period", pool_def, period_ms), FIELD_SECONDS, "The time between steps of `regen`.",
          .fallback = "1", .min = 0.001},
         {AT(pool_def, decimals), FIELD_WHOLE, "It is rounded to this many decimals.",
-         .fallback = "2", .max = DECIMALS_MAX},
+         .fallback = "2", .max = DECIMALS_MAX, .shown = true},
         VISIBLE_FIELD(pool_def, "owner")),
 };
 
@@ -152,11 +154,11 @@ const struct shape variable_shape = {
         FIELDS({AT(variable_def, scope), FIELD_CHOICE,
                 "What has one. `actor` is any actor's blackboard, and is cleared when it "
                 "leaves the world. The others, but for an instance's, are saved before any reply.",
-                .choices = variable_scope_names, .fallback = "\"actor\""},
+                .choices = variable_scope_names, .fallback = "\"actor\"", .shown = true},
                {AT(variable_def, start), FIELD_NUMBER, "Its value until it is set.",
-                .fallback = "0", .min = -INFINITY},
+                .fallback = "0", .min = -INFINITY, .shown = true},
                {AT(variable_def, visible), FIELD_CHOICE,
                 "Who is told of it. A zone's or the world's goes to all who are there, "
                 "unless it is `server`.",
-                .choices = visibility_names, .fallback = "\"server\""}),
+                .choices = visibility_names, .fallback = "\"server\"", .shown = true}),
 };

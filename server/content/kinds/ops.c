@@ -55,14 +55,15 @@ static const struct shape argument_shape = {
          "`arg('id')` reads the first four; a choice counts from 1. An `actor` in the zone becomes "
          "the target, and a `point` in it the aim.",
          .choices = CHOICES("number", "whole", "bool", "choice", "actor", "point"),
-         .required = true},
+         .required = true, .shown = true},
         {AT(argument_def, min), FIELD_NUMBER, "The least that a client may send.", .fallback = "0",
-         .min = -(double)WHOLE_MAX},
+         .min = -(double)WHOLE_MAX, .shown = true},
         {AT(argument_def, max), FIELD_NUMBER, "The most.", .fallback = "1000000000",
-         .min = -(double)WHOLE_MAX, .max = (double)WHOLE_MAX},
-        {AT(argument_def, choices), FIELD_NAMES, "The texts that a `choice` takes."},
-        {NAMED("default", argument_def, fallback), FIELD_META, "With one, it may be left out."},
-        {AT(argument_def, description), FIELD_TEXT, "For client programmers."}),
+         .min = -(double)WHOLE_MAX, .max = (double)WHOLE_MAX, .shown = true},
+        {AT(argument_def, choices), FIELD_NAMES, "The texts that a `choice` takes.", .shown = true},
+        {NAMED("default", argument_def, fallback), FIELD_META, "With one, it may be left out.",
+         .shown = true},
+        {AT(argument_def, description), FIELD_TEXT, "For client programmers.", .shown = true}),
 };
 
 static struct field field_of(struct arena *arena, const struct argument_def *argument,
@@ -107,12 +108,13 @@ const struct shape op_shape = {
     .scope = SCOPE_OP,
     .check = check_op,
     .fields = FIELDS(
-        {AT(op_def, args), FIELD_MAP, "The fields of its requests.", .shape = &argument_shape},
+        {AT(op_def, args), FIELD_MAP, "The fields of its requests.", .shape = &argument_shape,
+         .shown = true},
         {AT(op_def, range), FIELD_FORMULA, "The furthest that its actor or point may be.",
-         .scope = SCOPE_CONDITION | USES_ARGUMENTS},
+         .scope = SCOPE_CONDITION | USES_ARGUMENTS, .shown = true},
         {NAMED("requires", op_def, requirement), FIELD_FORMULA, "Must hold.",
          .scope = SCOPE_CONDITION | USES_ARGUMENTS},
-        {AT(op_def, when_dead), FIELD_BOOL, "The dead may ask it too."},
+        {AT(op_def, when_dead), FIELD_BOOL, "The dead may ask it too.", .shown = true},
         {AT(op_def, actions), FIELD_ACTIONS, "What it does. The character is the holder."},
         {AT(op_def, result), FIELD_FORMULAS, "The reply's fields, worked out after the actions."}),
 };

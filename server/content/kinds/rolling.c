@@ -71,13 +71,14 @@ const struct shape affix_shape = {
     .check = check_affix,
     .fields = FIELDS(
         {AT(affix_def, kind), FIELD_CHOICE, "Which of an item's two sets of places it takes.",
-         .choices = CHOICES("prefix", "suffix"), .fallback = "\"prefix\""},
+         .choices = CHOICES("prefix", "suffix"), .fallback = "\"prefix\"", .shown = true},
         {AT(affix_def, categories), FIELD_WORDS,
          "An item with one of these among its `affix_categories` can roll it."},
         {AT(affix_def, group), FIELD_WORD, "No item has two of one group. By default, its own id."},
         {AT(affix_def, tiers), FIELD_LIST, "They count from 1.", .required = true,
          .shape = &tier_shape},
-        {AT(affix_def, decimals), FIELD_WHOLE, "Of its value.", .fallback = "0", .max = 6},
+        {AT(affix_def, decimals), FIELD_WHOLE, "Of its value.", .fallback = "0", .max = 6,
+         .shown = true},
         GRANT_FIELDS(affix_def, SCOPE_STAT | USES_AMOUNT, SCOPE_ACTION)),
 };
 
@@ -91,14 +92,14 @@ static const struct shape bonus_shape = {
     .check = check_bonus,
     .fields = FIELDS({AT(set_bonus, pieces), FIELD_WHOLE,
                       "It counts from this many different items of the set.", .required = true,
-                      .min = 1, .max = 1000},
+                      .min = 1, .max = 1000, .shown = true},
                      GRANT_FIELDS(set_bonus, SCOPE_STAT, SCOPE_ACTION)),
 };
 
 const struct shape set_shape = {
     .size = sizeof(struct set_def),
     .fields = FIELDS({AT(set_def, bonuses), FIELD_LIST, "All that are reached count.",
-                      .required = true, .shape = &bonus_shape}),
+                      .required = true, .shape = &bonus_shape, .shown = true}),
 };
 
 static bool is_in_category(const struct affix_def *affix, const char *wanted) {

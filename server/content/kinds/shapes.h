@@ -15,8 +15,8 @@ extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop
 
 #define VISIBLE_FIELD(type, default_name) \
     { \
-        AT(type, visible), FIELD_CHOICE, "Who is told of it.", .choices = visibility_names, \
-                                                               .fallback = "\"" default_name "\"" \
+        AT(type, visible), FIELD_CHOICE, "Who is told of it.", \
+            .choices = visibility_names, .fallback = "\"" default_name "\"", .shown = true \
     }
 
 /* clang-format off */
@@ -24,8 +24,8 @@ extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop
 /* `member` is the struct grants. Its hooks may use `hook_scope`, and `amount`. */
 #define PASSIVE_FIELDS(type, member, modifier_scope, hook_scope) \
     {NAMED("modifiers", type, member.modifiers), FIELD_LIST, "Changes to the holder's stats and abilities.", \
-     .shape = &modifier_shape, .scope = (modifier_scope)}, \
-    {NAMED("tags", type, member.tags), FIELD_REFS, "Tags that the holder has meanwhile.", .kind = KIND_TAG}, \
+     .shape = &modifier_shape, .scope = (modifier_scope), .shown = true, .is_grant = true}, \
+    {NAMED("tags", type, member.tags), FIELD_REFS, "Tags that the holder has meanwhile.", .kind = KIND_TAG, .shown = true, .is_grant = true}, \
     {NAMED("immune", type, member.immune), FIELD_REFS, \
      "Effects with one of these tags cannot be applied to the holder.", .kind = KIND_TAG}, \
     {NAMED("immune_damage", type, member.immune_damage), FIELD_REFS, \
@@ -38,10 +38,10 @@ extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop
 #define GRANT_FIELDS(type, modifier_scope, hook_scope) \
     PASSIVE_FIELDS(type, grants, modifier_scope, hook_scope), \
     {NAMED("abilities", type, grants.abilities), FIELD_REFS, \
-     "Abilities that the holder has meanwhile.", .kind = KIND_ABILITY}, \
+     "Abilities that the holder has meanwhile.", .kind = KIND_ABILITY, .shown = true, .is_grant = true}, \
     {NAMED("ranks", type, grants.ranks), FIELD_AMOUNTS, \
      "The same, each at a rank. Of several sources, the highest rank counts.", .kind = KIND_ABILITY, \
-     .scope = SCOPE_CONSTANT}
+     .scope = SCOPE_CONSTANT, .shown = true, .is_grant = true}
 
 /* `member` is the struct trigger. */
 #define TRIGGER_FIELDS(type_name, member) \
@@ -68,11 +68,11 @@ extern const struct shape rarity_shape, affix_shape, set_shape, loot_shape, shop
 
 #define AREA_FIELDS(type, shape_names) \
     {NAMED("shape", type, area.shape), FIELD_CHOICE, "An actor is in it when its position is.", \
-     .choices = (shape_names), .fallback = "\"circle\""}, \
-    {NAMED("radius", type, area.radius), FIELD_FORMULA, "Of a circle or a cone, or of each jump of a chain."}, \
-    {NAMED("angle", type, area.angle), FIELD_FORMULA, "A cone's whole width, in degrees."}, \
-    {NAMED("length", type, area.length), FIELD_FORMULA, "Of a line."}, \
-    {NAMED("width", type, area.width), FIELD_FORMULA, "Of a line."}, \
+     .choices = (shape_names), .fallback = "\"circle\"", .shown = true}, \
+    {NAMED("radius", type, area.radius), FIELD_FORMULA, "Of a circle or a cone, or of each jump of a chain.", .shown = true}, \
+    {NAMED("angle", type, area.angle), FIELD_FORMULA, "A cone's whole width, in degrees.", .shown = true}, \
+    {NAMED("length", type, area.length), FIELD_FORMULA, "Of a line.", .shown = true}, \
+    {NAMED("width", type, area.width), FIELD_FORMULA, "Of a line.", .shown = true}, \
     SIEVE_FIELDS(type, area.sieve)
 
 #define ROLL_FIELDS(type, member) \

@@ -11,9 +11,10 @@ static void check_faction(struct reader *reader, void *value) {
 const struct shape faction_shape = {
     .size = sizeof(struct faction_def),
     .check = check_faction,
-    .fields = FIELDS({AT(faction_def, enemies), FIELD_REFS,
-                      "The factions that its members may attack.", .kind = KIND_FACTION},
-                     GRANT_FIELDS(faction_def, SCOPE_STAT, SCOPE_ACTION)),
+    .fields =
+        FIELDS({AT(faction_def, enemies), FIELD_REFS, "The factions that its members may attack.",
+                .kind = KIND_FACTION, .shown = true},
+               GRANT_FIELDS(faction_def, SCOPE_STAT, SCOPE_ACTION)),
 };
 
 static const struct shape elite_affix_shape = {
@@ -48,7 +49,7 @@ static const struct shape use_shape = {
                       "Must hold to `use` it. The holder is the player, and the target this actor.",
                       .scope = SCOPE_CONDITION},
                      {AT(use_def, actions), FIELD_ACTIONS, "What using it does.", .required = true,
-                      .scope = SCOPE_ACTION}),
+                      .scope = SCOPE_ACTION, .shown = true}),
 };
 
 static void check_actor(struct reader *reader, void *value) {
@@ -63,8 +64,9 @@ const struct shape actor_shape = {
     .size = sizeof(struct actor_def),
     .check = check_actor,
     .fields = FIELDS(
-        {AT(actor_def, playable), FIELD_BOOL, "It is a class that `character.create` accepts."},
-        {AT(actor_def, faction), FIELD_REF, "Its side.", .kind = KIND_FACTION},
+        {AT(actor_def, playable), FIELD_BOOL, "It is a class that `character.create` accepts.",
+         .shown = true},
+        {AT(actor_def, faction), FIELD_REF, "Its side.", .kind = KIND_FACTION, .shown = true},
         {AT(actor_def, level), FIELD_WHOLE, "The level at which it starts.", .fallback = "1",
          .min = 1, .max = LEVEL_MAX},
         {AT(actor_def, stats), FIELD_AMOUNTS, "Bases that replace the stats' own.",
@@ -73,7 +75,7 @@ const struct shape actor_shape = {
          .kind = KIND_STAT, .scope = SCOPE_STAT},
         GRANT_FIELDS(actor_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(actor_def, radius), FIELD_NUMBER, "The size of its body, for walls and projectiles.",
-         .fallback = "0.4", .max = 1000},
+         .fallback = "0.4", .max = 1000, .shown = true},
         {AT(actor_def, graphs), FIELD_REFS,
          "Graphs that start whenever it enters the world or comes back to life.",
          .kind = KIND_GRAPH},
@@ -99,8 +101,10 @@ const struct shape actor_shape = {
          .choices = CHOICES("fixed", "player", "bounded"), .fallback = "\"fixed\""},
         {AT(actor_def, level_offset), FIELD_WHOLE, "Added to a level that follows a player's.",
          .fallback = "0", .min = -LEVEL_MAX, .max = LEVEL_MAX},
-        {AT(actor_def, dialogue), FIELD_REF, "What `talk` starts.", .kind = KIND_DIALOGUE},
-        {AT(actor_def, use), FIELD_OBJECT, "For a door, a chest or a lever.", .shape = &use_shape},
+        {AT(actor_def, dialogue), FIELD_REF, "What `talk` starts.", .kind = KIND_DIALOGUE,
+         .shown = true},
+        {AT(actor_def, use), FIELD_OBJECT, "For a door, a chest or a lever.", .shape = &use_shape,
+         .shown = true},
         {AT(actor_def, downed), FIELD_FORMULA,
          "Seconds that it lies downed, to be revived, before it dies. At 0 it dies outright. "
          "`excess()` is the overkill.",
@@ -144,14 +148,16 @@ static void check_start(struct reader *reader, void *value) {
 static const struct shape start_shape = {
     .size = sizeof(struct start_def),
     .check = check_start,
-    .fields = FIELDS(
-        {AT(start_def, class), FIELD_REF,
-         "The class of a character that names none. By default, the first playable actor.",
-         .kind = KIND_ACTOR},
-        {AT(start_def, zone), FIELD_REF,
-         "Where characters start and respawn. By default, the first zone.", .kind = KIND_ZONE},
-        {AT(start_def, pos), FIELD_POINT, "Where in that zone. By default, its middle."},
-        {AT(start_def, region), FIELD_WORD, "Or the middle of this region."}),
+    .fields =
+        FIELDS({AT(start_def, class), FIELD_REF,
+                "The class of a character that names none. By default, the first playable actor.",
+                .kind = KIND_ACTOR, .shown = true},
+               {AT(start_def, zone), FIELD_REF,
+                "Where characters start and respawn. By default, the first zone.",
+                .kind = KIND_ZONE, .shown = true},
+               {AT(start_def, pos), FIELD_POINT, "Where in that zone. By default, its middle.",
+                .shown = true},
+               {AT(start_def, region), FIELD_WORD, "Or the middle of this region."}),
 };
 
 static void check_levels(struct reader *reader, void *value) {
@@ -167,7 +173,7 @@ static const struct shape levels_shape = {
     .check = check_levels,
     .fields =
         FIELDS({AT(levels_def, max), FIELD_WHOLE, "The highest level that experience leads to.",
-                .min = 1, .max = LEVEL_MAX},
+                .min = 1, .max = LEVEL_MAX, .shown = true},
                {AT(levels_def, xp_to_next), FIELD_FORMULA,
                 "The experience from `level` to the next, rounded. With none, nobody gains levels.",
                 .scope = SCOPE_STAT},
@@ -179,7 +185,7 @@ static const struct shape levels_shape = {
 static const struct shape party_shape = {
     .size = sizeof(struct party_def),
     .fields = FIELDS({AT(party_def, max), FIELD_WHOLE, "The most players in a party.",
-                      .fallback = "5", .min = 1, .max = 100},
+                      .fallback = "5", .min = 1, .max = 100, .shown = true},
                      {AT(party_def, range), FIELD_NUMBER,
                       "A kill also counts for members this near to it.", .fallback = "40"},
                      {AT(party_def, xp), FIELD_FORMULA,
@@ -200,15 +206,15 @@ static const struct shape stealth_shape = {
 
 static const struct shape chat_shape = {
     .size = sizeof(struct chat_def),
-    .fields =
-        FIELDS({AT(chat_def, burst), FIELD_WHOLE,
-                "How many messages a player can send at once. 0 turns chat off.", .fallback = "5",
-                .max = 1000},
-               {NAMED("every", chat_def, every_ms), FIELD_SECONDS, "And then one in this time.",
-                .fallback = "1", .max = 3600},
-               {AT(chat_def, length), FIELD_WHOLE, "The most characters in one.", .fallback = "256",
-                .min = 1, .max = 2000},
-               {AT(chat_def, range), FIELD_NUMBER, "How far `near` carries.", .fallback = "20"}),
+    .fields = FIELDS({AT(chat_def, burst), FIELD_WHOLE,
+                      "How many messages a player can send at once. 0 turns chat off.",
+                      .fallback = "5", .max = 1000, .shown = true},
+                     {NAMED("every", chat_def, every_ms), FIELD_SECONDS,
+                      "And then one in this time.", .fallback = "1", .max = 3600, .shown = true},
+                     {AT(chat_def, length), FIELD_WHOLE, "The most characters in one.",
+                      .fallback = "256", .min = 1, .max = 2000, .shown = true},
+                     {AT(chat_def, range), FIELD_NUMBER, "How far `near` carries.",
+                      .fallback = "20", .shown = true}),
 };
 
 static const struct shape threat_shape = {
@@ -238,25 +244,28 @@ const struct shape game_shape = {
     .size = sizeof(struct game_def),
     .check = check_game,
     .fields = FIELDS(
-        {AT(game_def, name), FIELD_TEXT, "The game's name."},
+        {AT(game_def, name), FIELD_TEXT, "The game's name.", .shown = true},
         {AT(game_def, version), FIELD_TEXT, "Your own version of it, which is written into saves.",
-         .fallback = "\"\""},
+         .fallback = "\"\"", .shown = true},
         {AT(game_def, format), FIELD_WHOLE, "The version of this file format.", .fallback = "1",
          .min = 1},
-        {AT(game_def, meta), FIELD_META, "Anything, for clients."},
+        {AT(game_def, meta), FIELD_META, "Anything, for clients.", .shown = true},
         {AT(game_def, start), FIELD_OBJECT, "New characters.", .shape = &start_shape,
-         .fallback = "{}"},
-        {AT(game_def, bag), FIELD_OBJECT, "The bag.", .shape = &bag_shape, .fallback = "{}"},
-        {AT(game_def, stash), FIELD_OBJECT, "The account's stash.", .shape = &stash_shape},
+         .fallback = "{}", .shown = true},
+        {AT(game_def, bag), FIELD_OBJECT, "The bag.", .shape = &bag_shape, .fallback = "{}",
+         .shown = true},
+        {AT(game_def, stash), FIELD_OBJECT, "The account's stash.", .shape = &stash_shape,
+         .shown = true},
         {AT(game_def, loot), FIELD_OBJECT, "Things on the ground.", .shape = &ground_shape,
-         .fallback = "{}"},
+         .fallback = "{}", .shown = true},
         {AT(game_def, trade), FIELD_OBJECT, "Trade between players.", .shape = &trade_shape,
-         .fallback = "{}"},
+         .fallback = "{}", .shown = true},
         {AT(game_def, levels), FIELD_OBJECT, "Experience.", .shape = &levels_shape,
-         .fallback = "{}"},
+         .fallback = "{}", .shown = true},
         {AT(game_def, damage), FIELD_OBJECT, "Hits.", .shape = &damage_shape, .fallback = "{}"},
         {AT(game_def, stealth), FIELD_OBJECT, "Hiding.", .shape = &stealth_shape},
-        {AT(game_def, chat), FIELD_OBJECT, "Chat.", .shape = &chat_shape, .fallback = "{}"},
+        {AT(game_def, chat), FIELD_OBJECT, "Chat.", .shape = &chat_shape, .fallback = "{}",
+         .shown = true},
         {AT(game_def, threat), FIELD_OBJECT, "Threat.", .shape = &threat_shape, .fallback = "{}"},
         {NAMED("linger", game_def, linger_ms), FIELD_SECONDS,
          "How long the character of a dropped connection stays in the world.", .fallback = "0",
@@ -264,19 +273,21 @@ const struct shape game_shape = {
         {AT(game_def, day_starts), FIELD_NUMBER,
          "The hour, in UTC, at which daily quests come back. Weekly ones do on Monday.",
          .fallback = "0", .max = 24},
-        {AT(game_def, party), FIELD_OBJECT, "Parties.", .shape = &party_shape, .fallback = "{}"},
+        {AT(game_def, party), FIELD_OBJECT, "Parties.", .shape = &party_shape, .fallback = "{}",
+         .shown = true},
         GRANT_FIELDS(game_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(game_def, speed), FIELD_FORMULA, "How far an actor moves in a second; usually a stat.",
-         .fallback = "5", .scope = SCOPE_STAT},
+         .fallback = "5", .scope = SCOPE_STAT, .shown = true},
         {NAMED("respawn", game_def, respawn_ms), FIELD_SECONDS,
          "How long a player stays dead, before it returns at the start, or at its zone's "
          "`return_to`.",
-         .fallback = "10", .min = 0.001},
+         .fallback = "10", .min = 0.001, .shown = true},
         {AT(game_def, talk_range), FIELD_NUMBER,
          "How near an actor must be to talk, use, accept, turn in, shop or craft.",
-         .fallback = "2.5"},
+         .fallback = "2.5", .shown = true},
         {AT(game_def, range_tolerance), FIELD_NUMBER,
-         "Added to each ability's range, to allow for latency.", .fallback = "0"},
+         "Added to each ability's range, to allow for latency.", .fallback = "0", .shown = true},
         {AT(game_def, subscribe), FIELD_BOOL,
-         "Players may `subscribe` to an actor at any distance.", .fallback = "true"}),
+         "Players may `subscribe` to an actor at any distance.", .fallback = "true",
+         .shown = true}),
 };

@@ -1,6 +1,7 @@
 /* Zones: their walls, spawns, regions, doors and encounters. */
 #include <strings.h>
 
+#include "content/catalog_zones.h"
 #include "content/kinds/shapes.h"
 #include "content/maps/solids.h"
 #include "content/path.h"
@@ -87,10 +88,10 @@ bool outline_contains(const struct outline *outline, struct point point) {
 
 const struct shape destination_shape = {
     .size = sizeof(struct destination),
-    .fields =
-        FIELDS({AT(destination, zone), FIELD_REF, "By default, the same zone.", .kind = KIND_ZONE},
-               {AT(destination, pos), FIELD_POINT, "Where in it. By default, its middle."},
-               {AT(destination, region), FIELD_WORD, "Or the middle of this region of it."}),
+    .fields = FIELDS({AT(destination, zone), FIELD_REF, "By default, the same zone.",
+                      .kind = KIND_ZONE, .shown = true},
+                     {AT(destination, pos), FIELD_POINT, "Where in it. By default, its middle."},
+                     {AT(destination, region), FIELD_WORD, "Or the middle of this region of it."}),
 };
 
 static void check_site(struct reader *reader, void *value) {
@@ -108,15 +109,18 @@ static const struct shape site_shape = {
     .size = sizeof(struct site_def),
     .scope = SCOPE_ACTION,
     .check = check_site,
-    .fields = FIELDS(
-        OUTLINE_FIELDS(site_def), {AT(site_def, name), FIELD_TEXT, "What players see it called."},
-        {AT(site_def, to), FIELD_OBJECT, "A portal's other end.", .shape = &destination_shape},
-        {NAMED("requires", site_def, requirement), FIELD_FORMULA,
-         "With `to` it is a portal, which takes a player that walks in, if this holds.",
-         .scope = SCOPE_CONDITION},
-        {AT(site_def, on_enter), FIELD_ACTIONS, "Runs for a player that comes in."},
-        {AT(site_def, on_leave), FIELD_ACTIONS,
-         "Runs for a player that goes out, and stays in the zone."}),
+    .show = catalog_show_region,
+    .fields =
+        FIELDS(OUTLINE_FIELDS(site_def),
+               {AT(site_def, name), FIELD_TEXT, "What players see it called.", .shown = true},
+               {AT(site_def, to), FIELD_OBJECT, "A portal's other end.",
+                .shape = &destination_shape, .shown = true},
+               {NAMED("requires", site_def, requirement), FIELD_FORMULA,
+                "With `to` it is a portal, which takes a player that walks in, if this holds.",
+                .scope = SCOPE_CONDITION},
+               {AT(site_def, on_enter), FIELD_ACTIONS, "Runs for a player that comes in."},
+               {AT(site_def, on_leave), FIELD_ACTIONS,
+                "Runs for a player that goes out, and stays in the zone."}),
 };
 
 static void check_door(struct reader *reader, void *value) {
@@ -130,7 +134,9 @@ static const struct shape door_shape = {
     .title = "gate",
     .size = sizeof(struct door_def),
     .check = check_door,
-    .fields = FIELDS(OUTLINE_FIELDS(door_def), {AT(door_def, open), FIELD_BOOL, "It starts open."}),
+    .show = catalog_show_door,
+    .fields = FIELDS(OUTLINE_FIELDS(door_def),
+                     {AT(door_def, open), FIELD_BOOL, "It starts open.", .shown = true}),
 };
 
 static void check_wall(struct reader *reader, void *value) {
@@ -185,30 +191,37 @@ bool zone_is_walkable(const struct zone_def *zone, struct point point) {
            !(zone->terrain && terrain_is_solid(zone->terrain, &all, point));
 }
 
-static void make_terrain(struct reader *reader, struct zone_def *zone) {
-    struct terrain_plan plan = {zone->size.at.x, zone->size.at.y};
-    struct error error;
-    if (zone->solid.count && !reader_has(reader, "map"))
-        reader_error(reader, "solid", "'solid' needs a 'map'");
+bool zone_plan_terrain(const struct zone_def *zone, struct terrain_plan *plan,
+                       struct error *error) {
+    bool ok = true;
+    *plan = (struct terrain_plan){zone->size.at.x, zone->size.at.y};
     EACH_POINTER (layer, &zone->solid) {
-        if (zone->map && !map_add_solid_layer(zone->map, layer, &plan, &error))
-            reader_error(reader, "solid", "%s", error.message);
+        if (zone->map) ok &= map_add_solid_layer(zone->map, layer, plan, error);
     }
     for (uint32_t i = 0; zone->map && i < zone->map->objects.count; i++) {
         if (strcasecmp(zone->map->objects.at[i].class_name, "wall") == 0)
-            map_add_solid_object(&zone->map->objects.at[i], 0, &plan);
+            map_add_solid_object(&zone->map->objects.at[i], 0, plan);
     }
     EACH (wall, &zone->walls) {
         if (wall->outline.count >= 3)
-            array_push(&plan.shapes,
+            array_push(&plan->shapes,
                        (struct terrain_shape){wall->outline.corners, wall->outline.count, true});
     }
     EACH (door, &zone->doors) {
         const uint32_t number = (uint32_t)(door - zone->doors.at) + 1;
         if (door->outline.count >= 3 && number <= TERRAIN_DOORS_MAX)
-            array_push(&plan.shapes, (struct terrain_shape){door->outline.corners,
-                                                            door->outline.count, true, number});
+            array_push(&plan->shapes, (struct terrain_shape){door->outline.corners,
+                                                             door->outline.count, true, number});
     }
+    return ok;
+}
+
+static void make_terrain(struct reader *reader, struct zone_def *zone) {
+    struct terrain_plan plan;
+    struct error error;
+    if (zone->solid.count && !reader_has(reader, "map"))
+        reader_error(reader, "solid", "'solid' needs a 'map'");
+    if (!zone_plan_terrain(zone, &plan, &error)) reader_error(reader, "solid", "%s", error.message);
     if (plan.layers.count || plan.shapes.count) zone->terrain = terrain_make(reader->arena, &plan);
     terrain_plan_free(&plan);
 }
@@ -284,40 +297,43 @@ static void check_zone(struct reader *reader, void *value) {
 const struct shape zone_shape = {
     .size = sizeof(struct zone_def),
     .check = check_zone,
+    .show = catalog_show_zone,
     .expand = zone_add_map_objects,
     .fields = FIELDS(
         {AT(zone_def, size), FIELD_POINT,
-         "Its width and height. Positions run from `[0, 0]` to this. By default, its map's."},
+         "Its width and height. Positions run from `[0, 0]` to this. By default, its map's.",
+         .shown = true},
         {NAMED("map", zone_def, map_name), FIELD_TEXT,
          "A Tiled map, such as `maps/town.tmj`. One tile is one unit."},
         {AT(zone_def, solid), FIELD_NAMES, "The map's layers or groups that block."},
         {AT(zone_def, walls), FIELD_LIST, "More that blocks.", .shape = &wall_shape},
         {AT(zone_def, doors), FIELD_MAP, "What blocks until the action `door` opens it.",
-         .shape = &door_shape},
+         .shape = &door_shape, .shown = true},
         {NAMED("regions", zone_def, sites), FIELD_MAP, "Places with a name, and portals.",
-         .shape = &site_shape},
+         .shape = &site_shape, .shown = true},
         {AT(zone_def, spawns), FIELD_MAP, "The actors that it starts with.", .shape = &spawn_shape},
         {AT(zone_def, encounters), FIELD_MAP,
          "Fights that start again when their players are gone.", .shape = &encounter_shape},
         {AT(zone_def, instanced), FIELD_BOOL,
-         "Each party, or player with none, gets a copy of its own."},
+         "Each party, or player with none, gets a copy of its own.", .shown = true},
         {NAMED("empty", zone_def, empty_ms), FIELD_SECONDS,
          "How long a copy lasts with no player in it.", .fallback = "300"},
         {AT(zone_def, return_to), FIELD_OBJECT,
          "Where a player goes that died here, or whose copy is gone. By default, the start.",
          .shape = &destination_shape},
         {AT(zone_def, levels), FIELD_POINT,
-         "The lowest and highest level of monsters whose `scaling` is `bounded`."},
+         "The lowest and highest level of monsters whose `scaling` is `bounded`.", .shown = true},
         {AT(zone_def, pvp), FIELD_CHOICE,
          "Players are enemies as their factions say; never; or always, but for their party.",
-         .choices = CHOICES("factions", "none", "all"), .fallback = "\"factions\""},
+         .choices = CHOICES("factions", "none", "all"), .fallback = "\"factions\"", .shown = true},
         {AT(zone_def, movement), FIELD_CHOICE,
          "Who moves players. With `client`, they send `move.report`, and positions have a third "
          "number.",
-         .choices = CHOICES("server", "client"), .fallback = "\"server\""},
+         .choices = CHOICES("server", "client"), .fallback = "\"server\"", .shown = true},
         {AT(zone_def, speed_tolerance), FIELD_NUMBER,
          "How much faster than its speed a client may seem.", .fallback = "0.1", .max = 10},
-        {AT(zone_def, view_radius), FIELD_NUMBER, "How far a player sees.", .fallback = "30"},
+        {AT(zone_def, view_radius), FIELD_NUMBER, "How far a player sees.", .fallback = "30",
+         .shown = true},
         {AT(zone_def, view_limit), FIELD_WHOLE,
          "The most others that a player sees: those that are not players first, then the nearest.",
          .fallback = "200", .max = VIEW_LIMIT_MAX},

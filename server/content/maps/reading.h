@@ -15,6 +15,8 @@
 #define TILE_ID_MASK ((1U << FLIPS_SHIFT) - 1)
 
 struct tileset {
+    const char *name, *image; /* as written, for clients */
+    uint32_t columns, margin, spacing;
     struct point tile_size, offset; /* pixels */
     struct point anchor;            /* of a tile object, in shares of its size from the top left */
     bool fits_grid, keeps_aspect;

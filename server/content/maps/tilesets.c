@@ -53,10 +53,22 @@ static int compare_tiles(const void *left, const void *right) {
     return (a->id > b->id) - (a->id < b->id);
 }
 
+static uint32_t read_count(struct reading *reading, struct part part, const char *key) {
+    return part_has(part, key) ? (uint32_t)part_whole(reading, part, key, 0, TILE_ID_MASK) : 0;
+}
+
 static const struct tileset *read_tiles(struct reading *reading, struct part part) {
     struct tileset *tileset = arena_new(reading->arena, 1, sizeof *tileset);
     tileset->tile_size =
         size_or(part_point(reading, part, "tilewidth", "tileheight"), reading->map->tile_pixels);
+    const struct part image = part_member(part, "image");
+    tileset->name = part_keep(reading, part, part_text(reading, part, "name"));
+    tileset->image = part_keep(reading, part,
+                               json_is_object(image.json) ? part_text(reading, image, "source")
+                                                          : part_text(reading, part, "image"));
+    tileset->columns = read_count(reading, part, "columns");
+    tileset->margin = read_count(reading, part, "margin");
+    tileset->spacing = read_count(reading, part, "spacing");
     tileset->offset = part_point(reading, part_member(part, "tileoffset"), "x", "y");
     tileset->anchor = read_anchor(reading, part);
     tileset->fits_grid = text_equal(part_text(reading, part, "tilerendersize"), "grid");

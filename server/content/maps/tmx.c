@@ -29,6 +29,7 @@ static const struct element {
     {"template", "object", AS_MEMBER, "object"},
     {"tileset", "tile", IN_LIST, "tiles"},
     {"tileset", "tileoffset", AS_MEMBER, "tileoffset"},
+    {"tileset", "image", AS_MEMBER, "image"},
     {"tile", "image", AS_MEMBER, "image"},
     {"tile", "objectgroup", AS_MEMBER, "objectgroup"},
     {NULL, "layer", AS_LAYER, "tilelayer"},

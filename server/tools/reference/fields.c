@@ -75,7 +75,8 @@ void add_field_rows(struct buffer *out, const struct field *fields, const char *
             free(inner);
             continue;
         }
-        buffer_format(out, "| `%s%s`%s | ", prefix, field->name, field->required ? "" : "?");
+        buffer_format(out, "| `%s%s`%s%s | ", prefix, field->name, field->required ? "" : "?",
+                      field->shown ? " †" : "");
         add_type(out, field);
         buffer_format(out, " | %s", field->doc);
         if (field->fallback && !text_equal(field->fallback, "\"\""))

@@ -1,0 +1,86 @@
+#include "net/catalog_http.h"
+
+#include <libwebsockets.h>
+
+#include "base/text.h"
+#include "net/hub.h"
+
+enum { PIECE_BYTES = 64 << 10, PIECE_SECONDS = 15, MATCH_BYTES_MAX = 1024 };
+
+static struct hub *hub_of(const struct lws *socket) {
+    return lws_context_user(lws_get_context(socket));
+}
+
+static bool has_header(struct lws *socket, enum lws_token_indexes token) {
+    return lws_hdr_total_length(socket, token) > 0;
+}
+
+/* A proxy that compresses makes the tag weak, and a cache may send several. */
+static bool has_copy(struct lws *socket, const char *hash) {
+    char tags[MATCH_BYTES_MAX];
+    return lws_hdr_copy(socket, tags, sizeof tags, WSI_TOKEN_HTTP_IF_NONE_MATCH) > 0 &&
+           (strstr(tags, hash) || text_equal(tags, "*"));
+}
+
+static struct buffer *start_wire(struct hub *hub) {
+    hub->wire.length = 0;
+    buffer_extend(&hub->wire, LWS_PRE);
+    return &hub->wire;
+}
+
+static bool send_wire(struct lws *socket, const struct buffer *wire, enum lws_write_protocol as) {
+    lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, PIECE_SECONDS);
+    lws_callback_on_writable(socket);
+    return lws_write(socket, (unsigned char *)wire->bytes + LWS_PRE, wire->length - LWS_PRE, as) >=
+           0;
+}
+
+int catalog_http_start(struct lws *socket, struct download *download, const char *path) {
+    if (!text_equal(path, "/catalog")) {
+        lws_return_http_status(
+            socket, HTTP_STATUS_NOT_FOUND,
+            "This is a questd game port. Connect with a websocket, or GET /catalog.");
+        return -1;
+    }
+    const struct catalog *catalog = hub_catalog(hub_of(socket));
+    const bool is_get = has_header(socket, WSI_TOKEN_GET_URI);
+    const bool is_read = is_get || has_header(socket, WSI_TOKEN_HEAD_URI);
+    struct buffer *head = start_wire(hub_of(socket));
+    *download = (struct download){0};
+    memcpy(download->hash, catalog->hash, sizeof download->hash);
+    if (has_header(socket, WSI_TOKEN_OPTIONS_URI)) {
+        buffer_add_text(head, "HTTP/1.1 204 No Content\r\n"
+                              "Access-Control-Allow-Methods: GET, HEAD\r\n"
+                              "Access-Control-Allow-Headers: If-None-Match, *\r\n"
+                              "Access-Control-Max-Age: 86400\r\n");
+    } else if (!is_read) {
+        buffer_add_text(head, "HTTP/1.1 405 Method Not Allowed\r\n"
+                              "Allow: GET, HEAD, OPTIONS\r\nContent-Length: 0\r\n");
+    } else if (has_copy(socket, catalog->hash)) {
+        buffer_add_text(head, "HTTP/1.1 304 Not Modified\r\n");
+    } else {
+        buffer_format(
+            head, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %zu\r\n",
+            catalog->json.length);
+        download->length = is_get ? catalog->json.length : 0;
+    }
+    buffer_format(head,
+                  "ETag: \"%s\"\r\nCache-Control: no-cache\r\nAccess-Control-Allow-Origin: *\r\n"
+                  "Access-Control-Expose-Headers: ETag\r\nConnection: close\r\n\r\n",
+                  catalog->hash);
+    /* The library would read the body of any other method for ever. */
+    return send_wire(socket, head, LWS_WRITE_HTTP_HEADERS) && is_read ? 0 : -1;
+}
+
+/* In pieces, so that a slow reader holds no copy. One that a reload overtakes is cut short of its
+ * Content-Length. */
+int catalog_http_continue(struct lws *socket, struct download *download) {
+    const struct catalog *catalog = hub_catalog(hub_of(socket));
+    const size_t left = download->length - download->sent;
+    if (!left || !text_equal(download->hash, catalog->hash)) return -1;
+    const size_t length = left < PIECE_BYTES ? left : PIECE_BYTES;
+    struct buffer *piece = start_wire(hub_of(socket));
+    buffer_add(piece, catalog->json.bytes + download->sent, length);
+    download->sent += length;
+    return send_wire(socket, piece, LWS_WRITE_HTTP) ? 0 : -1;
+}
