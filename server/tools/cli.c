@@ -8,9 +8,7 @@
 #include "base/version.h"
 #include "game/world.h"
 
-static const struct {
-    const char *name, *value, *doc;
-} option_specs[OPTION_COUNT] = {
+static const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_JSON] = {"--json", NULL, "print one JSON object"},
     [OPTION_CONFIG] = {"--config", "FILE", "read settings from this INI file"},
     [OPTION_SET] = {"--set", "section.key=value", "override one setting; may be repeated"},
@@ -29,14 +27,22 @@ static void print_overview(FILE *stream, const struct subcommand *const *subcomm
           stream);
 }
 
+/* The shared options are numbered first, and then its own. NULL for one that it does not take. */
+static const struct option_spec *option_of(const struct subcommand *subcommand, unsigned number) {
+    if (number < OPTION_COUNT)
+        return subcommand->options & (1U << number) ? &option_specs[number] : NULL;
+    const struct option_spec *own = subcommand->own_options;
+    for (; own && own->name && number > OPTION_COUNT; number--) own++;
+    return own && own->name ? own : NULL;
+}
+
 static void print_help(const struct subcommand *subcommand) {
     printf("usage: questd %s [OPTION...] %s\n\n%s\n\n", subcommand->name, subcommand->operands,
            subcommand->details);
-    for (enum option option = 0; option < OPTION_COUNT; option++) {
-        if (!(subcommand->options & (1U << option))) continue;
-        printf("  %-8s %-18s %s\n", option_specs[option].name,
-               option_specs[option].value ? option_specs[option].value : "",
-               option_specs[option].doc);
+    for (unsigned option = 0; option < OPTION_COUNT + OWN_OPTIONS_MAX; option++) {
+        const struct option_spec *spec = option_of(subcommand, option);
+        if (spec)
+            printf("  %-12s %-18s %s\n", spec->name, spec->value ? spec->value : "", spec->doc);
     }
 }
 
@@ -78,13 +84,24 @@ int cli_fail(const struct invocation *invocation, const struct error *error) {
     return EXIT_AT_FAULT;
 }
 
-bool cli_whole_option(const struct invocation *invocation, enum option option, uint64_t min,
-                      uint64_t max, uint64_t *value) {
-    const char *text = invocation->options[option];
+static bool read_whole(const struct invocation *invocation, const char *name, const char *text,
+                       uint64_t min, uint64_t max, uint64_t *value) {
     if (!text || (text_to_unsigned(text, value) && *value >= min && *value <= max)) return true;
     cli_wrong_call(invocation, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
-                   option_specs[option].name, min, max, text);
+                   name, min, max, text);
     return false;
+}
+
+bool cli_whole_option(const struct invocation *invocation, enum option option, uint64_t min,
+                      uint64_t max, uint64_t *value) {
+    return read_whole(invocation, option_specs[option].name, invocation->options[option], min, max,
+                      value);
+}
+
+bool cli_own_whole_option(const struct invocation *invocation, unsigned option, uint64_t min,
+                          uint64_t max, uint64_t *value) {
+    return read_whole(invocation, invocation->subcommand->own_options[option].name,
+                      invocation->own[option], min, max, value);
 }
 
 struct content *cli_load_game(const struct invocation *invocation) {
@@ -106,24 +123,25 @@ static int take_option(struct invocation *invocation, char ***next) {
     const char *word = *(*next)++;
     const size_t length = strcspn(word, "=");
     struct nearest nearest = {.wanted = word};
-    for (enum option option = 0; option < OPTION_COUNT; option++) {
-        const char *name = option_specs[option].name;
-        if (!(invocation->subcommand->options & (1U << option))) continue;
+    for (unsigned option = 0; option < OPTION_COUNT + OWN_OPTIONS_MAX; option++) {
+        const struct option_spec *spec = option_of(invocation->subcommand, option);
+        if (!spec) continue;
+        const char *name = spec->name;
+        const char **given = option < OPTION_COUNT ? &invocation->options[option]
+                                                   : &invocation->own[option - OPTION_COUNT];
         nearest_offer(&nearest, name);
         if (strlen(name) != length || !text_starts_with(word, name)) continue;
-        if (!option_specs[option].value && word[length])
+        if (!spec->value && word[length])
             return cli_wrong_call(invocation, "%s takes no value", name);
-        if (option_specs[option].value && !word[length] && !**next)
-            return cli_wrong_call(invocation, "%s needs %s", name, option_specs[option].value);
-        if (invocation->options[option] && option != OPTION_SET)
+        if (spec->value && !word[length] && !**next)
+            return cli_wrong_call(invocation, "%s needs %s", name, spec->value);
+        if (*given && option != OPTION_SET)
             return cli_wrong_call(invocation, "%s is given twice", name);
-        const char *value = !option_specs[option].value ? ""
-                            : word[length]              ? word + length + 1
-                                                        : *(*next)++;
+        const char *value = !spec->value ? "" : word[length] ? word + length + 1 : *(*next)++;
         if (option == OPTION_SET && !strchr(value, '='))
             return cli_wrong_call(invocation, "--set takes section.key=value, not '%s'", value);
         if (option == OPTION_SET) array_push(&invocation->config.overrides, value);
-        invocation->options[option] = value;
+        *given = value;
         return EXIT_DONE;
     }
     return cli_wrong_call(invocation, "unknown option '%s'%s", word, nearest_hint(&nearest));

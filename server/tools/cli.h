@@ -16,17 +16,25 @@ enum option {
     OPTION_COUNT
 };
 
+/* `value` is NULL for a flag. */
+struct option_spec {
+    const char *name, *value, *doc;
+};
+enum { OWN_OPTIONS_MAX = 24 };
+
 struct invocation {
     const struct subcommand *subcommand;
     ARRAY(const char *) operands;
     const char *options[OPTION_COUNT]; /* NULL if absent; "" for a flag */
+    const char *own[OWN_OPTIONS_MAX];  /* the same, for the subcommand's `own_options` */
     struct config_source config;
 };
 
 struct subcommand {
     const char *name, *operands, *summary, *details;
     uint32_t fewest, most;
-    unsigned options; /* a bit for each enum option */
+    unsigned options;                      /* a bit for each enum option */
+    const struct option_spec *own_options; /* that no other has; NULL, or ends with a zeroed one */
     int (*run)(const struct invocation *invocation);
 };
 
@@ -46,6 +54,8 @@ int cli_fail(const struct invocation *invocation, const struct error *error);
 /* False, having said so, if the option is there and is not a whole number within the bounds. */
 bool cli_whole_option(const struct invocation *invocation, enum option option, uint64_t min,
                       uint64_t max, uint64_t *value);
+bool cli_own_whole_option(const struct invocation *invocation, unsigned option, uint64_t min,
+                          uint64_t max, uint64_t *value);
 /* Loads the game that the first operand names. NULL, having said why. */
 struct content *cli_load_game(const struct invocation *invocation);
 /* Prints one line on stdout, and frees the buffer. */
