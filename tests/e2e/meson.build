@@ -20,6 +20,7 @@ foreach topic : [
   'accounts',
   'admin',
   'chat',
+  'catalog',
   'cli',
   'config',
   'content_changes',

@@ -13,11 +13,11 @@ const struct shape aspect_tier_shape = {
     .check = check_tier,
     .fields = FIELDS({AT(aspect_tier, xp), FIELD_WHOLE,
                       "What `aspect.upgrade` takes of the aspect's experience, to reach it.",
-                      .fallback = "0"},
+                      .fallback = "0", .shown = true},
                      {AT(aspect_tier, costs), FIELD_AMOUNTS, "What it takes from the wallet.",
-                      .kind = KIND_CURRENCY, .scope = SCOPE_CONDITION},
+                      .kind = KIND_CURRENCY, .scope = SCOPE_CONDITION, .shown = true},
                      {NAMED("requires", aspect_tier, requirement), FIELD_FORMULA, "Must hold then.",
-                      .scope = SCOPE_CONDITION},
+                      .scope = SCOPE_CONDITION, .shown = true},
                      GRANT_FIELDS(aspect_tier, SCOPE_STAT, SCOPE_ACTION)),
 };
 
@@ -64,9 +64,9 @@ static void check_synergy(struct reader *reader, void *value) {
 const struct shape synergy_shape = {
     .size = sizeof(struct synergy_def),
     .check = check_synergy,
-    .fields =
-        FIELDS({AT(synergy_def, pair), FIELD_REFS, "The two.", .required = true, .kind = KIND_ITEM},
-               GRANT_FIELDS(synergy_def, SCOPE_STAT, SCOPE_ACTION)),
+    .fields = FIELDS({AT(synergy_def, pair), FIELD_REFS, "The two.", .required = true,
+                      .kind = KIND_ITEM, .shown = true},
+                     GRANT_FIELDS(synergy_def, SCOPE_STAT, SCOPE_ACTION)),
 };
 
 static void check_aspects(struct reader *reader, void *value) {
@@ -79,14 +79,16 @@ static void check_aspects(struct reader *reader, void *value) {
 const struct shape aspects_shape = {
     .size = sizeof(struct aspects_def),
     .check = check_aspects,
-    .fields = FIELDS({AT(aspects_def, duplicate), FIELD_CHOICE,
-                      "What an aspect becomes that the game gives to a player who has one: another "
-                      "copy, experience for that aspect, or currency.",
-                      .choices = CHOICES("kept", "experience", "currency"), .fallback = "\"kept\""},
-                     {AT(aspects_def, currency), FIELD_REF, "Which.", .kind = KIND_CURRENCY},
-                     {AT(aspects_def, amount), FIELD_FORMULA,
-                      "How much, for each. `item_value()` is the aspect's `value`.",
-                      .fallback = "1", .scope = SCOPE_CONDITION | USES_ITEM}),
+    .fields = FIELDS(
+        {AT(aspects_def, duplicate), FIELD_CHOICE,
+         "What an aspect becomes that the game gives to a player who has one: another "
+         "copy, experience for that aspect, or currency.",
+         .choices = CHOICES("kept", "experience", "currency"), .fallback = "\"kept\"",
+         .shown = true},
+        {AT(aspects_def, currency), FIELD_REF, "Which.", .kind = KIND_CURRENCY, .shown = true},
+        {AT(aspects_def, amount), FIELD_FORMULA,
+         "How much, for each. `item_value()` is the aspect's `value`.", .fallback = "1",
+         .scope = SCOPE_CONDITION | USES_ITEM}),
 };
 
 static void check_roster(struct reader *reader, void *value) {
@@ -103,14 +105,16 @@ const struct shape roster_shape = {
     .check = check_roster,
     .fields =
         FIELDS({AT(roster_def, active), FIELD_WHOLE, "How many are in the world at once.",
-                .fallback = "4", .min = 1, .max = ACTIVE_UNITS_MAX},
+                .fallback = "4", .min = 1, .max = ACTIVE_UNITS_MAX, .shown = true},
                {AT(roster_def, max), FIELD_WHOLE, "How many in all.", .fallback = "20", .min = 1,
-                .max = UNITS_MAX},
+                .max = UNITS_MAX, .shown = true},
                {AT(roster_def, leader_fights), FIELD_BOOL,
-                "The character counts as active too: it fights in battles, and relics reach it."},
+                "The character counts as active too: it fights in battles, and relics reach it.",
+                .shown = true},
                {AT(roster_def, formation), FIELD_POINTS,
                 "Where each active unit keeps: how far ahead of the character, and how far to its "
-                "right. By default, in a line behind it."},
+                "right. By default, in a line behind it.",
+                .shown = true},
                {NAMED("delay", roster_def, delay_ms), FIELD_SECONDS,
                 "How long they take to follow a change of course.", .fallback = "0.25", .min = 0.05,
                 .max = 60}),

@@ -31,7 +31,7 @@ static const struct shape stage_shape = {
     .size = sizeof(struct run_stage),
     .check = check_stage,
     .fields = FIELDS(
-        {AT(run_stage, name), FIELD_TEXT, "What players see it called."},
+        {AT(run_stage, name), FIELD_TEXT, "What players see it called.", .shown = true},
         {AT(run_stage, battles), FIELD_REFS,
          "One of these must be won. Which is settled when the run starts. With none, `run.next` "
          "clears the stage at once.",
@@ -45,11 +45,11 @@ const struct shape run_shape = {
     .size = sizeof(struct run_def),
     .fields =
         FIELDS({NAMED("requires", run_def, requirement), FIELD_FORMULA, "Must hold to start it.",
-                .scope = SCOPE_CONDITION},
+                .scope = SCOPE_CONDITION, .shown = true},
                {AT(run_def, stages), FIELD_MAP,
                 "In order. Clearing the last wins the run, and losing a battle loses it. With "
                 "none, it lasts until `end_run`.",
-                .shape = &stage_shape},
+                .shape = &stage_shape, .shown = true},
                {AT(run_def, on_start), FIELD_ACTIONS,
                 "Runs when it starts. A `take` among them is its price.", .scope = SCOPE_REWARD},
                {AT(run_def, on_win), FIELD_ACTIONS, "Runs if it is won, before its state ends.",

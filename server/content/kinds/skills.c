@@ -5,7 +5,8 @@
 const struct shape skill_tree_shape = {
     .size = sizeof(struct skill_tree_def),
     .fields = FIELDS({AT(skill_tree_def, classes), FIELD_REFS,
-                      "Who can learn its skills. By default, anyone.", .kind = KIND_ACTOR}),
+                      "Who can learn its skills. By default, anyone.", .kind = KIND_ACTOR,
+                      .shown = true}),
 };
 
 static void check_skill(struct reader *reader, void *value) {
@@ -21,22 +22,23 @@ const struct shape skill_shape = {
     .check = check_skill,
     .fields = FIELDS(
         {AT(skill_def, tree), FIELD_REF, "The tree that it is in.", .required = true,
-         .kind = KIND_SKILL_TREE},
+         .kind = KIND_SKILL_TREE, .shown = true},
         {AT(skill_def, cost), FIELD_WHOLE, "Skill points for each rank.", .fallback = "1",
-         .max = 1e6},
+         .max = 1e6, .shown = true},
         {AT(skill_def, max_rank), FIELD_WHOLE, "How often it can be learned.", .fallback = "1",
-         .min = 1, .max = SKILL_RANK_MAX},
+         .min = 1, .max = SKILL_RANK_MAX, .shown = true},
         {AT(skill_def, level), FIELD_WHOLE, "The level that it needs.", .fallback = "1", .min = 1,
-         .max = LEVEL_MAX},
+         .max = LEVEL_MAX, .shown = true},
         {AT(skill_def, needs), FIELD_AMOUNTS, "Prerequisites: each of these skills, at this rank.",
-         .kind = KIND_SKILL, .scope = SCOPE_CONSTANT},
+         .kind = KIND_SKILL, .scope = SCOPE_CONSTANT, .shown = true},
         {AT(skill_def, links), FIELD_REFS,
          "Its neighbours in a graph, one of which must be learned first. A link runs both ways.",
-         .kind = KIND_SKILL},
+         .kind = KIND_SKILL, .shown = true},
         {AT(skill_def, start_for), FIELD_REFS,
-         "These classes enter the graph here, with no neighbour.", .kind = KIND_ACTOR},
+         "These classes enter the graph here, with no neighbour.", .kind = KIND_ACTOR,
+         .shown = true},
         {NAMED("requires", skill_def, requirement), FIELD_FORMULA,
-         "Must also hold when it is learned.", .scope = SCOPE_CONDITION},
+         "Must also hold when it is learned.", .scope = SCOPE_CONDITION, .shown = true},
         GRANT_FIELDS(skill_def, SCOPE_STAT, SCOPE_ACTION | USES_RANK)),
 };
 
@@ -170,15 +172,16 @@ static void check_respec(struct reader *reader, void *value) {
 const struct shape respec_shape = {
     .size = sizeof(struct respec_def),
     .check = check_respec,
-    .fields =
-        FIELDS({AT(respec_def, policy), FIELD_CHOICE, "A game that does not say has it `off`.",
-                .required = true, .choices = CHOICES("off", "free", "priced")},
-               {AT(respec_def, currency), FIELD_REF, "What it is paid in.", .kind = KIND_CURRENCY},
-               {AT(respec_def, price), FIELD_FORMULA,
-                "Rounded up. `amount` is the points that would come back.",
-                .scope = SCOPE_CONDITION | USES_AMOUNT},
-               {AT(respec_def, keeper), FIELD_REF,
-                "Who must be near. With none, it is done anywhere.", .kind = KIND_ACTOR},
-               {NAMED("requires", respec_def, requirement), FIELD_FORMULA, "Must hold.",
-                .scope = SCOPE_CONDITION}),
+    .fields = FIELDS(
+        {AT(respec_def, policy), FIELD_CHOICE, "A game that does not say has it `off`.",
+         .required = true, .choices = CHOICES("off", "free", "priced"), .shown = true},
+        {AT(respec_def, currency), FIELD_REF, "What it is paid in.", .kind = KIND_CURRENCY,
+         .shown = true},
+        {AT(respec_def, price), FIELD_FORMULA,
+         "Rounded up. `amount` is the points that would come back.",
+         .scope = SCOPE_CONDITION | USES_AMOUNT, .shown = true},
+        {AT(respec_def, keeper), FIELD_REF, "Who must be near. With none, it is done anywhere.",
+         .kind = KIND_ACTOR, .shown = true},
+        {NAMED("requires", respec_def, requirement), FIELD_FORMULA, "Must hold.",
+         .scope = SCOPE_CONDITION, .shown = true}),
 };
