@@ -22,10 +22,15 @@ static const struct subcommand serve_subcommand = {
 
 int main(int count, char **arguments) {
     static const struct subcommand *const subcommands[] = {&serve_subcommand,
+                                                           &init_subcommand,
                                                            &check_subcommand,
+                                                           &schema_subcommand,
                                                            &catalog_subcommand,
                                                            &test_subcommand,
                                                            &eval_subcommand,
+                                                           &sim_subcommand,
+                                                           &drops_subcommand,
+                                                           &audit_subcommand,
                                                            &ctl_subcommand,
                                                            &db_subcommand,
                                                            NULL};

@@ -4,17 +4,30 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <utf8proc.h>
 
+#include "base/encoding.h"
 #include "base/text.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool cannot_read(const char *path, int cause, struct error *error) {
     return refuse(error, ERROR_NOT_FOUND, "cannot read %s: %s", path, strerror(cause));
 }
 
-bool files_read_text(const char *path, size_t limit, struct buffer *out, struct error *error) {
+/* macOS may store an accent apart from its letter, where an editor types the two as one. */
+static FILE *open_however_accented(const char *path) {
     FILE *file = fopen(path, "rbe");
+    const int cause = errno;
+    for (int composed = 0; !file && cause == ENOENT && composed < 2; composed++) {
+        char *other = (char *)(composed ? utf8proc_NFC : utf8proc_NFD)((const uint8_t *)path);
+        if (other && !text_equal(other, path)) file = fopen(other, "rbe");
+        free(other);
+    }
+    errno = cause;
+    return file;
+}
+
+bool files_read_text(const char *path, size_t limit, struct buffer *out, struct error *error) {
+    FILE *file = open_however_accented(path);
     if (!file) return cannot_read(path, errno, error);
     const bool ok = files_read_stream(file, path, limit, out, error);
     fclose(file);
@@ -26,19 +39,14 @@ bool files_read_stream(FILE *file, const char *path, size_t limit, struct buffer
     const size_t start = out->length;
     char chunk[16384];
     size_t length = 0;
-    while (out->length - start <= limit && (length = fread(chunk, 1, sizeof chunk, file)) > 0) {
-        const size_t mark = sizeof BYTE_ORDER_MARK - 1;
-        const bool marked =
-            out->length == start && length >= mark && memcmp(chunk, BYTE_ORDER_MARK, mark) == 0;
-        buffer_add(out, chunk + (marked ? mark : 0), length - (marked ? mark : 0));
-    }
+    while (out->length - start <= limit && (length = fread(chunk, 1, sizeof chunk, file)) > 0)
+        buffer_add(out, chunk, length);
     if (ferror(file)) return cannot_read(path, errno, error);
     if (out->length - start > limit)
         return refuse(error, ERROR_LIMIT_REACHED, "%s is over the limit of %zu bytes", path, limit);
-    if (strlen(buffer_text(out)) != out->length)
-        return refuse(error, ERROR_BAD_REQUEST,
-                      "%s is not UTF-8 text (UTF-16, perhaps); save it as UTF-8", path);
-    return true;
+    return encoding_normalize(out, start) ||
+           refuse(error, ERROR_BAD_REQUEST, "%s is not text in UTF-8 or UTF-16; save it as UTF-8",
+                  path);
 }
 
 struct search {
@@ -56,6 +64,20 @@ static bool is_skipped(const struct search *search, const char *name) {
     return false;
 }
 
+/* What editors, office programs and archivers leave beside the real files. */
+static bool is_litter(const char *name) {
+    return strchr(".~#", name[0]) || name[strlen(name) - 1] == '~' || text_equal(name, "__MACOSX");
+}
+
+/* A pipe would keep its reader waiting. A broken link is wanted, so that reading it says why. */
+static bool is_wanted(const struct search *search, const char *path) {
+    const char *dot = strrchr(path, '.');
+    const char *listed = dot ? strcasestr(search->extension, dot) : NULL;
+    struct stat status;
+    return listed && strchr(" ", listed[strlen(dot)]) && !strchr(dot, ' ') &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
 static bool search_folder(struct search *search, const char *folder, int depth) {
     if (depth > FOLDER_DEPTH_MAX)
         return refuse(search->error, ERROR_LIMIT_REACHED,
@@ -68,11 +90,10 @@ static bool search_folder(struct search *search, const char *folder, int depth) 
     if (!listing) return cannot_read(folder, errno, search->error);
     bool ok = true;
     for (const struct dirent *entry = readdir(listing); ok && entry; entry = readdir(listing)) {
-        if (entry->d_name[0] == '.' || (depth == 0 && is_skipped(search, entry->d_name))) continue;
+        if (is_litter(entry->d_name) || (depth == 0 && is_skipped(search, entry->d_name))) continue;
         char *path = files_join(folder, entry->d_name);
         if (files_is_folder(path)) ok = search_folder(search, path, depth + 1);
-        else if (text_has_extension(path, search->extension))
-            array_push(search->found, memory_copy_text(path));
+        else if (is_wanted(search, path)) array_push(search->found, memory_copy_text(path));
         free(path);
     }
     closedir(listing);

@@ -14,17 +14,17 @@ struct paths {
     uint32_t count, capacity;
 };
 
-/* Appends a text file to `out`, without its UTF-8 byte order mark. Refuses one over `limit` bytes,
- * or one that holds a NUL, as UTF-16 does. */
+/* Appends a text file to `out`, as encoding_normalize leaves it. Refuses one over `limit` bytes, or
+ * one that is not text. */
 bool files_read_text(const char *path, size_t limit, struct buffer *out, struct error *error);
 
 /* The same, from a stream that stays open. `path` is what to call it. */
 bool files_read_stream(FILE *file, const char *path, size_t limit, struct buffer *out,
                        struct error *error);
 
-/* Adds each file under `folder` with that extension, at any depth, sorted. Passes over hidden
- * names, and over the folders directly in `folder` that `skipped` (NULL, or ending with NULL)
- * names. */
+/* Adds each file under `folder` with that extension, or one of several such as ".csv .tsv", at any
+ * depth, sorted. Passes over hidden and backup names, and over the folders directly in `folder`
+ * that `skipped` (NULL, or ending with NULL) names. */
 bool files_find(const char *folder, const char *extension, const char *const *skipped,
                 struct paths *found, struct error *error);
 void paths_free(struct paths *paths);

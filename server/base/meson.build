@@ -4,6 +4,7 @@ base_library = static_library(
   files(
     'arena.c',
     'buffer.c',
+    'encoding.c',
     'error.c',
     'files.c',
     'grid.c',

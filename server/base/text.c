@@ -103,6 +103,9 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 void nearest_offer(struct nearest *nearest, const char *name) {
+    const size_t a = strnlen(nearest->wanted, COMPARED_BYTES_MAX);
+    const size_t b = strnlen(name, COMPARED_BYTES_MAX);
+    if (nearest->best && (a > b ? a - b : b - a) >= nearest->distance) return;
     const size_t distance = edit_distance(nearest->wanted, name);
     if (nearest->best && distance >= nearest->distance) return;
     nearest->best = name;

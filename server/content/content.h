@@ -88,6 +88,10 @@ struct content {
 /* NULL if there was an error. Errors and warnings are added to `problems`. */
 struct content *content_load(const char *folder, const struct vocabulary *vocabulary,
                              struct problems *problems);
+/* The same. If there is no error, `review` runs while its warnings can still be given a place. */
+struct content *content_load_reviewed(const char *folder, const struct vocabulary *vocabulary,
+                                      void (*review)(struct reader *reader),
+                                      struct problems *problems);
 /* The same, for a game that is one text. */
 struct content *content_load_text(const char *name, const char *text,
                                   const struct vocabulary *vocabulary, struct problems *problems);

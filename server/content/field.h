@@ -128,7 +128,7 @@ struct shape {
 
 static inline const struct field *field_find(const struct field *fields, const char *name) {
     EACH_FIELD (field, fields) {
-        if (strcmp(field->name, name) == 0) return field;
+        if (*field->name == *name && strcmp(field->name, name) == 0) return field;
     }
     return NULL;
 }

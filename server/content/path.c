@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/json_writer.h"
+
 #define KEY_MARK "\x1f"
 #define INDEX_MARK "\x1e"
 
@@ -14,7 +16,9 @@ size_t path_add_key(struct buffer *path, const char *key) {
 
 size_t path_add_index(struct buffer *path, size_t index) {
     const size_t before = path->length;
-    buffer_format(path, INDEX_MARK "%zu", index);
+    char digits[NUMBER_TEXT_BYTES];
+    buffer_add_text(path, INDEX_MARK);
+    buffer_add_text(path, format_id(digits, index));
     return before;
 }
 

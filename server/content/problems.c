@@ -13,12 +13,20 @@ static int compare(const void *left, const void *right) {
     return strcmp(a->message, b->message);
 }
 
+bool problems_count_if_full(struct problems *problems, bool is_warning) {
+    if (problems->list.count < PROBLEMS_MAX &&
+        (!is_warning || problems->warnings < WARNINGS_LISTED_MAX))
+        return false;
+    ++*(is_warning ? &problems->warnings : &problems->errors);
+    return true;
+}
+
 void problems_add(struct problems *problems, struct problem problem) {
+    if (problems_count_if_full(problems, problem.is_warning)) return;
     EACH (listed, &problems->list) {
         if (compare(listed, &problem) == 0) return;
     }
-    problems->errors += !problem.is_warning;
-    if (problems->list.count == PROBLEMS_MAX) return;
+    ++*(problem.is_warning ? &problems->warnings : &problems->errors);
     problem.file = arena_copy_text(&problems->arena, problem.file);
     problem.path = arena_copy_text(&problems->arena, problem.path ? problem.path : "");
     problem.message = arena_copy_text(&problems->arena, problem.message);
@@ -32,7 +40,7 @@ void problems_sort(struct problems *problems) {
 void problems_free(struct problems *problems) {
     array_free(&problems->list);
     arena_free(&problems->arena);
-    problems->errors = 0;
+    problems->errors = problems->warnings = 0;
 }
 
 void problem_describe(struct buffer *out, const struct problem *problem) {
@@ -52,8 +60,8 @@ void problems_print(const struct problems *problems, FILE *stream) {
         problem_describe(&lines, problem);
         buffer_add_char(&lines, '\n');
     }
-    if (problems->list.count == PROBLEMS_MAX)
-        buffer_format(&lines, "only the first %d are listed\n", PROBLEMS_MAX);
+    if (problems->errors + problems->warnings > problems->list.count)
+        buffer_format(&lines, "only the first %u are listed\n", problems->list.count);
     fputs(buffer_text(&lines), stream);
     buffer_free(&lines);
 }
@@ -65,5 +73,6 @@ void problem_write(struct buffer *out, const struct problem *problem) {
     write_integer(out, "column", problem->column);
     write_text(out, "path", problem->path);
     write_text(out, "message", problem->message);
+    if (problem->is_design) write_bool(out, "design", true);
     write_object_end(out);
 }

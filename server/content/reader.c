@@ -1,13 +1,14 @@
 /* Fills structs from JSON, as their shapes say. It reports each mistake and reads on. */
 #include "content/reader.h"
 
+#include <assert.h>
 #include <utf8proc.h>
 
 #include "base/number.h"
 #include "content/kinds.h"
 #include "content/path.h"
 
-enum { LIST_ENTRIES_MAX = 100000 };
+enum { LIST_ENTRIES_MAX = 100000, NAMES_COMPARED_MAX = 5000000, SHAPE_FIELDS_MAX = 96 };
 
 /* Every LIST has this layout. */
 struct any_list {
@@ -47,6 +48,12 @@ const char *id_fault(const char *id, bool word) {
     return NULL;
 }
 
+void reader_offer_ids(struct reader *reader, enum kind kind, struct nearest *nearest) {
+    if (reader->load && reader->load->names_compared > NAMES_COMPARED_MAX) return;
+    if (reader->load) reader->load->names_compared += reader->content->kinds[kind].count;
+    EACH_POINTER (definition, &reader->content->kinds[kind]) nearest_offer(nearest, definition->id);
+}
+
 const void *reader_find(struct reader *reader, enum kind kind, const char *id,
                         struct error *error) {
     const void *found =
@@ -57,8 +64,7 @@ const void *reader_find(struct reader *reader, enum kind kind, const char *id,
         return NULL;
     }
     struct nearest nearest = {.wanted = id};
-    EACH_POINTER (definition, &reader->content->kinds[kind])
-        nearest_offer(&nearest, definition->id);
+    reader_offer_ids(reader, kind, &nearest);
     error_set(error, ERROR_NOT_FOUND, NULL, "unknown %s '%.80s'%s", kind_specs[kind].noun, id,
               nearest_hint(&nearest));
     return NULL;
@@ -332,21 +338,70 @@ static void read_field(struct reader *reader, const json_t *value, const struct 
     reader->path.length = mark;
 }
 
-void reader_read_fields(struct reader *reader, const json_t *object, const struct field *fields,
-                        void *value) {
+static void read_fallback(struct reader *reader, const struct field *field, void *into) {
+    struct load *load = reader->load;
+    const uint64_t address = (uintptr_t)field->fallback;
+    const json_t *value = load ? id_map_get(&load->fallbacks, address) : NULL;
+    if (!value) {
+        json_error_t unused;
+        value =
+            read_json(load ? &load->scratch : reader->arena, text_span(field->fallback), &unused);
+        if (load) id_map_put(&load->fallbacks, address, (void *)value);
+    }
+    read_field(reader, value, field, into);
+}
+
+/* Finds each field's member. An object has few of its shape's keys, so this beats a look-up for
+ * each. Returns how many members are no field's. */
+static size_t match_members(const json_t *object, const struct field *fields,
+                            const json_t *members[SHAPE_FIELDS_MAX]) {
+    size_t count = 0;
+    size_t unmatched = json_object_size(object);
     EACH_FIELD (field, fields) {
-        const json_t *member = json_object_get(object, field->name);
+        assert(count < SHAPE_FIELDS_MAX);
+        members[count++] = NULL;
+    }
+    for (void *at = json_object_iter((json_t *)object); at;
+         at = json_object_iter_next((json_t *)object, at)) {
+        const struct field *field = field_find(fields, json_object_iter_key(at));
+        if (!field) continue;
+        members[field - fields] = json_object_iter_value(at);
+        unmatched--;
+    }
+    return unmatched;
+}
+
+static void read_members(struct reader *reader, const json_t *const *members,
+                         const struct field *fields, void *value) {
+    EACH_FIELD (field, fields) {
+        const json_t *member = members[field - fields];
         void *into = (char *)value + field->offset;
         if (field->type == FIELD_JSON) continue; /* its owner reads it */
-        if (member && !json_is_null(member)) {
-            read_field(reader, member, field, into);
-        } else if (field->required) {
-            reader_error(reader, NULL, "'%s' is missing", field->name);
-        } else if (field->fallback) {
-            json_t *fallback = json_loads(field->fallback, JSON_DECODE_ANY, NULL);
-            read_field(reader, fallback, field, into);
-            json_decref(fallback);
-        }
+        if (member && !json_is_null(member)) read_field(reader, member, field, into);
+        else if (field->required) reader_error(reader, NULL, "'%s' is missing", field->name);
+        else if (field->fallback) read_fallback(reader, field, into);
+    }
+}
+
+void reader_read_fields(struct reader *reader, const json_t *object, const struct field *fields,
+                        void *value) {
+    const json_t *members[SHAPE_FIELDS_MAX];
+    match_members(object, fields, members);
+    read_members(reader, members, fields, value);
+}
+
+static void report_unknown_keys(struct reader *reader, const json_t *object,
+                                const struct field *fields, const struct field *shared) {
+    const char *key = NULL;
+    const json_t *member = NULL;
+    EACH_MEMBER (object, key, member) {
+        if (field_find(shared, key) || field_find(fields, key) ||
+            problems_count_if_full(reader->problems, false))
+            continue;
+        struct nearest nearest = {.wanted = key};
+        EACH_FIELD (field, fields) nearest_offer(&nearest, field->name);
+        EACH_FIELD (field, shared) nearest_offer(&nearest, field->name);
+        reader_error(reader, key, "unknown key '%.80s'%s", key, nearest_hint(&nearest));
     }
 }
 
@@ -355,18 +410,12 @@ void reader_read_shape(struct reader *reader, const json_t *object, const struct
     if (!expect(reader, json_is_object(object), "an object", object)) return;
     json_t *expanded = shape->expand ? shape->expand(reader, object, value) : NULL;
     if (expanded) object = expanded;
-    const char *key = NULL;
-    const json_t *member = NULL;
-    EACH_MEMBER (object, key, member) {
-        if (field_find(shape->fields, key) || field_find(shared, key)) continue;
-        struct nearest nearest = {.wanted = key};
-        EACH_FIELD (field, shape->fields) nearest_offer(&nearest, field->name);
-        EACH_FIELD (field, shared) nearest_offer(&nearest, field->name);
-        reader_error(reader, key, "unknown key '%.80s'%s", key, nearest_hint(&nearest));
-    }
+    const json_t *members[SHAPE_FIELDS_MAX];
+    if (match_members(object, shape->fields, members))
+        report_unknown_keys(reader, object, shape->fields, shared);
     const unsigned outer_scope = reader->scope;
     if (shape->scope) reader->scope = shape->scope;
-    reader_read_fields(reader, object, shape->fields, value);
+    read_members(reader, members, shape->fields, value);
     reader->object = object;
     if (shape->check) shape->check(reader, value);
     reader->scope = outer_scope;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/id_map.h"
 #include "base/text.h"
 #include "content/content.h"
 #include "content/source.h"
@@ -18,13 +19,15 @@ struct reader {
     unsigned scope;
     uint32_t waits, nesting; /* the actions so far that may wait; the lists that are open */
     unsigned uses;           /* by the formulas of the definition being read */
+    bool is_reviewing;       /* its warnings are of design */
 };
 
 /* A definition as it was written. */
 struct draft {
     const json_t *written;
     const struct source *source;
-    json_t *merged; /* with what it extends */
+    json_t *merged;  /* with what it extends; NULL until that is needed */
+    uint64_t weight; /* of that, in JSON values; 0 until something extends it */
     const struct definition *parent;
     enum { DRAFT_NEW, DRAFT_MERGING, DRAFT_MERGED, DRAFT_READING, DRAFT_READ } stage;
 };
@@ -63,7 +66,12 @@ struct load {
     ARRAY(struct rank_use) rank_uses;
     ARRAY(struct site_use) site_uses;
     ARRAY(const struct grants *) grants;
-    uint32_t formula_count, reading_depth;
+    uint32_t formula_count, reading_depth, definition_count;
+    uint64_t inherited_weight, names_compared;
+    struct id_map fallbacks; /* parsed, by the address of their text */
+    struct name_map pools;   /* an item that has worked out the affixes, by its categories */
+    struct arena scratch;
+    void (*review)(struct reader *reader);
 };
 
 /* Each reports at the reader's path; or, given a `key`, at that member of it. */
@@ -95,6 +103,8 @@ const struct formula *reader_read_formula(struct reader *reader, const json_t *v
 bool reader_read_definition(struct reader *reader, enum kind kind,
                             const struct definition *definition);
 
+/* Offers the ids of a kind, unless hints have already cost a load too much. */
+void reader_offer_ids(struct reader *reader, enum kind kind, struct nearest *nearest);
 /* NULL, with `error` saying why, if there is none. Tags come to exist by being named. */
 const void *reader_find(struct reader *reader, enum kind kind, const char *id, struct error *error);
 /* Reports a plain number below `least`. A formula's result is kept in range when it is worked out.

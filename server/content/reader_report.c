@@ -68,10 +68,8 @@ static void locate(const struct load *load, struct buffer *path, size_t into,
 }
 
 static void report(struct reader *reader, const char *key, size_t into, struct problem problem) {
-    if (reader->problems->list.count == PROBLEMS_MAX) {
-        reader->problems->errors += !problem.is_warning;
-        return;
-    }
+    if (problems_count_if_full(reader->problems, problem.is_warning)) return;
+    problem.is_design = reader->is_reviewing;
     struct buffer path = {0};
     struct buffer described = {0};
     buffer_add(&path, reader->path.bytes, reader->path.length);

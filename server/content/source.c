@@ -17,17 +17,41 @@ static const char *skip_string(const char *at) {
     return *at ? at + 1 : at;
 }
 
-static void place(const struct source *source, const char *at, struct problem *problem) {
-    const char *line_start = source->text;
-    problem->file = source->file;
-    problem->line = 1;
-    for (const char *scan = source->text; scan < at; scan++) {
-        if (*scan != '\n') continue;
-        problem->line++;
-        line_start = scan + 1;
+/* Made when the first problem is placed, so that a thousand need not each read the whole text. */
+struct landmarks {
+    ARRAY(const char *) lines;
+    struct name_map by_path; /* into the text: each definition's key, or each cell of a sheet */
+    struct arena paths;
+    bool has_definitions;
+};
+
+struct source source_start(const char *file, char *text) {
+    return (struct source){file, text, .landmarks = memory_new(1, sizeof(struct landmarks))};
+}
+
+void source_note_place(const struct source *source, const char *path, size_t offset) {
+    struct landmarks *landmarks = source->landmarks;
+    if (!name_map_get(&landmarks->by_path, path))
+        name_map_put(&landmarks->by_path, arena_copy_text(&landmarks->paths, path),
+                     source->text + offset);
+}
+
+void source_place(const struct source *source, const char *at, struct problem *problem) {
+    struct landmarks *landmarks = source->landmarks;
+    for (const char *line = landmarks->lines.count ? NULL : source->text; line;) {
+        array_push(&landmarks->lines, line);
+        line = strchr(line, '\n');
+        if (line) line++;
     }
-    problem->column =
-        1 + (unsigned)text_count_characters((struct span){line_start, (size_t)(at - line_start)});
+    uint32_t low = 0;
+    for (uint32_t high = landmarks->lines.count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        *(landmarks->lines.at[middle] <= at ? &low : &high) = middle;
+    }
+    const char *line = landmarks->lines.at[low];
+    problem->file = source->file;
+    problem->line = low + 1;
+    problem->column = 1 + (unsigned)text_count_characters((struct span){line, (size_t)(at - line)});
 }
 
 static char *blank(char *at, const char *end) {
@@ -37,10 +61,11 @@ static char *blank(char *at, const char *end) {
     return at;
 }
 
-/* Returns the start of a comment that is never closed, or NULL. */
+/* Returns the start of a comment that is never closed, a bracket that is too deep, or NULL. */
 static const char *blank_extras(char *at) {
     char *comma = NULL;
     char previous = '[';
+    int depth = 0;
     while (*at) {
         if (at[0] == '/' && at[1] == '/') {
             at = blank(at, at + strcspn(at, "\n"));
@@ -48,10 +73,13 @@ static const char *blank_extras(char *at) {
             const char *end = strstr(at + 2, "*/");
             if (!end) return at;
             at = blank(at, end + 2);
-        } else if (strchr(SPACE, *at)) {
+        } else if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {
             at++;
         } else {
-            if (comma && (*at == '}' || *at == ']')) *comma = ' ';
+            const bool closes = *at == '}' || *at == ']';
+            depth += (*at == '{' || *at == '[') - closes;
+            if (depth > SOURCE_NESTING_MAX) return at;
+            if (comma && closes) *comma = ' ';
             comma = *at == ',' && previous != '[' && previous != '{' ? at : NULL;
             previous = *at;
             at += *at == '"' ? skip_string(at) - at : 1;
@@ -107,11 +135,11 @@ static void report_repeats(const struct source *source, const char *at, struct b
             struct buffer described = {0};
             path_describe(&described, buffer_text(path));
             struct problem problem = {.path = buffer_text(&described)};
-            place(source, first, &problem);
+            source_place(source, first, &problem);
             char *message =
                 memory_format("'%s' is repeated; it is also on line %u", key, problem.line);
             problem.message = message;
-            place(source, member.start, &problem);
+            source_place(source, member.start, &problem);
             problems_add(problems, problem);
             free(message);
             buffer_free(&described);
@@ -124,9 +152,20 @@ static void report_repeats(const struct source *source, const char *at, struct b
     arena_free(&keys);
 }
 
+/* For what looks right on the screen. */
+static const char *syntax_hint(const json_error_t *error) {
+    if (json_error_code(error) == json_error_invalid_utf8) return "; save the file as UTF-8";
+    if (strstr(error->text, "'\u00a0")) return "; that is a no-break space, so type a plain one";
+    if (strstr(error->text, "'\u201c") || strstr(error->text, "'\u201e") ||
+        strstr(error->text, "near '"
+                            "'"))
+        return "; text goes in straight double quotes";
+    return "";
+}
+
 static void report_syntax(const struct source *source, const json_error_t *error,
                           struct problems *problems) {
-    char *message = memory_format("not valid JSON: %s", error->text);
+    char *message = memory_format("not valid JSON: %s%s", error->text, syntax_hint(error));
     problems_add(problems,
                  (struct problem){.file = source->file,
                                   .line = error->line > 0 ? (unsigned)error->line : 1,
@@ -136,19 +175,22 @@ static void report_syntax(const struct source *source, const json_error_t *error
 }
 
 struct source source_parse(const char *file, char *text, struct problems *problems) {
-    struct source source = {.file = file, .text = text};
-    const char *open_comment = blank_extras(text);
-    if (open_comment) {
-        struct problem problem = {.message = "this comment is never closed"};
-        place(&source, open_comment, &problem);
+    struct source source = source_start(file, text);
+    const char *fault = blank_extras(text);
+    if (fault) {
+        struct problem problem = {.message = *fault == '/'
+                                                 ? "this comment is never closed"
+                                                 : "objects and lists nest at most 128 deep"};
+        source_place(&source, fault, &problem);
         problems_add(problems, problem);
         return source;
     }
     json_error_t error;
-    source.root = json_loads(*skip_space(text) ? text : "{}",
-                             JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    source.root =
+        (json_t *)read_json(&source.parsed, text_span(*skip_space(text) ? text : "{}"), &error);
     if (source.root) return source;
 
+    arena_free(&source.parsed);
     const uint32_t errors_before = problems->errors;
     if (json_error_code(&error) == json_error_duplicate_key)
         source.root = json_loads(text, 0, NULL);
@@ -162,7 +204,12 @@ struct source source_parse(const char *file, char *text, struct problems *proble
 }
 
 void source_free(struct source *source) {
-    json_decref(source->root);
+    if (!source->parsed.newest) json_decref(source->root);
+    arena_free(&source->parsed);
+    array_free(&source->landmarks->lines);
+    name_map_free(&source->landmarks->by_path);
+    arena_free(&source->landmarks->paths);
+    free(source->landmarks);
     free(source->text);
 }
 
@@ -200,12 +247,59 @@ static bool take_step(struct member *within, struct path_step step) {
     return found;
 }
 
+static void note_definitions(const struct source *source) {
+    struct landmarks *landmarks = source->landmarks;
+    struct member kind = {.value = skip_space(source->text)};
+    struct buffer path = {0};
+    const bool has_kinds = *kind.value == '{';
+    while (has_kinds && next_member(true, &kind)) {
+        struct member entry = {.value = kind.value};
+        path.length = 0;
+        path_add_key(&path, arena_copy_span(&landmarks->paths, kind.key.bytes, kind.key.length));
+        while (*kind.value == '{' && next_member(true, &entry)) {
+            const size_t mark = path_add_key(&path, "");
+            buffer_add(&path, entry.key.bytes, entry.key.length);
+            name_map_put(&landmarks->by_path,
+                         arena_copy_text(&landmarks->paths, buffer_text(&path)),
+                         (void *)entry.start);
+            path.length = mark;
+        }
+    }
+    buffer_free(&path);
+    landmarks->has_definitions = true;
+}
+
+/* That of the longest start of the path that has one, or NULL. `*rest` is what follows that. */
+static const char *find_landmark(const struct source *source, const char *path, const char **rest) {
+    const char *found = NULL;
+    struct buffer start = {0};
+    const char *end = *rest = path;
+    for (struct path_step step; path_next(&end, &step);) {
+        start.length = 0;
+        buffer_add(&start, path, (size_t)(end - path));
+        const char *at = name_map_get(&source->landmarks->by_path, buffer_text(&start));
+        if (!at) continue;
+        found = at;
+        *rest = end;
+    }
+    buffer_free(&start);
+    return found;
+}
+
 void source_locate(const struct source *source, const char *path, size_t into,
                    struct problem *problem) {
+    if (!source->is_sheet && !source->landmarks->has_definitions) note_definitions(source);
+    const char *landmark = find_landmark(source, path, &path);
+    if (source->is_sheet) {
+        source_place(source, landmark ? landmark : source->text, problem);
+        return;
+    }
     const char *top = skip_space(source->text);
     struct member member = {.start = top, .value = top};
+    if (landmark)
+        member = (struct member){landmark, skip_space(skip_space(skip_string(landmark)) + 1)};
     bool whole = true;
     for (struct path_step step; whole && path_next(&path, &step);) whole = take_step(&member, step);
     const bool inside = whole && into && into < (size_t)(skip_value(member.value) - member.value);
-    place(source, inside ? member.value + into : member.start, problem);
+    source_place(source, inside ? member.value + into : member.start, problem);
 }

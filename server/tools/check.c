@@ -1,6 +1,8 @@
 /* questd check */
 #include "content/kinds.h"
 #include "game/world.h"
+#include "tools/check/design.h"
+#include "tools/check/excerpt.h"
 #include "tools/cli.h"
 
 static void write_problems(struct buffer *out, const char *key, const struct problems *problems,
@@ -26,8 +28,23 @@ static void print_json(const struct content *content, const struct problems *pro
     cli_print(&out);
 }
 
+static void print_problems(const struct problems *problems) {
+    struct excerpts excerpts = {0};
+    struct buffer out = {0};
+    EACH (problem, &problems->list) {
+        problem_describe(&out, problem);
+        buffer_add_char(&out, '\n');
+        excerpts_add(&excerpts, &out, problem);
+    }
+    if (problems->errors + problems->warnings > problems->list.count)
+        buffer_format(&out, "only the first %u are listed\n", problems->list.count);
+    fputs(buffer_text(&out), stderr);
+    buffer_free(&out);
+    excerpts_free(&excerpts);
+}
+
 static void print_summary(const struct content *content, const struct problems *problems) {
-    problems_print(problems, stderr);
+    print_problems(problems);
     if (!content) {
         fprintf(stderr, "%u error%s\n", problems->errors, problems->errors == 1 ? "" : "s");
         return;
@@ -47,7 +64,8 @@ static void print_summary(const struct content *content, const struct problems *
 
 static int run_check(const struct invocation *invocation) {
     struct problems problems = {0};
-    struct content *content = content_load(invocation->operands.at[0], &game_vocabulary, &problems);
+    struct content *content = content_load_reviewed(invocation->operands.at[0], &game_vocabulary,
+                                                    design_review, &problems);
     if (invocation->options[OPTION_JSON]) print_json(content, &problems);
     else print_summary(content, &problems);
     const int status = content ? EXIT_DONE : EXIT_AT_FAULT;
@@ -61,7 +79,9 @@ const struct subcommand check_subcommand = {
     .operands = "GAME",
     .summary = "validate a game folder",
     .details = "Loads the game folder as the server would, and prints every error and warning with "
-               "its file,\nline and cause. Warnings alone do not fail it.",
+               "its file,\nline and cause. It also warns of quests that can never start or finish, "
+               "items that nothing\ngives, dialogue that cannot be reached, and loops of trade "
+               "that make money. Warnings alone do not\nfail it.",
     .fewest = 1,
     .most = 1,
     .options = 1U << OPTION_JSON,

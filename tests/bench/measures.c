@@ -3,7 +3,9 @@
 #include "bags.h"
 #include "barrage.h"
 #include "bystanders.h"
+#include "duels.h"
 #include "floor.h"
+#include "loading.h"
 #include "players.h"
 #include "single_commit.h"
 
@@ -210,8 +212,12 @@ const struct measure measures[MEASURE_COUNT] = {
      .needs_disk = true},
     {"memory_together", "KB/character", take_memory_together, 20, BOUND_UNDER},
     {"memory_apart", "KB/character", take_memory_apart, 20, BOUND_UNDER},
+    {"loading_vs_parsing", "ms", loading_beside_parsing, 3, BOUND_AT_MOST, .has_floor = true},
+    {"loading_10x_time", "ms", loading_larger_time, 12, BOUND_AT_MOST, .has_floor = true},
+    {"loading_10x_memory", "MB", loading_larger_memory, 12, BOUND_AT_MOST, .has_floor = true},
     {"projectiles_vs_core", "ms/game s", take_projectiles, 0.2, BOUND_UNDER, .has_floor = true},
     {"projectiles_10x_denser", "ms/game s", take_denser, 12, BOUND_AT_MOST, .has_floor = true},
     {"projectiles_10x_wider", "ms/game s", take_wider, 12, BOUND_AT_MOST, .has_floor = true},
+    {"sim_vs_real_time", "game s/s", duels_speed, 10000, BOUND_AT_LEAST},
     {"hooks_of_others_vs_none", "us/cast", take_hooks, 1.05, BOUND_AT_MOST, .has_floor = true},
 };

@@ -21,6 +21,6 @@ struct measure {
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 10 };
+enum { MEASURE_COUNT = 14 };
 
 extern const struct measure measures[MEASURE_COUNT];

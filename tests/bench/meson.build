@@ -4,8 +4,10 @@ executable(
     'bags.c',
     'barrage.c',
     'bystanders.c',
+    'duels.c',
     'floor.c',
     'load.c',
+    'loading.c',
     'main.c',
     'measures.c',
     'players.c',
@@ -14,5 +16,5 @@ executable(
     'simulation.c',
     'single_commit.c',
   ),
-  dependencies: [base, game, sqlite],
+  dependencies: [base, game, sqlite, tools],
 )

@@ -6,7 +6,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { DRILL, questd, scratch, writeGame } = require('./support/server');
 
-const COMMANDS = ['serve', 'check', 'catalog', 'test', 'eval', 'ctl', 'db'];
+const COMMANDS = ['serve', 'init', 'check', 'schema', 'catalog', 'test', 'eval', 'sim', 'drops', 'audit', 'ctl', 'db'];
 const lines = (...texts) => texts.join('\n') + '\n';
 
 /** Runs a command that must end with `status`. */
@@ -84,7 +84,7 @@ test('a report that cannot be written exits 1', () => {
 test('check counts what a sound game holds', () => {
   assert.match(run(0, 'check', DRILL).stdout, /^ok: .*\b7 items\b.*\b2 quests\n$/);
   const { ok, errors, warnings, counts } = json(0, 'check', DRILL);
-  assert.deepEqual([ok, errors, warnings, counts.items, counts.quests], [true, [], [], 7, 2]);
+  assert.deepEqual([ok, errors, warnings.filter(({ design }) => !design), counts.items, counts.quests], [true, [], [], 7, 2]);
 });
 
 test('check prints every error, with its file, line, path and cause', () => {
@@ -103,7 +103,7 @@ test('check prints every error, with its file, line, path and cause', () => {
     ['more/stats.json', 3, 'stats.luck', /'dexx'.*'dex'/],
   ];
   const { stdout, stderr } = run(1, 'check', game);
-  const printed = stderr.trimEnd().split('\n');
+  const printed = stderr.trimEnd().split('\n').filter((line) => !/^[ \d]+\|/.test(line));
   const { ok, errors } = json(1, 'check', game);
   assert.deepEqual([stdout, printed.length, printed.at(-1), ok, errors.length], ['', 4, '3 errors', false, 3]);
   expected.forEach(([file, line, definition, cause], i) => {

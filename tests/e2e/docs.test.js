@@ -31,8 +31,9 @@ function checkGame(page) {
   const files = (language, name) => blocks(page, language).map((text, i) => [name(i), text]);
   const scenarios = files('scenario', (i) => `tests/example-${i}.scenario`);
   const game = writeGame(Object.fromEntries([...files('jsonc', (i) => `example-${i}.json`), ...scenarios]));
-  const checked = questd(['check', game]);
-  assert.deepEqual([checked.status, checked.stderr], [0, '']);
+  const { errors, warnings } = JSON.parse(questd(['check', '--json', game]).stdout);
+  // An example need not say how a player comes by each thing in it.
+  assert.deepEqual([errors, warnings.filter(({ design }) => !design)], [[], []]);
   if (!scenarios.length) return;
   const tested = questd(['test', game]);
   assert.equal(tested.status, 0, tested.stdout);

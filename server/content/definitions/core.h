@@ -21,6 +21,7 @@ extern const char *const visibility_names[];
 struct definition {
     const char *id, *name, *description, *meta;
     LIST(const char *) renamed_from;
+    bool external;
     enum kind kind;
     uint32_t index; /* within its kind */
 };

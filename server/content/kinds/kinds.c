@@ -107,6 +107,8 @@ const struct field definition_fields[] = {
      "replaces the parent's, and `null` removes a key."},
     {AT(definition, renamed_from), FIELD_NAMES,
      "Earlier ids of it, which saves may still hold. It is not inherited."},
+    {AT(definition, external), FIELD_BOOL,
+     "An admin op gives, starts or summons it, so `questd check` takes it as within reach."},
     {0},
 };
 

@@ -122,7 +122,23 @@ static void report_empty_category(struct reader *reader, const char *category) {
                      nearest_hint(&nearest));
 }
 
+/* Items with the same categories share one pool. Returns the first such item. */
+static const struct item_def *find_pool_owner(struct load *load, struct item_def *item) {
+    struct buffer key = {0};
+    EACH_POINTER (category, &item->categories) {
+        buffer_add_text(&key, category);
+        buffer_add_char(&key, ' ');
+    }
+    const struct item_def *owner = name_map_get(&load->pools, buffer_text(&key));
+    if (!owner) name_map_put(&load->pools, arena_copy_text(&load->scratch, key.bytes), item);
+    buffer_free(&key);
+    return owner ? owner : item;
+}
+
 static void fill_pool(struct reader *reader, struct item_def *item) {
+    const struct item_def *owner = find_pool_owner(reader->load, item);
+    item->pool = owner->pool;
+    if (item->pool.count && !reader->problems->errors) return;
     ARRAY(const struct affix_def *) pool = {0};
     EACH_POINTER (category, &item->categories) report_empty_category(reader, category);
     EACH_POINTER (affix, &reader->content->affixes) {
