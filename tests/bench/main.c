@@ -1,11 +1,9 @@
 /* questd-bench: the command line, and the order of the rounds. */
+#include "base/text.h"
+#include "report.h"
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "base/text.h"
-#include "report.h"
-
 enum {
     DEFAULT_ROUNDS = 5,
     QUICK_ROUNDS = 3,
@@ -16,24 +14,17 @@ enum {
 
 #define DEFAULT_SECONDS 1.5
 #define QUICK_SECONDS 0.4
-
 static const char usage[] =
-    "Usage: questd-bench [OPTION]...\n"
-    "Measures questd beside a bare websocket server, and beside one SQLite commit per change.\n"
-    "Then measures the rules alone, in game time.\n"
-    "\n"
-    "  --quick        3 rounds of 0.4 s a side, in place of 5 of 1.5 s\n"
-    "  --json         print one JSON object in place of the table\n"
-    "  --only NAME    take some: request, fanout, durable, bag, memory, projectiles, hooks or "
-    "world\n"
-    "  --rounds N     how many rounds, up to 25\n"
-    "  --seconds S    how long each side is timed in a round, up to 60\n"
-    "  --dir DIR      where the databases go; it must be on a disk (build)\n"
-    "  --questd FILE  the server (build/questd)\n"
-    "  --game DIR     the benchmark's game (tests/bench/game)\n"
-    "  --help         print this\n"
-    "\n"
-    "Exit status: 0 even if a target is missed, 1 if the run broke, 2 for a wrong call.\n";
+    "Usage: questd-bench [OPTION]...\nMeasures questd beside a bare websocket server, and beside "
+    "one SQLite commit per change.\nThen measures the rules alone, in game time.\n\n  --quick      "
+    "  3 rounds of 0.4 s a side, in place of 5 of 1.5 s\n  --json         print one JSON object in "
+    "place of the table\n  --only NAME    take some: request, fanout, durable, bag, memory, "
+    "loading, reload,\n                 projectiles, hooks, world or sim\n  --rounds N     how "
+    "many rounds, up to 25\n  --seconds S    how long each side is timed in a round, up to 60\n  "
+    "--dir DIR      where the databases go; it must be on a disk (build)\n  --questd FILE  the "
+    "server (build/questd)\n  --game DIR     the benchmark's game (tests/bench/game)\n  --help     "
+    "    print this\n\nExit status: 0 even if a target is missed, 1 if the run broke, 2 for a "
+    "wrong call.\n";
 
 struct call {
     struct rig rig;
@@ -98,9 +89,9 @@ static void plan(struct call *call) {
         any |= results->is_wanted[i];
     }
     if (!any)
-        refuse_call(
-            "--only takes request, fanout, durable, bag, memory, projectiles, hooks or world, not",
-            call->only);
+        refuse_call("--only takes request, fanout, durable, bag, memory, loading, reload, "
+                    "projectiles, hooks, world or sim, not",
+                    call->only);
 }
 
 static void check_disk(const struct rig *rig, const struct results *results) {

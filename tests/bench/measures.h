@@ -1,10 +1,7 @@
 /* What is measured, and the target for each. docs/performance.md gives the method in full. */
 #pragma once
-
-#include <stddef.h>
-
 #include "rig.h"
-
+#include <stddef.h>
 enum bound { BOUND_AT_MOST, BOUND_AT_LEAST, BOUND_UNDER };
 
 struct sample {
@@ -21,6 +18,6 @@ struct measure {
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 13 };
+enum { MEASURE_COUNT = 17 };
 
 extern const struct measure measures[MEASURE_COUNT];

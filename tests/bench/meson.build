@@ -5,8 +5,10 @@ executable(
     'barrage.c',
     'bystanders.c',
     'crowd.c',
+    'duels.c',
     'floor.c',
     'load.c',
+    'loading.c',
     'main.c',
     'measures.c',
     'players.c',
@@ -16,4 +18,5 @@ executable(
     'single_commit.c',
   ),
   dependencies: [base, game, protocol, sqlite],
+  dependencies: [base, game, sqlite, tools],
 )
