@@ -71,3 +71,15 @@ struct verdict {
 /* Only reads, at one moment, so a server may be running. False if the file cannot be read, is
  * damaged or is not questd's; mismatches are counted and reported instead. */
 bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error *error);
+
+/* How many saved characters hold each of some definitions, and any of them. */
+struct census {
+    ARRAY(struct census_entry {
+        const char *kind, *id; /* the kind as the game's files spell it */
+        int64_t characters;
+    }) list;
+    int64_t characters;
+};
+
+/* Only reads, on a connection of its own, so a running server's commits do not wait for it. */
+bool store_census_sqlite(const char *path, struct census *census, struct error *error);

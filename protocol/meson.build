@@ -13,6 +13,7 @@ protocol_library = static_library(
     'patch.c',
     'progress_state.c',
     'queries.c',
+    'renewal.c',
     'request.c',
     'shop_list.c',
     'state.c',

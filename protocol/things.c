@@ -147,16 +147,21 @@ static void write_kind(struct views *views, const struct viewer *viewer, enum th
         thing_specs[kind].write(out, id_map_get(&views->world->things, now->id));
         write_object_end(out);
     }
-    if (out->length == empty && !viewer->owed_everything) out->length = before;
+    const bool is_new = viewer->owed_everything ||
+                        (views->old_world && !is_in_use(views->old_world->content, kind));
+    if (out->length == empty && !is_new) out->length = before;
     else write_object_end(out);
 }
 
 void things_write(struct views *views, struct viewer *viewer, const struct actor *self) {
     if (viewer->owed_everything) viewer->things.count = 0;
-    else if (!things_are_stale(views, viewer, self)) return;
+    else if (!views->old_world && !things_are_stale(views, viewer, self)) return;
     find_things(views, self);
     for (enum thing_kind kind = 0; kind < THING_KIND_COUNT; kind++) {
-        if (is_in_use(views->world->content, kind)) write_kind(views, viewer, kind);
+        const bool is_used = is_in_use(views->world->content, kind);
+        if (is_used) write_kind(views, viewer, kind);
+        else if (views->old_world && is_in_use(views->old_world->content, kind))
+            write_null(&views->state, thing_specs[kind].name);
     }
     viewer->things.count = 0;
     EACH (thing, &views->things) array_push(&viewer->things, *thing);

@@ -5,6 +5,7 @@
 #include "game/world/stealth.h"
 #include "protocol/interest.h"
 #include "protocol/patch.h"
+#include "protocol/renewal.h"
 #include "protocol/things.h"
 
 /* An array that one burst made longer than this is freed after the tick. */
@@ -28,6 +29,8 @@ void views_free(struct views *views) {
     buffer_free(&views->state);
     buffer_free(&views->events);
     buffer_free(&views->frame);
+    buffer_free(&views->sides[0]);
+    buffer_free(&views->sides[1]);
 }
 
 struct viewer *viewer_open(struct views *views, actor_id actor, struct outlet *outlet) {
@@ -215,6 +218,15 @@ static void send_gone_ahead(struct views *views, struct viewer *viewer) {
                &views->frame);
 }
 
+/* Both lists are by id. */
+static void write_renewed(struct views *views, const struct viewer *viewer) {
+    uint32_t arrival = 0;
+    EACH_POINTER (subject, &viewer->watching) {
+        if (arrival < views->arrivals.count && views->arrivals.at[arrival] == subject) arrival++;
+        else renewal_write_actor(views, subject, interest_audience(viewer, subject));
+    }
+}
+
 static void write_others(struct views *views, struct viewer *viewer) {
     if (viewer->owed_everything) {
         viewer->gone.count = 0;
@@ -222,6 +234,7 @@ static void write_others(struct views *views, struct viewer *viewer) {
     } else {
         write_gone(views, viewer);
         EACH_POINTER (subject, &views->arrivals) write_whole(views, viewer, subject);
+        if (views->old_world) write_renewed(views, viewer);
         EACH_POINTER (subject, &viewer->stirring) {
             if (subject->public_stamp > viewer->told) write_stirring(views, viewer, subject);
         }
@@ -246,10 +259,13 @@ static void write_state(struct views *views, struct viewer *viewer, const struct
     const uint32_t untold = viewer->self->log.count - first;
     if (viewer->owed_everything) patch_of_everything(&patch);
     else patch_of_changes(&patch, untold ? viewer->self->log.at + first : NULL, untold);
-    patch_write_actor(out, &patch);
+    const bool renews = views->old_world && !viewer->owed_everything;
+    if (renews) renewal_write_actor(views, viewer->self, VISIBLE_OWNER);
+    else patch_write_actor(out, &patch);
     if (out->length == empty_length) out->length = 0;
     else write_object_end(out);
-    patch_write_holdings(out, &patch);
+    if (renews) renewal_write_holdings(views, viewer->self);
+    else patch_write_holdings(out, &patch);
     things_write(views, viewer, self);
 }
 

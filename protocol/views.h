@@ -69,6 +69,7 @@ struct views {
     struct id_map subjects;
     ARRAY(struct viewer *) viewers;
     ARRAY(struct subject *) touched;
+    const struct world *old_world; /* while viewers are told of a reload */
     uint64_t stamp, ticked_layout;
     struct buffer event_text;
     /* Scratch. */
@@ -77,7 +78,7 @@ struct views {
     struct grid_spots spots;
     ARRAY(struct seen_thing) things;
     ARRAY(struct subject *) arrivals, kept;
-    struct buffer state, events, frame;
+    struct buffer state, events, frame, sides[2];
 };
 
 void views_free(struct views *views);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 
@@ -101,4 +102,19 @@ void merge_patch(json_t *target, const json_t *patch) {
             json_object_set_new(target, key, json_deep_copy(value));
         }
     }
+}
+
+uint64_t json_fingerprint(const json_t *value) {
+    uint64_t hash = json_is_number(value) || !value ? 0 : (uint64_t)json_typeof(value) + 1;
+    const char *key = NULL;
+    const json_t *member = NULL;
+    const double number = json_number_value(value);
+    if (json_is_string(value))
+        return hash_bytes(HASH_START, json_string_value(value), json_string_length(value));
+    if (json_is_number(value)) return hash_bytes(HASH_START, &number, sizeof number);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        hash = hash_scramble(hash + json_fingerprint(json_array_get(value, i)));
+    EACH_MEMBER (value, key, member)
+        hash += hash_scramble(hash_bytes(json_fingerprint(member), key, strlen(key)));
+    return hash;
 }

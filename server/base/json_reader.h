@@ -27,3 +27,6 @@ void merge_patch(json_t *target, const json_t *patch);
 
 /* json_object_foreach, for an object that must not change. */
 #define EACH_MEMBER(object, key, value) json_object_foreach((json_t *)(object), key, value)
+
+/* The same for equal values, whatever the order of their members. */
+uint64_t json_fingerprint(const json_t *value);

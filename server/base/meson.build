@@ -9,6 +9,7 @@ base_library = static_library(
     'files.c',
     'grid.c',
     'id_map.c',
+    'json_diff.c',
     'json_reader.c',
     'json_writer.c',
     'log.c',

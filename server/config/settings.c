@@ -24,6 +24,15 @@ const struct setting settings[] = {
     {"game.seed", SETTING_SEED, AT(seed), "",
      .doc = "The random seed, a whole number. It is mixed with the count of boots. By default it "
             "comes from the operating system."},
+    {"game.watch", SETTING_CHOICE, AT(watch), "off",
+     .choices = (const char *const[]){"off", "on", NULL},
+     .doc = "With on, the game is reloaded whenever a file in its folder changes. That is for "
+            "designing."},
+    {"journal.path", SETTING_PATH, AT(journal_path), "",
+     .doc = "A file in which to record every input from start-up on, for questd replay. The one "
+            "before is kept with .1 added. By default nothing is recorded."},
+    {"journal.max_mb", SETTING_WHOLE, AT(journal_mb), "256", .min = 1, .max = 1000000,
+     .doc = "The recording ends at this size, and the game goes on."},
     {"store.path", SETTING_PATH, AT(store_path), "questd.db",
      .doc = "The SQLite file. It is created if its folder exists."},
     {"ledger.keep_days", SETTING_WHOLE, AT(live.ledger_days), "90", .max = 36500,

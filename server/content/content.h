@@ -92,7 +92,7 @@ struct content {
     ARRAY(const struct hook *) hooks;
     struct name_map hooks_by_key;
     ARRAY(const struct ability_def *) combos, toggles;
-    uint64_t hash;
+    uint64_t hash, game_fingerprint;
 };
 
 /* NULL if there was an error. Errors and warnings are added to `problems`. */

@@ -253,9 +253,13 @@ bool reader_read_definition(struct reader *reader, enum kind kind,
     struct definition *filled = load->content->kinds[kind].at[definition->index];
     go_to(&inner, kind, definition->id);
     const json_t *merged = merge(load, definition);
+    const uint64_t hash_so_far = load->content->hash;
+    load->content->hash = 0; /* to see what other files add to it */
     reader_read_fields(&inner, merged, definition_fields, filled);
     register_old_ids(&inner, kind, filled);
     reader_read_shape(&inner, merged, kind_specs[kind].shape, definition_fields, filled);
+    filled->fingerprint = json_fingerprint(merged) ^ load->content->hash;
+    load->content->hash ^= hash_so_far * 3;
     buffer_free(&inner.path);
     if (!draft->weight) { /* nothing extends it */
         json_decref(draft->merged);
@@ -291,6 +295,7 @@ static void read_drafts(struct reader *reader, const json_t *game) {
     reader->path.length = 0;
     path_add_key(&reader->path, "game");
     reader_read_shape(reader, game, &game_shape, NULL, &content->game);
+    content->game_fingerprint = json_fingerprint(game);
     values_link(reader);
 }
 

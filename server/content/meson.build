@@ -4,6 +4,7 @@ content_library = static_library(
   files(
     'catalog.c',
     'catalog_zones.c',
+    'comparison.c',
     'formula.c',
     'formula_builtins.c',
     'formula_compile.c',

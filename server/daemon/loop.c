@@ -73,13 +73,13 @@ static void reload(struct server *server) {
         server->config.live = fresh.live;
         log_set_level(fresh.live.log_level);
         warn_if_out_of_reach(fresh.live.connections);
-        log_info(
-            "reloaded the settings under [auth], [ledger], [limits] and [log]; the others, and the "
-            "game, need a restart");
+        log_info("reloaded the settings under [auth], [ledger], [limits] and [log]; the others "
+                 "need a restart");
     } else {
         log_error("kept the settings as they were: %s", error.message);
     }
     config_free(&fresh);
+    reloader_ask(&server->hub);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -153,6 +153,7 @@ void loop_close(struct server *server) {
     listeners_close(&server->listeners);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     listeners_free(&server->listeners);
+    recorder_close(&hub->recorder, &hub->realm);
     realm_close(&hub->realm);
     admin_abandon(hub);
     hub_free(hub);

@@ -28,8 +28,7 @@ static char *find_bundled_game(void) {
     return memory_copy_text(QUESTD_DATA_DIR "/games/starter");
 }
 
-static struct content *load_game(const struct config *config, struct error *error) {
-    char *folder = config->game_dir ? memory_copy_text(config->game_dir) : find_bundled_game();
+static struct content *load_game(const char *folder, struct error *error) {
     struct problems problems = {0};
     struct content *content = content_load(folder, &game_vocabulary, &problems);
     problems_print(&problems, stderr);
@@ -38,7 +37,6 @@ static struct content *load_game(const struct config *config, struct error *erro
         error_set(error, ERROR_BAD_REQUEST, NULL, "cannot load the game in %s: %u error%s", folder,
                   problems.errors, problems.errors == 1 ? "" : "s");
     problems_free(&problems);
-    free(folder);
     return content;
 }
 
@@ -56,9 +54,12 @@ static void fit_descriptor_limit(int64_t connections) {
                     (unsigned long long)limit.rlim_cur);
 }
 
-static bool open_realm(struct server *server, const struct content *content, struct store *store,
-                       struct error *error) {
-    struct realm_options options = {.content = content,
+static bool open_realm(struct server *server, struct store *store, struct error *error) {
+    const char *journal = server->config.journal_path;
+    if (journal && !recorder_open(&server->hub.recorder, &server->loop, journal, error))
+        return false;
+    struct realm_options options = {.content = server->hub.content,
+                                    .journal_bytes = journal ? server->config.journal_mb << 20U : 0,
                                     .store = store,
                                     .seed = server->config.seed.value,
                                     .wall_ms = wall_clock_ms(),
@@ -68,16 +69,16 @@ static bool open_realm(struct server *server, const struct content *content, str
     return realm_open(&server->hub.realm, &options, error);
 }
 
-static bool run(struct server *server, const struct content *content, struct store *store,
-                struct error *error) {
+static bool run(struct server *server, struct store *store, struct error *error) {
     const char *token = config_admin_token(&server->config, true, error);
     if (!token) return false;
     fit_descriptor_limit(server->config.live.connections);
     loop_init(server);
-    server->hub =
-        (struct hub){.loop = &server->loop, .config = &server->config, .admin_token = token};
-    const bool started = listeners_open(&server->listeners, &server->hub, error) &&
-                         open_realm(server, content, store, error);
+    server->hub.loop = &server->loop;
+    server->hub.config = &server->config;
+    server->hub.admin_token = token;
+    const bool started =
+        listeners_open(&server->listeners, &server->hub, error) && open_realm(server, store, error);
     if (started) {
         hub_start(&server->hub);
         printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
@@ -110,12 +111,18 @@ int daemon_serve(const struct config_source *source) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failing disk like any other */
     const bool configured = config_load(&server.config, source, &error);
     if (configured) log_set_level(server.config.live.log_level);
-    struct content *content = configured ? load_game(&server.config, &error) : NULL;
-    struct store *store = content ? store_open_sqlite(server.config.store_path, &error) : NULL;
-    const bool ok = store && run(&server, content, store, &error);
+    char *folder =
+        server.config.game_dir ? memory_copy_text(server.config.game_dir) : find_bundled_game();
+    server.hub.game_folder = folder;
+    if (configured && server.config.watch) server.hub.reloader.loaded = reloader_signature(folder);
+    server.hub.content = configured ? load_game(folder, &error) : NULL;
+    struct store *store =
+        server.hub.content ? store_open_sqlite(server.config.store_path, &error) : NULL;
+    const bool ok = store && run(&server, store, &error);
     if (!ok) log_error("%s", error.message);
     if (store) store->ops->close(store);
-    content_free(content);
+    content_free(server.hub.content);
+    free(folder);
     config_free(&server.config);
     return ok ? 0 : 1;
 }

@@ -37,7 +37,7 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
                            FIELDS(ACTOR_FIELD("Who was casting."),
                                   {AT(event, ability), FIELD_TEXT, "What.", .required = true},
                                   {NAMED("by", event, name), FIELD_TEXT,
-                                   "`move`, `damage`, `tag`, `action` or `stop`.",
+                                   "`move`, `damage`, `tag`, `action`, `stop` or `reload`.",
                                    .required = true})},
     [EVENT_HEAL] = {"heal",
                     "A pool was refilled. Unless the pool is public, only the owners of the source "
@@ -145,6 +145,11 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
                 {NAMED("outcome", event, message), FIELD_TEXT,
                  "`won`, `lost`, `draw`, `fled`, or `void` if it is as if it had not begun.",
                  .required = true})},
+    [EVENT_RELOADED] = {"reloaded",
+                        "To every player: the game's content has changed. The same frame has what "
+                        "that did to the state.",
+                        FIELDS({NAMED("catalog", event, name), FIELD_TEXT,
+                                "The hash of the catalogue now.", .required = true})},
     [EVENT_OVERFLOW] =
         {"overflow", "To the owner: items did not fit in the bag, and wait for `item.claim`.",
          FIELDS(ACTOR_FIELD("Whose."),

@@ -28,6 +28,7 @@ enum event_kind {
     EVENT_COUNTERED,
     EVENT_TIMED_OUT,
     EVENT_BATTLE_ENDED,
+    EVENT_RELOADED,
     EVENT_KIND_COUNT
 };
 

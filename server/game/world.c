@@ -16,14 +16,20 @@
 
 enum { WARNINGS_MAX = 1000 };
 
-struct world *world_create(const struct content *content, uint64_t seed, struct id_block ids,
-                           int64_t wall_ms) {
+struct world *world_create_empty(const struct content *content, uint64_t seed, struct id_block ids,
+                                 int64_t wall_ms) {
     struct world *world = memory_new(1, sizeof *world);
     *world =
         (struct world){.content = content, .random = {seed}, .ids = ids, .wall_offset_ms = wall_ms};
     world->shelves = memory_new(content->stocked_offers, sizeof *world->shelves);
     groups_open(world);
     EACH_POINTER (def, &content->zones) zone_open(world, def);
+    return world;
+}
+
+struct world *world_create(const struct content *content, uint64_t seed, struct id_block ids,
+                           int64_t wall_ms) {
+    struct world *world = world_create_empty(content, seed, ids, wall_ms);
     EACH_POINTER (zone, &world->zones) {
         EACH (spawn, &zone->def->spawns) {
             if (zone->def->instanced) break;

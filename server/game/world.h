@@ -154,6 +154,9 @@ extern const struct vocabulary game_vocabulary;
 /* `content` outlives the world. Game time starts at 0, and the zones' spawns appear. */
 struct world *world_create(const struct content *content, uint64_t seed, struct id_block ids,
                            int64_t wall_ms);
+/* The same, with no spawns and none of the game's schedules. */
+struct world *world_create_empty(const struct content *content, uint64_t seed, struct id_block ids,
+                                 int64_t wall_ms);
 void world_destroy(struct world *world);
 
 /* Fires what is due up to `to_ms`, in order. After `steps` of them it stops short and returns

@@ -143,7 +143,7 @@ const struct admin_op game_master_ops[] = {
     {.start = NULL},
 };
 
-const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops, NULL};
+const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops, content_ops, NULL};
 
 static const struct admin_op *find_op(const char *name, struct error *error) {
     struct nearest nearest = {.wanted = name};
@@ -218,7 +218,9 @@ void admin_review(struct hub *hub) {
          * true. */
         if (call->exchange && !ready) admin_http_hang_up(call->exchange);
         else if (call->exchange)
-            admin_http_respond(call->exchange, buffer_span(&call->result),
+            admin_http_respond(call->exchange,
+                               call->ok || call->explains_failure ? buffer_span(&call->result)
+                                                                  : (struct span){0},
                                call->ok ? NULL : &call->error);
         free_call(call);
     }

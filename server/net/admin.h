@@ -16,6 +16,7 @@ struct admin_call {
     struct work work; /* points at the three above */
 
     bool ok;
+    bool explains_failure; /* after a failure, `result` has further members of the error */
     bool awaits_clock;
     int64_t until_ms; /* in game time */
     uint64_t gate;
@@ -29,7 +30,7 @@ struct admin_op {
     bool (*act)(struct admin_call *call, struct account *account, struct actor *actor);
 };
 /* Each ends with a zeroed one. */
-extern const struct admin_op game_master_ops[], ledger_ops[];
+extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[];
 /* All of those; ends with NULL. */
 extern const struct admin_op *const admin_op_groups[];
 

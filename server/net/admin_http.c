@@ -47,7 +47,7 @@ static void respond_with(struct admin_exchange *exchange, unsigned status, struc
     memset(buffer_extend(out, LWS_PRE), 0, LWS_PRE);
     buffer_add_text(out, failure ? "{\"ok\":false,\"error\":{" : "{\"ok\":true,\"result\":{");
     if (failure) error_write_members(out, failure);
-    else buffer_add(out, result.bytes, result.length);
+    if (result.length) write_raw(out, NULL, result);
     buffer_add_text(out, "}}\n");
     lws_callback_on_writable(exchange->socket);
 }

@@ -130,7 +130,11 @@ bool errand_goes_on(struct errand *errand, const struct error *failure) {
     const bool is_wanted = errand->connection && !errand->connection->close_code;
     if (is_wanted) hub_catch_up(errand->hub);
     if (failure) errand->error = *failure;
-    if (is_wanted && !failure && hub_check_running(errand->hub, &errand->error)) return true;
+    /* Its arguments are read again, since they may point into content that has been replaced. */
+    if (is_wanted && !failure && hub_check_running(errand->hub, &errand->error) &&
+        request_read_arguments(&errand->request, errand->work.op, errand->hub->realm.world->content,
+                               &errand->error))
+        return true;
     errand_finish(errand, false);
     return false;
 }

@@ -28,6 +28,8 @@ void hub_start(struct hub *hub) {
 void hub_free(struct hub *hub) {
     catalog_free(&hub->catalog);
     dispatch_free_routes(hub);
+    array_free(&hub->reloader.waiting);
+    array_free(&hub->reloader.served);
     array_free(&hub->connections);
     array_free(&hub->gated);
     array_free(&hub->leaving);
@@ -75,10 +77,11 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     const int64_t clock_ms = hub_clock_ms(hub);
     struct vault *vault = hub->realm.vault;
     hub_catch_up(hub);
-    if (hub->config->clock == CLOCK_REAL && !hub->is_behind)
-        world_set_wall(hub->realm.world, wall_ms);
+    if (hub->config->clock == CLOCK_REAL && !hub->is_behind) realm_set_wall(&hub->realm, wall_ms);
     views_tick(&hub->realm.views);
     vault_save_drift(vault, clock_ms);
+    recorder_tick(&hub->recorder, &hub->realm, clock_ms);
+    reloader_tick(hub);
     if ((hub->is_stalled || hub->gated.count) &&
         is_due(&hub->patience_due_ms, clock_ms, PATIENCE_INTERVAL_MS)) {
         EACH_POINTER (connection, &hub->connections) connection_check_patience(connection);
@@ -126,6 +129,7 @@ void hub_stop(struct hub *hub) {
     hub->is_stopping = hub->is_stalled = true;
     hub->is_behind = false;
     passwords_cancel_waiting(&hub->passwords);
+    reloader_cancel_waiting(hub);
     realm_end_lingering(&hub->realm);
     if (hub->config->clock == CLOCK_MANUAL) vault_save_time(hub->realm.vault);
     views_tick(&hub->realm.views);

@@ -8,6 +8,8 @@
 #include "net/addresses.h"
 #include "net/passwords.h"
 #include "net/realm.h"
+#include "net/recorder.h"
+#include "net/reloader.h"
 
 enum { TICK_MS = 50, GATE_WAIT_MS_MAX = 10000 };
 
@@ -15,7 +17,11 @@ struct hub {
     uv_loop_t *loop;
     const struct config *config;
     const char *admin_token;
+    const char *game_folder;
+    struct content *content; /* the hub's to replace; whoever started it frees the last */
+    struct recorder recorder;
     struct realm realm;
+    struct reloader reloader;
     struct catalog catalog; /* use hub_catalog */
 
     int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */

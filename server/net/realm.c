@@ -1,25 +1,71 @@
 #include "net/realm.h"
 
 #include "base/log.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "game/battle/ending.h"
 #include "game/logic/plans.h"
+#include "game/party/chat.h"
 #include "game/scene.h"
 #include "game/world/presence.h"
+#include "protocol/renewal.h"
+#include "save/transfer.h"
+
+static bool find_origin(const struct realm_options *options, struct realm_origin *origin,
+                        struct error *error) {
+    struct store *store = options->store;
+    *origin = (struct realm_origin){hash_scramble(options->seed) ^ hash_scramble(~store->boots),
+                                    .wall_ms = whole_max(options->wall_ms, store->wall_ms)};
+    if (options->origin) *origin = *options->origin;
+    return options->origin ||
+           store->ops->reserve_ids(store, ID_BLOCK_SIZE, &origin->first_id, error) ||
+           refuse(error, error->code, "cannot write to the database: %s", error->message);
+}
+
+static struct journal start_journal(const struct world *world, const struct realm_origin *origin,
+                                    int64_t bytes) {
+    struct journal journal = {bytes};
+    struct buffer *entry = journal_begin(&journal, world, ENTRY_START);
+    if (!entry) return journal;
+    write_integer(entry, "format", JOURNAL_FORMAT);
+    write_text(entry, "questd", QUESTD_VERSION);
+    write_id(entry, "content", world->content->hash);
+    write_id(entry, "seed", origin->seed);
+    write_id(entry, "id", origin->first_id);
+    write_integer(entry, "wall", origin->wall_ms);
+    journal_finish(&journal, world);
+    return journal;
+}
 
 bool realm_open(struct realm *realm, const struct realm_options *options, struct error *error) {
-    struct store *store = options->store;
+    struct realm_origin origin;
     *realm = (struct realm){0};
-    uint64_t first_id = 0;
-    if (!store->ops->reserve_ids(store, ID_BLOCK_SIZE, &first_id, error))
-        return refuse(error, error->code, "cannot write to the database: %s", error->message);
-    const uint64_t seed = hash_scramble(options->seed) ^ hash_scramble(~store->boots);
-    realm->world =
-        world_create(options->content, seed, (struct id_block){first_id, first_id + ID_BLOCK_SIZE},
-                     options->wall_ms);
-    world_set_wall(realm->world, store->wall_ms);
+    if (!find_origin(options, &origin, error)) return false;
+    realm->world = world_create(options->content, origin.seed,
+                                (struct id_block){origin.first_id, origin.first_id + ID_BLOCK_SIZE},
+                                origin.wall_ms);
     realm->views.world = realm->world;
-    realm->vault = vault_open(realm->world, store, options->wake, options->context, error);
+    realm->vault = vault_open(realm->world, options->store,
+                              start_journal(realm->world, &origin, options->journal_bytes),
+                              options->wake, options->context, error);
     return realm->vault != NULL;
+}
+
+static void note(struct realm *realm, enum entry_kind kind, uint64_t id) {
+    journal_note_id(&realm->vault->journal, realm->world, kind, id);
+}
+
+void realm_set_wall(struct realm *realm, int64_t wall_ms) {
+    if (wall_ms <= world_wall_ms(realm->world)) return;
+    note(realm, ENTRY_WALL, (uint64_t)wall_ms);
+    world_set_wall(realm->world, wall_ms);
+}
+
+uint64_t realm_hash(struct realm *realm) {
+    const uint64_t hash = world_hash(realm->world);
+    note(realm, ENTRY_HASH, hash);
+    return hash;
 }
 
 void realm_close(struct realm *realm) {
@@ -34,11 +80,12 @@ static void log_faults(const struct world *world) {
     EACH_POINTER (message, &world->faults.messages) log_warning("%s", message);
 }
 
-bool realm_advance(struct realm *realm, int64_t to_ms) {
+bool realm_advance_steps(struct realm *realm, int64_t to_ms, uint32_t steps) {
     struct world *world = realm->world;
-    const bool reached = world_advance(world, to_ms, STEPS_PER_SLICE);
+    const bool reached = world_advance(world, to_ms, steps);
     if (!world->changes.count && !world->events.count && !world->faults.messages.count)
         return reached;
+    if (realm->observe) realm->observe(realm->observer, world);
     views_collect(&realm->views);
     vault_collect(realm->vault);
     log_faults(world);
@@ -52,6 +99,7 @@ void realm_settle(struct realm *realm) {
 
 struct viewer *realm_enter(struct realm *realm, struct character *character,
                            struct outlet *outlet) {
+    note(realm, ENTRY_ENTER, character->actor->id);
     EACH_POINTER (other, &character->account->characters) {
         if (other->lingers && other != character) character_leave(realm->world, other->actor);
     }
@@ -62,13 +110,15 @@ struct viewer *realm_enter(struct realm *realm, struct character *character,
         vault_release(realm->vault, character->account);
     }
     if (!character->actor->present) character_enter(realm->world, character->actor);
-    struct viewer *viewer = viewer_open(&realm->views, character->actor->id, outlet);
+    struct viewer *viewer =
+        outlet ? viewer_open(&realm->views, character->actor->id, outlet) : NULL;
     realm_settle(realm);
     return viewer;
 }
 
 void realm_leave(struct realm *realm, struct character *character, struct viewer *viewer) {
-    viewer_close(&realm->views, viewer);
+    note(realm, ENTRY_LEAVE, character->actor->id);
+    if (viewer) viewer_close(&realm->views, viewer);
     character_leave(realm->world, character->actor);
     realm_settle(realm);
 }
@@ -78,7 +128,8 @@ void realm_drop(struct realm *realm, struct character *character, struct viewer 
         realm_leave(realm, character, viewer);
         return;
     }
-    viewer_close(&realm->views, viewer);
+    note(realm, ENTRY_DROP, character->actor->id);
+    if (viewer) viewer_close(&realm->views, viewer);
     character->lingers = true;
     character->account->holds++;
     character_linger(realm->world, character->actor, true);
@@ -86,11 +137,13 @@ void realm_drop(struct realm *realm, struct character *character, struct viewer 
 }
 
 void realm_call_off_battles(struct realm *realm) {
+    note(realm, ENTRY_CALL_OFF, 0);
     battles_call_off(realm->world);
     realm_settle(realm);
 }
 
 void realm_end_lingering(struct realm *realm) {
+    note(realm, ENTRY_END_LINGERING, 0);
     uint32_t cursor = 0;
     for (const struct character *character = NULL;
          (character = id_map_next(&realm->vault->characters, &cursor));) {
@@ -98,6 +151,37 @@ void realm_end_lingering(struct realm *realm) {
             character_leave(realm->world, character->actor);
     }
     realm_settle(realm);
+}
+
+bool realm_check_reload(const struct realm *realm, const struct content *content,
+                        struct error *error) {
+    return !realm->vault->characters.count ||
+           (content->game.start.class && content->game.start.zone) ||
+           refuse(error, ERROR_WRONG_STATE,
+                  "the new game has no playable class, or no zone, and players are online");
+}
+
+static void settle_fully(struct realm *realm) {
+    while (!realm_advance(realm, realm->world->now_ms) && !world_is_short_of_ids(realm->world))
+        continue;
+}
+
+struct world *realm_reload(struct realm *realm, const struct content *content,
+                           const char *catalog_hash) {
+    struct world *old = realm->world;
+    note(realm, ENTRY_RELOAD, content->hash);
+    transfer_prepare(old);
+    settle_fully(realm);
+    views_tick(&realm->views);
+    transfer_run(realm->vault, content);
+    struct world *world = realm->world = realm->views.world = realm->vault->world;
+    world_advance(world, world->now_ms, UINT32_MAX);
+    if (realm->observe) realm->observe(realm->observer, world);
+    vault_collect(realm->vault);
+    views_renew(&realm->views, old, &(struct event){.kind = EVENT_RELOADED, .name = catalog_hash});
+    log_faults(world);
+    world_clear_reports(world);
+    return old;
 }
 
 bool realm_check_key(struct realm *realm, struct account *account, struct work *work,
@@ -120,15 +204,38 @@ void realm_remember_key(struct realm *realm, struct account *account, const stru
         account_remember(realm->vault, account, &work->key, buffer_text(work->result));
 }
 
+/* What a player said is left out. So is a message that was refused, which changed nothing. */
+static struct buffer *begin_command_entry(struct realm *realm, const struct character *character,
+                                          const struct command_spec *spec,
+                                          const struct work *work) {
+    struct buffer *entry =
+        spec->is_query ? NULL : journal_begin(&realm->vault->journal, realm->world, ENTRY_COMMAND);
+    if (!entry) return NULL;
+    write_id(entry, "id", character->actor->id);
+    write_text(entry, "op", work->op->name);
+    write_object(entry, "with");
+    EACH_FIELD (field, work->op->arguments) {
+        const json_t *value = json_object_get(work->request->body, field->name);
+        if (value && spec == &chat_command && text_equal(field->name, "text"))
+            write_text(entry, field->name, "-");
+        else if (value) write_canonical(entry, field->name, value);
+    }
+    write_object_end(entry);
+    return entry;
+}
+
 bool realm_command(struct realm *realm, struct character *character,
                    const struct command_spec *spec, struct work *work) {
     if (!realm_check_key(realm, character->account, work, false)) return false;
     if (work->is_repeat) return true;
     actor_id unit = 0;
     memcpy(&unit, work->request->arguments + OP_UNIT_OFFSET, sizeof unit);
+    const struct buffer *entry = begin_command_entry(realm, character, spec, work);
     const bool done = command_run(
         spec, &(struct command){realm->world, character->actor, work->result, work->error, unit},
         work->request->arguments);
+    if (entry && !done && spec == &chat_command) journal_cancel(&realm->vault->journal);
+    else if (entry) journal_finish(&realm->vault->journal, realm->world);
     realm_settle(realm);
     if (!done) return false;
     if (work->result->length > RESULT_BYTES_MAX)
@@ -143,6 +250,13 @@ bool realm_command(struct realm *realm, struct character *character,
 bool realm_run(struct realm *realm, struct actor *actor, struct character *character,
                const json_t *actions, struct error *error) {
     struct snippet *snippet = snippet_of_actions(realm->world->content, actions, error);
+    struct buffer *entry =
+        snippet ? journal_begin(&realm->vault->journal, realm->world, ENTRY_RUN) : NULL;
+    if (entry) {
+        write_id(entry, "id", actor->id);
+        write_canonical(entry, "actions", actions);
+        journal_finish(&realm->vault->journal, realm->world);
+    }
     const bool done = snippet && actions_run_snippet(realm->world, actor, snippet, error);
     snippet_release(snippet);
     realm_settle(realm);

@@ -16,6 +16,15 @@ struct realm {
     struct views views;
     struct vault *vault;
     struct buffer scratch;
+    /* Optional. Sees each slice's reports before they are cleared. */
+    void (*observe)(void *context, const struct world *world);
+    void *observer;
+};
+
+/* All that decides how a world starts, but for its content. */
+struct realm_origin {
+    uint64_t seed, first_id;
+    int64_t wall_ms;
 };
 
 struct realm_options {
@@ -23,7 +32,9 @@ struct realm_options {
     struct store *store;
     uint64_t seed;
     int64_t wall_ms;
-    void (*wake)(void *context); /* see vault_open */
+    int64_t journal_bytes;             /* the most to record; 0 for no journal */
+    const struct realm_origin *origin; /* for a replay; otherwise NULL */
+    void (*wake)(void *context);       /* see vault_open */
     void *context;
 };
 
@@ -33,11 +44,16 @@ void realm_close(struct realm *realm);
 
 /* Fires one slice of what is due by `to_ms`, and hands the world's reports on. False if more is
  * due. */
-bool realm_advance(struct realm *realm, int64_t to_ms);
+bool realm_advance_steps(struct realm *realm, int64_t to_ms, uint32_t steps);
+
+static inline bool realm_advance(struct realm *realm, int64_t to_ms) {
+    return realm_advance_steps(realm, to_ms, STEPS_PER_SLICE);
+}
 /* Ends a step: fires what it made due at once, and hands the reports on. */
 void realm_settle(struct realm *realm);
 
-/* Brings the character into the world, unless it is there, and gives it a viewer. */
+/* Brings the character into the world, unless it is there, and gives it a viewer. In a replay
+ * `outlet`, and so each `viewer`, is NULL. */
 struct viewer *realm_enter(struct realm *realm, struct character *character, struct outlet *outlet);
 void realm_leave(struct realm *realm, struct character *character, struct viewer *viewer);
 /* Its connection has gone without a word: the character lingers, if the game says so or it is in a
@@ -46,6 +62,18 @@ void realm_drop(struct realm *realm, struct character *character, struct viewer 
 void realm_end_lingering(struct realm *realm);
 /* Before a stop sends the players away, which would count as deserting. */
 void realm_call_off_battles(struct realm *realm);
+
+/* A wall clock that has gone back is ignored. */
+void realm_set_wall(struct realm *realm, int64_t wall_ms);
+/* Also puts it in the journal. */
+uint64_t realm_hash(struct realm *realm);
+
+bool realm_check_reload(const struct realm *realm, const struct content *content,
+                        struct error *error);
+/* Swaps the content between two steps, and tells every viewer. Returns the old world, for the
+ * caller to destroy before its content, on any thread. */
+struct world *realm_reload(struct realm *realm, const struct content *content,
+                           const char *catalog_hash);
 
 /* A request whose arguments have been read, on its way through. */
 struct work {

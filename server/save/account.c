@@ -7,6 +7,7 @@
 #include "game/world/presence.h"
 #include "save/items.h"
 #include "save/progress.h"
+#include "save/snapshot.h"
 #include "save/variables.h"
 
 void account_register(struct vault *vault, struct account *account, const char *name,
@@ -57,6 +58,13 @@ static void adopt(struct vault *vault, struct account *account, struct character
 struct character *account_create_character(struct vault *vault, struct account *account,
                                            const char *name, const char *folded_name,
                                            const struct actor_def *class) {
+    struct buffer *entry = journal_begin(&vault->journal, vault->world, ENTRY_CREATE);
+    if (entry) {
+        write_id(entry, "id", account->id);
+        write_text(entry, "name", name);
+        write_text(entry, "class", class->is.id);
+        journal_finish(&vault->journal, vault->world);
+    }
     struct character *character = memory_new(1, sizeof *character);
     *character =
         (struct character){.actor = character_create(vault->world, account->id, name, class),
@@ -84,6 +92,17 @@ void account_remember(struct vault *vault, struct account *account, const struct
     vault_put(vault, account, TABLE_REQUEST_KEYS, &record);
 }
 
+/* In a reload. Connections point at the earlier one, so that is where the new one goes. */
+static void succeed(struct character *earlier, struct character *fresh) {
+    const struct character old = *earlier;
+    *earlier = *fresh;
+    earlier->account = old.account;
+    earlier->lingers = old.lingers;
+    earlier->has_drifted = true;
+    *fresh = old;
+    character_free(fresh);
+}
+
 static bool read_row(struct vault *vault, struct account *account, const struct record *row,
                      const struct records *rows, struct records *corrections, struct error *error) {
     if (row->table == TABLE_ACCOUNTS) {
@@ -99,7 +118,9 @@ static bool read_row(struct vault *vault, struct account *account, const struct 
         struct character *character =
             character_read(vault->world, row->fields, rows, corrections, error);
         if (!character) return false;
-        adopt(vault, account, character);
+        struct character *earlier = id_map_get(&vault->characters, character->actor->id);
+        if (earlier) succeed(earlier, character);
+        else adopt(vault, account, character);
     }
     return true;
 }
@@ -114,6 +135,7 @@ bool account_read(struct vault *vault, struct account *account, const struct rec
     if (!account->id) variables_restored(vault->world);
     EACH (row, &rows->list) ok = ok && read_row(vault, account, row, rows, &corrections, error);
     request_keys_sort(&account->keys);
+    snapshot_keep_dormant(account, vault->world->content, rows);
     EACH (row, &corrections.list) {
         if (ok)
             (row->erase ? records_erase : records_put)(&vault->pending, row->table, row->fields);
@@ -122,6 +144,14 @@ bool account_read(struct vault *vault, struct account *account, const struct rec
         account->gate = vault->next_commit; /* so that it is not loaded again first */
     records_free(&corrections);
     return ok;
+}
+
+void account_reread(struct vault *vault, struct account *account, const struct world *old) {
+    struct records rows = {0};
+    struct error never;
+    snapshot_write(&rows, old, account, &vault->scratch);
+    if (rows.list.count) account_read(vault, account, &rows, &never);
+    records_free(&rows);
 }
 
 void account_free(struct vault *vault, struct account *account) {
@@ -135,6 +165,7 @@ void account_free(struct vault *vault, struct account *account) {
     array_free(&account->sessions);
     array_free(&account->waiters);
     request_keys_free(&account->keys);
+    records_free(&account->dormant);
     free(account->device_hash);
     free(account);
 }

@@ -21,4 +21,6 @@ void account_remember(struct vault *vault, struct account *account, const struct
 /* For the vault. */
 bool account_read(struct vault *vault, struct account *account, const struct records *rows,
                   struct error *error);
+/* From the world that it is loaded into, to the vault's new one. */
+void account_reread(struct vault *vault, struct account *account, const struct world *old);
 void account_free(struct vault *vault, struct account *account);

@@ -31,6 +31,9 @@ void character_erase_lost_items(struct records *out, const struct character *cha
 void character_write(struct records *out, const struct world *world, struct character *character,
                      struct buffer *scratch);
 
+/* Puts every row that it has in memory, and leaves `unsaved` alone. */
+void character_write_whole(struct records *out, const struct world *world,
+                           struct character *character, struct buffer *scratch);
 /* Makes the character from its row and from its account's other rows. What had to change to fit
  * today's content is reported by the world, or put in `corrections`. NULL if the row cannot be
  * understood. */

@@ -63,6 +63,21 @@ static void write_own_row(struct records *out, const struct world *world,
                 });
 }
 
+void character_write_whole(struct records *out, const struct world *world,
+                           struct character *character, struct buffer *scratch) {
+    const struct actor *actor = character->actor;
+    write_own_row(out, world, character, scratch);
+    EACH (item, &actor->items) item_write_row(out, world->content, actor, item, scratch);
+    EACH (quest, &actor->quests) write_quest(out, character, quest->def, scratch);
+    EACH_POINTER (currency, &world->content->currencies) {
+        if (actor->wallet[currency->is.index])
+            records_put(out, TABLE_WALLETS,
+                        &(struct wallet_record){(int64_t)actor->account, (int64_t)actor->id,
+                                                currency->is.id,
+                                                actor->wallet[currency->is.index]});
+    }
+}
+
 void character_write(struct records *out, const struct world *world, struct character *character,
                      struct buffer *scratch) {
     const struct content *content = world->content;

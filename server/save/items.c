@@ -118,6 +118,21 @@ bool item_read_row(const struct world *world, const struct item_record *record, 
     return true;
 }
 
+bool item_rebind(const struct world *world, const struct item *old, struct item *item) {
+    struct buffer scratch = {0};
+    struct records unneeded = {0};
+    const struct item_record record = {.id = 1,
+                                       .def = old->def->is.id,
+                                       .count = old->count,
+                                       .bound = old->is_bound,
+                                       .roll = roll_text(old->roll, &scratch)};
+    const bool is_known = item_read_row(world, &record, item, &unneeded);
+    item->id = old->id;
+    records_free(&unneeded);
+    buffer_free(&scratch);
+    return is_known;
+}
+
 void stash_read_rows(struct world *world, uint64_t account, const struct records *rows,
                      struct records *corrections) {
     EACH (row, &rows->list) {

@@ -13,6 +13,8 @@ void item_write_row(struct records *out, const struct content *content, const st
  * of its roll was renamed, the row and the ledger are put right through `corrections`. */
 bool item_read_row(const struct world *world, const struct item_record *record, struct item *item,
                    struct records *corrections);
+/* One that nobody holds, from another version of the game. False if this one lacks it. */
+bool item_rebind(const struct world *world, const struct item *old, struct item *item);
 void stash_read_rows(struct world *world, uint64_t account, const struct records *rows,
                      struct records *corrections);
 

@@ -138,13 +138,17 @@ bool vault_is_stalled(const struct vault *vault, int64_t clock_ms) {
            world_is_short_of_ids(vault->world);
 }
 
-static void start_commit(struct vault *vault, int64_t clock_ms) {
+void vault_write_due(struct vault *vault) {
     EACH_POINTER (character, &vault->due) character_erase_lost_items(&vault->pending, character);
     EACH_POINTER (character, &vault->due) {
         character_write(&vault->pending, vault->world, character, &vault->scratch);
         character->is_due = false;
     }
     vault->due.count = 0;
+}
+
+static void start_commit(struct vault *vault, int64_t clock_ms) {
+    vault_write_due(vault);
     vault->owes_time = false;
     vault->committing_since_ms = clock_ms;
     vault->committing =
@@ -174,24 +178,35 @@ static void finish_find(struct vault *vault, const struct vault_job *found) {
     found->callback(found->context, job->ok ? record : NULL, job->ok ? NULL : &job->error);
 }
 
-static struct account *add_account(struct vault *vault, uint64_t id) {
+struct account *vault_adopt(struct vault *vault, uint64_t id) {
     struct account *account = memory_new(1, sizeof *account);
     account->id = id;
     id_map_put(&vault->accounts, id, account);
+    return account;
+}
+
+static struct account *add_account(struct vault *vault, uint64_t id) {
+    struct account *account = vault_adopt(vault, id);
     submit(vault,
            (struct vault_job){.job = {.kind = JOB_LOAD, .number = id}}); /* which also claims it */
     return account;
 }
 
-static void drop_account(struct vault *vault, struct account *account, bool claimed) {
-    if (claimed)
-        submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = account->id}});
+void vault_drop(struct vault *vault, struct account *account) {
+    journal_note_id(&vault->journal, vault->world, ENTRY_UNLOAD, account->id);
     id_map_remove(&vault->accounts, account->id);
     account_free(vault, account);
 }
 
+static void drop_account(struct vault *vault, struct account *account, bool claimed) {
+    if (claimed)
+        submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = account->id}});
+    vault_drop(vault, account);
+}
+
 struct account *vault_create_account(struct vault *vault, const char *device_hash) {
     struct account *account = add_account(vault, world_new_id(vault->world));
+    journal_note_id(&vault->journal, vault->world, ENTRY_ACCOUNT, account->id);
     account->holds = 1;
     account->created_ms = world_wall_ms(vault->world);
     account->device_hash = device_hash ? memory_copy_text(device_hash) : NULL;
@@ -220,10 +235,20 @@ void vault_release(struct vault *vault, struct account *account) {
     array_push(&vault->idle, account);
 }
 
+bool vault_read_account(struct vault *vault, struct account *account, const struct records *rows,
+                        struct error *error) {
+    journal_note_load(&vault->journal, vault->world, account->id, rows);
+    const bool ok = account_read(vault, account, rows, error);
+    /* Nobody sees a character that is away, so these reports are for the vault alone. */
+    if (ok) vault_collect(vault);
+    vault->world->changes.count = vault->world->events.count = vault->world->ledger.count = 0;
+    return ok;
+}
+
 static void finish_load(struct vault *vault, struct job *job) {
     struct account *account = id_map_get(&vault->accounts, job->number);
     if (!account->is_loading) return; /* a new one, which had only to be claimed */
-    const bool ok = job->ok && account_read(vault, account, &job->records, &job->error);
+    const bool ok = job->ok && vault_read_account(vault, account, &job->records, &job->error);
     __typeof__(account->waiters) waiters = account->waiters;
     memset(&account->waiters, 0, sizeof account->waiters);
     account->is_loading = false;
@@ -231,9 +256,6 @@ static void finish_load(struct vault *vault, struct job *job) {
         log_error("cannot load account %" PRIu64 ": %s", account->id, job->error.message);
         drop_account(vault, account, job->ok);
     }
-    /* Nobody sees a character that is away, so these reports are for the vault alone. */
-    if (ok) vault_collect(vault);
-    vault->world->changes.count = vault->world->events.count = vault->world->ledger.count = 0;
     EACH (waiter, &waiters)
         waiter->callback(waiter->context, ok ? account : NULL, ok ? NULL : &job->error);
     array_free(&waiters);
@@ -249,6 +271,7 @@ static void finish(struct vault *vault, struct job *job) {
     } else if (job->kind == JOB_LOAD) {
         finish_load(vault, job);
     } else if (job->kind == JOB_RESERVE_IDS && job->ok) {
+        journal_note_id(&vault->journal, vault->world, ENTRY_IDS, job->number);
         vault->world->spare_ids = (struct id_block){job->number, job->number + ID_BLOCK_SIZE};
         vault->reserving = false;
     } else if (((struct vault_job *)job)->on_done) {
@@ -296,14 +319,15 @@ static void on_nobody(void *context, struct account *account, const struct error
     ((struct vault *)context)->nobody = account;
 }
 
-struct vault *vault_open(struct world *world, struct store *store, void (*wake)(void *context),
-                         void *context, struct error *error) {
+struct vault *vault_open(struct world *world, struct store *store, struct journal journal,
+                         void (*wake)(void *context), void *context, struct error *error) {
     struct vault *vault = memory_new(1, sizeof *vault);
     *vault = (struct vault){.world = world,
                             .store = store,
                             .worker = worker_start(store, wake, context),
                             .committed = store->last_commit,
-                            .next_commit = store->last_commit + 1};
+                            .next_commit = store->last_commit + 1,
+                            .journal = journal};
     vault_hold(vault, 0, on_nobody, vault);
     if (vault_drain(vault, OPEN_WAIT_MS) && vault->nobody) return vault;
     vault_close(vault);
@@ -330,5 +354,6 @@ void vault_close(struct vault *vault) {
     array_free(&vault->due);
     records_free(&vault->pending);
     buffer_free(&vault->scratch);
+    buffer_free(&vault->journal.unwritten);
     free(vault);
 }

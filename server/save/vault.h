@@ -4,6 +4,7 @@
 
 #include "db/worker.h"
 #include "save/character.h"
+#include "save/journal.h"
 #include "save/request_keys.h"
 
 enum {
@@ -41,6 +42,7 @@ struct account {
     ARRAY(struct session) sessions;
     ARRAY(struct character *) characters;
     struct request_keys keys;
+    struct records dormant; /* for a reload that brings their content back */
     /* Nothing may be told to its player until this commit is on disk. */
     uint64_t gate;
     struct connection *playing; /* the network layer's, to find whom to take over from */
@@ -68,13 +70,14 @@ struct vault {
     int64_t drift_turn; /* the last that was taken */
     bool reserving;
     bool owes_time; /* the next commit is due even if it is empty */
+    struct journal journal;
     struct buffer scratch;
 };
 
 /* `wake` is called on another thread when vault_pump has something to do. NULL if the store fails.
  */
-struct vault *vault_open(struct world *world, struct store *store, void (*wake)(void *context),
-                         void *context, struct error *error);
+struct vault *vault_open(struct world *world, struct store *store, struct journal journal,
+                         void (*wake)(void *context), void *context, struct error *error);
 /* Saves nothing: drain it first. Callbacks that are still owed get a failure. */
 void vault_close(struct vault *vault);
 
@@ -96,6 +99,8 @@ void vault_save(struct vault *vault, struct character *character);
 void vault_put(struct vault *vault, struct account *account, enum table table, const void *fields);
 /* Makes a commit due, since each one records the wall time, which no later boot may go back on. */
 void vault_save_time(struct vault *vault);
+/* Turns the characters that are due into rows of the next commit now. */
+void vault_write_due(struct vault *vault);
 /* Call it each tick. */
 void vault_save_drift(struct vault *vault, int64_t clock_ms);
 void vault_sweep_expired(struct vault *vault);
@@ -110,3 +115,9 @@ void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, vo
 void vault_release(struct vault *vault, struct account *account);
 /* With one hold. `device_hash` may be NULL. */
 struct account *vault_create_account(struct vault *vault, const char *device_hash);
+
+/* For a replay, in place of the store: an account that stays until it is dropped. */
+struct account *vault_adopt(struct vault *vault, uint64_t id);
+bool vault_read_account(struct vault *vault, struct account *account, const struct records *rows,
+                        struct error *error);
+void vault_drop(struct vault *vault, struct account *account);

@@ -38,8 +38,8 @@ struct subcommand {
     int (*run)(const struct invocation *invocation);
 };
 
-extern const struct subcommand check_subcommand, eval_subcommand, test_subcommand, ctl_subcommand,
-    db_subcommand;
+extern const struct subcommand replay_subcommand, check_subcommand, eval_subcommand,
+    test_subcommand, ctl_subcommand, db_subcommand;
 
 extern const struct subcommand catalog_subcommand, init_subcommand, schema_subcommand;
 

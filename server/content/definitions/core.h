@@ -24,6 +24,8 @@ struct definition {
     bool external;
     enum kind kind;
     uint32_t index; /* within its kind */
+    uint64_t
+        fingerprint; /* of what it says, and of its maps and scripts, however that is laid out */
 };
 
 /* A formula for each of some definitions, such as a cost per pool. */

@@ -12,6 +12,7 @@
 #include "game/logic/hooks.h"
 #include "game/logic/plans.h"
 #include "game/stats/pools.h"
+#include "game/stats/values.h"
 #include "game/world/movement.h"
 
 static void touch_phase(struct world *world, const struct actor *actor) {
@@ -88,6 +89,18 @@ void casting_notice_tags(struct world *world, struct actor *actor) {
 static void pay(const struct scene *scene) {
     cooldowns_spend(scene);
     pools_pay(scene, &scene->traits.ability->cost, ability_price);
+}
+
+void casting_refund(struct world *world, struct actor *actor) {
+    const struct ability_def *ability = actor->cast.ability;
+    const bool has_paid = actor->phase == PHASE_WINDUP && ability->pay == PAY_AT_WINDUP;
+    if (!casting_interrupt(world, actor, "reload")) end_phase(world, actor);
+    actor->queued = (struct cast){0};
+    if (!has_paid) return;
+    const struct scene scene = ability_scene(world, actor, ability);
+    EACH (cost, &ability->cost) pool_add(world, actor, cost->of, ability_price(&scene, cost));
+    cooldowns_refund(&scene);
+    values_settle(world, actor);
 }
 
 static struct act act_of(struct world *world, struct actor *caster, const struct cast *cast) {

@@ -28,5 +28,8 @@ void casting_notice_tags(struct world *world, struct actor *actor);
 /* Ends any phase, the queued cast and the auto-attack, with no event. */
 void casting_cancel(struct world *world, struct actor *actor);
 
+/* For a reload: ends any phase and the queued cast, and gives back what a wind-up has paid. */
+void casting_refund(struct world *world, struct actor *actor);
+
 void casting_on_phase_end(struct world *world, struct actor *actor, uint64_t key);
 void casting_on_channel_tick(struct world *world, struct actor *actor, uint64_t key);

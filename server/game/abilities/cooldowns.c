@@ -130,6 +130,21 @@ void cooldowns_on_shared_end(struct world *world, struct actor *actor, uint64_t 
     touch_key(world, actor, CHANGE_SHARED_COOLDOWN, VISIBLE_OWNER, key);
 }
 
+void cooldowns_refund(const struct scene *scene) {
+    struct world *world = scene->world;
+    struct actor *actor = scene->roles[ROLE_HOLDER].actor;
+    const struct ability_def *ability = scene->traits.ability;
+    struct cooldown *cooldown = cooldown_find(actor, ability);
+    if (cooldown && --cooldown->spent == 0) {
+        alarm_clear(world, &cooldown->alarm);
+        array_remove(&actor->cooldowns, cooldown - actor->cooldowns.at);
+    }
+    if (cooldown) touch_cooldown(world, actor, ability);
+    EACH_POINTER (def, &ability->shares) {
+        if (shared_cooldown_find(actor, def)) shared_cooldown_set(world, actor, def, 0);
+    }
+}
+
 void cooldowns_retime(struct world *world, struct actor *actor, struct retiming retiming) {
     EACH (cooldown, &actor->cooldowns) {
         const struct ability_def *ability = cooldown->ability;

@@ -13,6 +13,7 @@ int64_t cooldown_charges_left(const struct scene *scene);
 /* Until it has a charge, and no shared cooldown. `*shared` is the one to blame, or NULL. */
 int64_t cooldown_left_ms(const struct scene *scene, const struct cooldown_def **shared);
 void cooldowns_spend(const struct scene *scene);
+void cooldowns_refund(const struct scene *scene);
 
 /* Both replace what was left. At 0, a charge comes back. */
 void cooldown_set(struct world *world, struct actor *actor, struct cooldown cooldown,

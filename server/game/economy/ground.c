@@ -24,6 +24,17 @@ void ground_put(struct world *world, struct actor *owner, struct drop drop, enum
               ALARM_DROP, kept->thing.id);
 }
 
+void ground_put_back(struct world *world, const struct drop *drop, int64_t ends_ms) {
+    struct drop *kept = memory_copy(drop, sizeof *drop);
+    const struct thing *was = &drop->thing;
+    kept->thing =
+        (struct thing){was->id, THING_DROP, was->visible, was->zone, was->owner, was->version};
+    thing_list(world, &kept->thing, was->at);
+    struct actor *owner = actor_find_loaded(world, was->owner);
+    if (owner) owner->drops++;
+    alarm_set(world, NULL, &kept->end, ends_ms, ALARM_DROP, was->id);
+}
+
 void drop_free(struct drop *drop) {
     roll_free(drop->item.roll);
     free(drop);

@@ -23,5 +23,8 @@ void ground_put(struct world *world, struct actor *owner, struct drop drop, enum
                 struct point at);
 /* NULL unless it lies in the actor's zone, and the actor may take it. */
 struct drop *ground_find(struct world *world, const struct actor *actor, uint64_t id);
+/* For a reload: one that keeps its id, and the rest of its `thing`. It takes over the item's roll.
+ */
+void ground_put_back(struct world *world, const struct drop *drop, int64_t ends_ms);
 void drop_free(struct drop *drop);
 void ground_on_end(struct world *world, uint64_t key);

@@ -137,6 +137,15 @@ void encounters_on_review(struct world *world, uint64_t key) {
     else reset(world, zone, def);
 }
 
+void encounters_resume(struct world *world, struct zone *zone, const struct encounter_def *def,
+                       const struct encounter *was) {
+    struct encounter *encounter = state_of(zone, def);
+    encounter->is_on = true;
+    encounter->attended_ms = was->attended_ms;
+    EACH (player, &was->players) array_push(&encounter->players, *player);
+    review_in(world, zone, def, REVIEW_MS);
+}
+
 void encounters_clear(struct world *world, struct zone *zone) {
     EACH (def, &zone->def->encounters) stop(world, state_of(zone, def));
 }

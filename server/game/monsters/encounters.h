@@ -12,3 +12,6 @@ bool encounters_note_death(struct world *world, const struct actor *monster);
 void encounters_on_review(struct world *world, uint64_t key);
 /* The zone is closing. */
 void encounters_clear(struct world *world, struct zone *zone);
+/* For a reload: it goes on from one that was on, and does not start again. */
+void encounters_resume(struct world *world, struct zone *zone, const struct encounter_def *def,
+                       const struct encounter *was);

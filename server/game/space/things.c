@@ -41,6 +41,10 @@ void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
                             .zone = owner->zone,
                             .owner = owner->id,
                             .extent = extent};
+    thing_list(world, thing, at);
+}
+
+void thing_list(struct world *world, struct thing *thing, struct point at) {
     id_map_put(&world->things, thing->id, thing);
     thing->zone->things++;
     thing_move(thing, at);

@@ -41,6 +41,8 @@ struct act act_of_thing(struct world *world, struct actor *owner, const struct c
 
 void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
                const struct actor *owner, struct point at, double extent);
+/* The part of that for one that has its id, kind, zone and owner. */
+void thing_list(struct world *world, struct thing *thing, struct point at);
 void thing_move(struct thing *thing, struct point at);
 void thing_touch(struct thing *thing);
 void thing_remove(struct world *world, struct thing *thing);

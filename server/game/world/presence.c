@@ -38,7 +38,7 @@
 #include "game/world/sites.h"
 #include "game/world/zones.h"
 
-static struct actor *actor_new(struct world *world, actor_id id, const struct actor_def *def) {
+struct actor *actor_new(struct world *world, actor_id id, const struct actor_def *def) {
     const struct content *content = world->content;
     struct actor *actor = memory_new(1, sizeof *actor);
     *actor = (struct actor){
@@ -373,4 +373,22 @@ void character_restored(struct world *world, struct actor *actor) {
     retime(world, actor, (struct retiming){0});
     form(world, actor);
     EACH_POINTER (unit, &actor->units) unit_restored(world, unit);
+}
+
+void actor_resume(struct world *world, struct actor *actor) {
+    if (!actor->is_formed) form(world, actor);
+    actor->is_formed = false; /* no hook answers its coming back */
+    actor->present = true;
+    actor->entered_ms = actor->reported_ms = world->now_ms;
+    zone_join(world, actor);
+    retime(world, actor, (struct retiming){.shift_ms = world->now_ms - actor->paused_ms});
+    values_pass_on(world, actor, VALUE_FACTS);
+    if (actor->estate) stash_refit(world, actor);
+    groups_admit(world, actor);
+    if (actor->party) group_lend_all(world, &actor->party->group, actor);
+    reviews_note_life(world, actor);
+    values_settle(world, actor);
+    sites_resume(world, actor);
+    rousing_note_arrival(world, actor);
+    actor->is_formed = true;
 }

@@ -44,3 +44,8 @@ void character_catch_up(struct world *world, struct actor *actor);
 
 void actor_change_zone(struct world *world, struct actor *actor, struct zone *zone,
                        struct point to);
+
+/* For a reload. The first is away and empty. The second brings one that is filled in back into its
+ * zone, as if it had never gone: no hook, region or quest takes it for an arrival. */
+struct actor *actor_new(struct world *world, actor_id id, const struct actor_def *def);
+void actor_resume(struct world *world, struct actor *actor);

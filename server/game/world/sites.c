@@ -23,6 +23,14 @@ void sites_forget(struct world *world, struct actor *actor) {
     actor->has_jumped = true;
 }
 
+void sites_resume(struct world *world, struct actor *actor) {
+    for (uint32_t i = 0; actor_is_character(actor) && i < actor->zone->def->sites.count; i++) {
+        const struct site_def *site = &actor->zone->def->sites.at[i];
+        if (outline_contains(&site->outline, actor_position(world, actor)))
+            array_push(&actor->sites, site);
+    }
+}
+
 bool actor_is_in_region(const struct world *world, const struct actor *actor, const char *word) {
     const struct site_def *site = zone_site(actor->zone->def, word);
     return site && outline_contains(&site->outline, actor_position(world, actor));
