@@ -88,6 +88,7 @@ static void add_combat(struct hasher *hasher, const struct content *content,
     add_alarm(hasher, &actor->respawn);
     EACH (attacker, &actor->attackers) add(hasher, *attacker);
     add(hasher, actor->downed);
+    add(hasher, actor->downed ? actor->downed_by : 0);
     add_cast(hasher, &actor->attacking);
     add(hasher, (uint64_t)actor->channel.ticks);
     add(hasher, actor->past_casts.count);

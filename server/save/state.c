@@ -169,6 +169,7 @@ void state_write(struct buffer *out, const struct world *world, const struct cha
     if (actor->dead)
         write_integer(out, "respawn", actor->respawn.at_ms - actor_now_ms(world, actor));
     if (actor->downed) write_bool(out, "downed", true);
+    if (actor->downed) write_integer(out, "downed_by", (int64_t)actor->downed_by);
     if (actor->z != 0) write_number(out, "z", actor->z);
     if (actor->muted_ms) write_integer(out, "muted", actor->muted_ms);
     if (actor->chat_due_ms > world_wall_ms(world))
@@ -387,6 +388,7 @@ void state_read(struct world *world, struct character *character, const json_t *
     const json_t *respawn = json_object_get(state, "respawn");
     actor->dead = respawn != NULL;
     actor->downed = actor->dead && json_is_true(json_object_get(state, "downed"));
+    actor->downed_by = (actor_id)count_at(state, "downed_by");
     if (respawn)
         alarm_set(world, actor, &actor->respawn, time_after(actor, respawn), ALARM_RESPAWN, 0);
     read_effects(world->content, character, state);

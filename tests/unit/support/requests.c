@@ -249,7 +249,7 @@ static const struct {
     {"cast.stop", 2, say_nothing},
     {"party.invite", 24, say_player},
     {"party.accept", 8, say_host, is_invited},
-    {"party.decline", 2, say_host},
+    {"party.decline", 2, say_host, is_invited},
     {"party.leave", 4, say_nothing},
     {"party.kick", 3, say_member, is_in_party},
     {"party.promote", 4, say_member, is_in_party},
