@@ -27,7 +27,13 @@ static void say_item_and_count(struct chooser *chooser) {
     if (one_in(chooser, 3)) say_count(chooser, "count", 3);
 }
 
+/* Mostly one that is in use. */
 static void say_slot(struct chooser *chooser) {
+    EACH_POINTER (slot, &chooser->stage->content->slots) {
+        if (!chooser->actor->equipment[slot->is.index].def || one_in(chooser, 4)) continue;
+        say(chooser, ", 'slot': '%s'", slot->is.id);
+        return;
+    }
     say_id(chooser, "slot", KIND_SLOT);
 }
 
