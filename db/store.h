@@ -72,12 +72,14 @@ struct verdict {
  * damaged or is not questd's; mismatches are counted and reported instead. */
 bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error *error);
 
+struct census_entry {
+    const char *kind, *id; /* the kind as the game's files spell it */
+    int64_t characters;
+};
+
 /* How many saved characters hold each of some definitions, and any of them. */
 struct census {
-    ARRAY(struct census_entry {
-        const char *kind, *id; /* the kind as the game's files spell it */
-        int64_t characters;
-    }) list;
+    ARRAY(struct census_entry) list;
     int64_t characters;
 };
 

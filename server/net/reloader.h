@@ -2,6 +2,7 @@
  * none. One load runs at a time, and serves every call that came before it began. */
 #pragma once
 
+#include <stdbool.h>
 #include <uv.h>
 
 #include "base/array.h"
