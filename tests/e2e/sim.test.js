@@ -20,8 +20,10 @@ const rules = (jab = 'power') => ({
   damage_types: { blunt: { taken: 'amount - armor' } },
   items: {
     stick: { slot: 'hand', modifiers: [{ stat: 'power', flat: 5 }] },
+    charm: { slot: 'hand', affixes: ['plain'] },
     club: { slot: 'hand', requires: 'level >= 2', modifiers: [{ stat: 'power', flat: 20 }] },
   },
+  affixes: { plain: { tiers: [{ range: [1, 1] }] } },
   effects: {
     mighty: { modifiers: [{ stat: 'power', flat: 10 }, { stat: 'max_hp', flat: 100 }] },
     bleeding: { duration: 10, period: 1, on_tick: hit(20) },
@@ -114,6 +116,19 @@ test('foes come at a level, or in a group; one that scales follows the hero unle
 
 test('health that set-up adds is full', () => {
   assert.equal(sim('--against', 'wolf', '--setup', 'given apply effect=mighty', '--stats', 'power=-10').results[0].health_left, 0.55);
+});
+
+test('a bonus outlasts a change of gear in set-up', () => {
+  const setup = 'given give item=charm; do equip item=charm';
+  assert.equal(sim('--against', 'wolf', '--stats', 'max_hp=100', '--setup', setup).results[0].health_left, 0.55);
+});
+
+test('a shared cooldown holds back each ability, and a combo is counted by its own name', () => {
+  const game = { ...rules(), cooldowns: { global: { duration: 2, global: true } } };
+  game.abilities.hook = blow(20, { combo: { after: ['jab'], window: 3, replaces: 'jab' } });
+  const report = JSON.parse(questd(['sim', writeGame({ 'game.json': game }), '--against', 'dummy', '--fights', '1', '--json']).stdout);
+  assert.equal(report.results[0].time_to_kill, 6); // 10, 20, 10, 20
+  assert.deepEqual(report.damage.map((row) => [row.source, row.amount, row.casts]), [['hook', 40, 2], ['jab', 20, 2]]);
 });
 
 test('priority and conditions decide what is cast, and overkill is not counted', () => {

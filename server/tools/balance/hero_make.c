@@ -83,20 +83,24 @@ static void give_bonuses(struct making *making) {
     world_end_step(making->world);
 }
 
-/* A pool that was full stays full when the chore raises its maximum. */
+/* A pool that was full stays full when the chore raises its maximum, or when a change of gear takes
+ * the bonuses away for a moment. */
 static bool do_chore_rested(struct making *making, const struct chore *chore) {
     const struct content *content = making->world->content;
     struct actor *actor = making->actor;
     double *before = memory_copy(actor->values, content->values.count * sizeof *before);
     const bool ok = do_chore(making, chore);
+    double *between = memory_copy(actor->values, content->values.count * sizeof *between);
     give_bonuses(making);
     EACH_POINTER (pool, &content->pools) {
         const uint32_t max = value_of_pool_max(content, pool);
         if (before[max] > 0 && before[value_of_pool(content, pool)] == before[max] && !actor->dead)
-            pool_add(making->world, actor, pool, fmax(0, actor->values[max] - before[max]));
+            pool_add(making->world, actor, pool,
+                     fmax(0, actor->values[max] - fmin(before[max], between[max])));
     }
     values_settle(making->world, actor);
     world_advance(making->world, making->world->now_ms, UINT32_MAX);
+    free(between);
     free(before);
     return ok;
 }

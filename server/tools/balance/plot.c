@@ -138,12 +138,21 @@ static void write_x_ticks(struct buffer *out, const struct axis *x, double botto
     }
 }
 
+static void write_y_tick(struct buffer *out, const struct axis *y, enum column_kind kind,
+                         double value) {
+    buffer_format(out, "<path class=grid d=\"M%d %.1fH%d\"/>", LEFT, place(y, value),
+                  WIDTH - RIGHT);
+    write_figure(out, LEFT - 6, place(y, value) + 4, "end", kind, value);
+}
+
 static void write_y_ticks(struct buffer *out, const struct axis *y, enum column_kind kind) {
-    for (int i = 0; i <= (int)round((y->high - y->low) / y->step); i++) {
+    const int steps = (int)round((y->high - y->low) / y->step);
+    for (int i = 0; i <= steps; i++) {
         const double value = y->is_logarithmic ? pow(10, y->low + i) : y->low + i * y->step;
-        buffer_format(out, "<path class=grid d=\"M%d %.1fH%d\"/>", LEFT, place(y, value),
-                      WIDTH - RIGHT);
-        write_figure(out, LEFT - 6, place(y, value) + 4, "end", kind, value);
+        write_y_tick(out, y, kind, value);
+        if (!y->is_logarithmic || i == steps || steps >= TICKS) continue;
+        write_y_tick(out, y, kind, 2 * value);
+        write_y_tick(out, y, kind, 5 * value);
     }
 }
 

@@ -102,6 +102,16 @@ static bool is_switched_on(const struct actor *actor, const struct ability_def *
     return false;
 }
 
+/* The usual reason to wait, which is far cheaper to see than a scene is to set. */
+static bool shares_a_running_cooldown(const struct world *world, const struct actor *actor,
+                                      const struct ability_def *ability) {
+    EACH_POINTER (def, &ability->shares) {
+        const struct shared_cooldown *running = shared_cooldown_find(actor, def);
+        if (running && running->alarm.at_ms > world->now_ms) return true;
+    }
+    return false;
+}
+
 static bool is_wanted(const struct pilot *pilot, const struct urge *urge,
                       const struct scene *scene) {
     const struct habit *habit = &urge->habit;
@@ -156,6 +166,7 @@ void pilot_act(struct pilot *pilot, struct actor *target) {
         if (urge->ready_ms > world->now_ms) continue;
         const struct ability_def *ability = urge->habit.ability;
         const struct ability_def *used = combos_replace(world, actor, ability);
+        if (shares_a_running_cooldown(world, actor, used)) continue;
         struct scene scene = ability_scene(world, actor, used);
         scene.roles[ROLE_TARGET] = participant_of(target);
         if (!is_wanted(pilot, urge, &scene)) continue;
