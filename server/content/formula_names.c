@@ -60,14 +60,9 @@ static const struct node *unknown(struct compiler *compiler, const char *where,
 static const struct node *unknown_name(struct compiler *compiler, const struct name *name) {
     static const char *const nouns[] = {
         [PART_NONE] = "name", [PART_BASE] = "stat", [PART_MAX] = "pool"};
-    const struct content *content = compiler->reader->content;
     struct nearest nearest = {.wanted = name->word};
-    if (name->part != PART_MAX) {
-        EACH_POINTER (stat, &content->stats) nearest_offer(&nearest, stat->is.id);
-    }
-    if (name->part != PART_BASE) {
-        EACH_POINTER (pool, &content->pools) nearest_offer(&nearest, pool->is.id);
-    }
+    if (name->part != PART_MAX) reader_offer_ids(compiler->reader, KIND_STAT, &nearest);
+    if (name->part != PART_BASE) reader_offer_ids(compiler->reader, KIND_POOL, &nearest);
     if (name->part == PART_NONE) {
         nearest_offer(&nearest, "level");
         if (compiler->reader->scope & USES_AMOUNT) nearest_offer(&nearest, "amount");
@@ -236,7 +231,7 @@ static const struct node *call_table(struct compiler *compiler, const struct nam
 static const struct node *unknown_function(struct compiler *compiler, const struct name *name) {
     const struct content *content = compiler->reader->content;
     struct nearest nearest = {.wanted = name->word};
-    EACH_POINTER (function, &content->functions) nearest_offer(&nearest, function->is.id);
+    reader_offer_ids(compiler->reader, KIND_FUNCTION, &nearest);
     for (const struct builtin_spec *spec = builtin_specs; spec->name; spec++)
         nearest_offer(&nearest, spec->name);
     EACH_QUESTION (spec, content->vocabulary) nearest_offer(&nearest, spec->name);

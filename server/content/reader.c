@@ -48,9 +48,14 @@ const char *id_fault(const char *id, bool word) {
     return NULL;
 }
 
+bool reader_may_hint(struct reader *reader, size_t names) {
+    if (!reader->load) return true;
+    reader->load->names_compared += names;
+    return reader->load->names_compared <= NAMES_COMPARED_MAX;
+}
+
 void reader_offer_ids(struct reader *reader, enum kind kind, struct nearest *nearest) {
-    if (reader->load && reader->load->names_compared > NAMES_COMPARED_MAX) return;
-    if (reader->load) reader->load->names_compared += reader->content->kinds[kind].count;
+    if (!reader_may_hint(reader, reader->content->kinds[kind].count)) return;
     EACH_POINTER (definition, &reader->content->kinds[kind]) nearest_offer(nearest, definition->id);
 }
 

@@ -103,7 +103,10 @@ const struct formula *reader_read_formula(struct reader *reader, const json_t *v
 bool reader_read_definition(struct reader *reader, enum kind kind,
                             const struct definition *definition);
 
-/* Offers the ids of a kind, unless hints have already cost a load too much. */
+/* Whether to look for the nearest among that many names. Many mistakes in a large game would take
+ * minutes, so the later ones get no hint. */
+bool reader_may_hint(struct reader *reader, size_t names);
+/* Offers the ids of a kind, if it may. */
 void reader_offer_ids(struct reader *reader, enum kind kind, struct nearest *nearest);
 /* NULL, with `error` saying why, if there is none. Tags come to exist by being named. */
 const void *reader_find(struct reader *reader, enum kind kind, const char *id, struct error *error);

@@ -58,7 +58,9 @@ void tags_warn_of_unused(struct reader *reader) {
         if (use->granted || !use->first_asked) continue;
         struct nearest nearest = {.wanted = tag->is.id};
         const char *path = use->first_asked;
+        const bool may_hint = reader_may_hint(reader, reader->content->tags.count);
         EACH_POINTER (other, &reader->content->tags) {
+            if (!may_hint) break;
             if (use_of(reader->load, other)->granted) nearest_offer(&nearest, other->is.id);
         }
         reader_set_path(reader, path);

@@ -46,10 +46,10 @@ test('a config file reads the same in each encoding', async (t) => {
   }
 });
 
-test('hidden and backup files are skipped, and a sheet of no kind is warned of', () => {
+test('hidden and backup files are skipped, and a sheet that is empty or of no kind is warned of', () => {
   const litter = ['.#a.json', '._a.json', 'a.json~', 'a.json.bak', '#a.json', '~$items.csv', '__MACOSX/a.json', '.git/a.json'];
-  const { ok, warnings } = check({ ...Object.fromEntries(litter.map((name) => [name, '{'])), 'budget.csv': 'a,b' });
-  assert.deepEqual([ok, warnings.map(({ file }) => path.basename(file))], [true, ['budget.csv']]);
+  const { ok, warnings } = check({ ...Object.fromEntries(litter.map((name) => [name, '{'])), 'budget.csv': 'a,b', 'items.csv': '' });
+  assert.deepEqual([ok, warnings.map(({ file }) => path.basename(file))], [true, ['budget.csv', 'items.csv']]);
 });
 
 test('a script is found however its accents are stored', () => {
@@ -98,6 +98,7 @@ test('a sheet that is wrong or unclear names the cell and the cause', () => {
     ['id,name,Name\na,x,y', /^2:5 another cell/],
     ['id,name\na,#REF!', /^2:3 the spreadsheet left an error/],
     ['id,value\na,2024-01-05', /^2:3 the spreadsheet left a date/],
+    ['id,value\na,(2.5)', /^2:3 .* may or may not be negative/],
     ['name,stack\na,1', /no header/],
     [Buffer.from('id,name\na,Épée', 'latin1'), /^2:3 .*CSV UTF-8/],
     ['id,name,stak\na,"two\nlines",2', /^3:8 unknown key 'stak'; did you mean 'stack'/],

@@ -40,13 +40,19 @@ static bool offers_param(const struct ability_def *ability, struct nearest *near
 
 void params_check_uses(struct reader *reader) {
     const struct content *content = reader->content;
+    struct name_map known = {0};
+    EACH_POINTER (ability, &content->abilities) {
+        EACH (param, &ability->params) name_map_put(&known, param->name, (void *)ability);
+    }
     EACH (use, &reader->load->param_uses) {
+        if (!use->ability && name_map_get(&known, use->word)) continue;
         struct nearest nearest = {.wanted = use->word};
         bool found = (use->by_modifier && is_own_param(content, use->word)) ||
                      (use->ability && offers_param(use->ability, &nearest));
-        for (uint32_t i = 0; !found && !use->ability && i < content->abilities.count; i++)
-            found = offers_param(content->abilities.at[i], &nearest);
         if (found) continue;
+        if (!use->ability && reader_may_hint(reader, content->abilities.count)) {
+            EACH_POINTER (ability, &content->abilities) offers_param(ability, &nearest);
+        }
         for (enum own_param own = 0; use->by_modifier && own < OWN_PARAM_COUNT; own++)
             nearest_offer(&nearest, own_param_names[own]);
         reader_set_path(reader, use->path);
@@ -57,6 +63,7 @@ void params_check_uses(struct reader *reader) {
             reader_error(reader, NULL, "no ability has the parameter '%.80s'%s", use->word,
                          nearest_hint(&nearest));
     }
+    name_map_free(&known);
 }
 
 void ranks_check_uses(struct reader *reader) {

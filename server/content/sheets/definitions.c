@@ -6,6 +6,8 @@
 #include "content/path.h"
 #include "content/sheets/reading.h"
 
+enum { SKIPPED_ENTRIES_MAX = 64 };
+
 enum step_kind { STEP_KEY, STEP_INDEX, STEP_NEXT };
 
 struct step {
@@ -112,7 +114,7 @@ static json_t *step_into(struct filling *filling, json_t *holder, struct step st
         return json_object_get(holder, step.key);
     }
     const size_t index = step.kind == STEP_NEXT ? index_for_row(filling, holder) : step.index;
-    if (index > SHEET_COLUMNS_MAX + json_array_size(holder)) return NULL;
+    if (index > SKIPPED_ENTRIES_MAX + json_array_size(holder)) return NULL;
     while (json_array_size(holder) <= index) json_array_append_new(holder, json_null());
     if (json_is_null(json_array_get(holder, index))) json_array_set(holder, index, fresh);
     path_add_index(path, index);
@@ -135,7 +137,10 @@ static void put_cell(struct filling *filling, json_t *definition, const struct c
         source_note_place(sheet->source, buffer_text(&sheet->path), cell->offset);
     }
     if (!json_equal(at, value))
-        sheet_error(sheet, cell, "another cell has already given this key a different value");
+        sheet_error(
+            sheet, cell,
+            at ? "another cell has already given this key a different value"
+               : "this column's heading does not fit the others; number a list's entries in order");
     sheet->path.length = mark;
     json_decref(value);
 }

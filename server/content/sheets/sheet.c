@@ -148,7 +148,13 @@ static bool check_encoding(struct sheet *sheet) {
 
 static void read_cells(struct sheet *sheet, json_t *section) {
     const char *text = sheet->source->text;
-    if (!text[strspn(text, SEPARATORS " \n")] || !check_encoding(sheet)) return;
+    if (!text[strspn(text, SEPARATORS " \n")]) {
+        problems_add(sheet->problems, (struct problem){.file = sheet->source->file,
+                                                       .message = "this sheet is empty",
+                                                       .is_warning = true});
+        return;
+    }
+    if (!check_encoding(sheet)) return;
     if (!split(sheet))
         sheet_error(sheet, &(struct cell){0},
                     "no header: none of the first %d rows has a cell 'id'%s", TITLE_ROWS_MAX,

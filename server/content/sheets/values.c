@@ -69,6 +69,13 @@ static bool is_date(const char *text) {
            strchr(first + 1, *first);
 }
 
+/* To an accountant (2.5) is negative, and to a formula it is not. */
+static bool is_bracketed_number(struct sheet *sheet, const char *text) {
+    const size_t length = strlen(text);
+    return *text == '(' && text[length - 1] == ')' &&
+           sheet_spelling(arena_copy_span(&sheet->arena, text + 1, length - 2)).marks;
+}
+
 json_t *sheet_value(struct sheet *sheet, const struct cell *cell, enum field_type type) {
     const char *text = cell->text;
     bool truth = false;
@@ -82,6 +89,11 @@ json_t *sheet_value(struct sheet *sheet, const struct cell *cell, enum field_typ
     if (*text == '[' || *text == '{') return json_of(sheet, cell);
     if (type == FIELD_REFS || type == FIELD_NAMES || type == FIELD_WORDS)
         return names_of(sheet, text);
+    if (is_bracketed_number(sheet, text)) {
+        sheet_error(sheet, cell, "'%s' may or may not be negative; write it with no brackets",
+                    text);
+        return NULL;
+    }
     if (type == FIELD_BOOL && (text_equal(text, "0") || text_equal(text, "1")))
         return json_boolean(*text == '1');
     /* Elsewhere such a word may be an id or a text. */
