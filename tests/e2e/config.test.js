@@ -100,7 +100,7 @@ test('a mistake in --set, or a file that cannot be read, stops start-up with its
   assert.match(refusal('--set', 'log.level=loud'), /--set: log\.level must be one of/);
   assert.match(refusal('--set', 'admin.token=a', '--set', 'admin.token_file=b'), /not both/);
   assert.match(refusal('--config', 'absent.conf'), /cannot read absent\.conf/);
-  assert.match(refusal('--config', writeConfig(Buffer.from('[log]\n', 'utf16le'))), /save it as UTF-8/);
+  assert.match(refusal('--config', writeConfig(Buffer.from('PK\x03\x04\0\0'))), /save it as UTF-8/);
 });
 
 test('a faulty game stops start-up with its errors, before a database is made', () => {
