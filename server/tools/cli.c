@@ -118,6 +118,11 @@ struct content *cli_load_game(const struct invocation *invocation) {
     return content;
 }
 
+static const char **value_of(struct invocation *invocation, unsigned number) {
+    return number < OPTION_COUNT ? &invocation->options[number]
+                                 : &invocation->own[number - OPTION_COUNT];
+}
+
 /* Takes the option at **next, and its value. */
 static int take_option(struct invocation *invocation, char ***next) {
     const char *word = *(*next)++;
@@ -127,8 +132,7 @@ static int take_option(struct invocation *invocation, char ***next) {
         const struct option_spec *spec = option_of(invocation->subcommand, option);
         if (!spec) continue;
         const char *name = spec->name;
-        const char **given = option < OPTION_COUNT ? &invocation->options[option]
-                                                   : &invocation->own[option - OPTION_COUNT];
+        const char **given = value_of(invocation, option);
         nearest_offer(&nearest, name);
         if (strlen(name) != length || !text_starts_with(word, name)) continue;
         if (!spec->value && word[length])

@@ -62,4 +62,4 @@ struct sample {
 void sample_add(struct sample *sample, const char *id);
 
 /* A new character of the start class, or of none. It is in the world. */
-struct actor *sample_character(struct world *world);
+__attribute__((returns_nonnull)) struct actor *sample_character(struct world *world);

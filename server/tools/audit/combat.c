@@ -99,7 +99,8 @@ static bool judge_type(const struct scene *scene, const struct damage_type_def *
 enum audit_verdict audit_resistances(const struct audit *audit, struct finding *finding) {
     struct world *world = ring_make_world(audit->ring, audit->seed);
     struct scene scene = scene_of(world, sample_character(world));
-    scene.roles[ROLE_TARGET] = participant_of(sample_character(world));
+    struct actor *target = sample_character(world);
+    scene.roles[ROLE_TARGET] = (struct participant){target->id, target, target->values};
     uint32_t capped = 0;
     EACH_POINTER (type, &audit->game->damage_types) capped += judge_type(&scene, type, finding);
     world_destroy(world);
@@ -117,9 +118,9 @@ enum audit_verdict audit_crits(const struct audit *audit, struct finding *findin
     const struct damage_stage *rounding = NULL;
     EACH (stage, &audit->game->game.damage.stages) {
         double chance = 1;
-        const bool never =
-            stage->chance && formula_is_literal(stage->chance, &chance) && chance <= 0;
-        if (stage->kind == STAGE_CRIT && !never && !crit) crit = stage;
+        if (stage->kind == STAGE_CRIT && !crit &&
+            !(formula_is_literal(stage->chance, &chance) && chance <= 0))
+            crit = stage;
         if (crit && stage->round != ROUND_NONE) rounding = stage;
     }
     if (!crit)

@@ -61,9 +61,10 @@ void plot_drop_level_lines(struct plot *plot) {
 static struct axis axis_over(double low, double high, double from, double to) {
     if (high <= low) high = low + 1;
     const double power = pow(10, floor(log10((high - low) / TICKS)));
+    static const double factors[] = {2, 5, 10};
     double step = power;
-    for (const double *factor = (const double[]){2, 5, 10}; (high - low) / step > TICKS + 1;)
-        step = power * *factor++;
+    for (size_t i = 0; i < COUNT_OF(factors) && (high - low) / step > TICKS + 1; i++)
+        step = power * factors[i];
     return (struct axis){floor(low / step + 1e-9) * step, ceil(high / step - 1e-9) * step, step,
                          from, to};
 }

@@ -1,5 +1,6 @@
 #include "tools/balance/sheet.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -27,8 +28,9 @@ void sheet_free(struct sheet *sheet) {
 }
 
 static uint32_t width_of(const struct sheet *sheet) {
-    uint32_t width = 1;
+    uint32_t width = 0;
     while (sheet->columns[width].key) width++;
+    assert(width > 0 && width < COLUMNS_MAX);
     return width;
 }
 

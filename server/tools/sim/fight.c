@@ -10,7 +10,7 @@ struct fight {
     const struct corner *corner;
     struct pilot pilot;
     struct spawn_def spawns[FOES_MAX];
-    actor_id foes[FOES_MAX];
+    actor_id hero, foes[FOES_MAX];
     struct id_map strikers; /* the definition of each, since a summon may go as it strikes */
 };
 
@@ -60,7 +60,7 @@ static struct actor *find_target(const struct fight *fight) {
 }
 
 static const char *striker_of(struct fight *fight, actor_id id) {
-    if (!id || id == fight->pilot.actor->id) return NULL;
+    if (!id || id == fight->hero) return NULL;
     const struct actor *actor = actor_find(fight->pilot.world, id);
     const struct actor_def *def = actor ? actor->def : id_map_get(&fight->strikers, id);
     if (def) id_map_put(&fight->strikers, id, (void *)def);
@@ -69,15 +69,13 @@ static const char *striker_of(struct fight *fight, actor_id id) {
 
 static void note_event(struct fight *fight, const struct event *event) {
     const struct world *world = fight->pilot.world;
-    const struct actor *hero = fight->pilot.actor;
-
     const struct actor *target = actor_find(world, event->target);
-    enum flow flow = target == hero ? FLOW_TAKEN : FLOW_DEALT;
+    enum flow flow = event->target == fight->hero ? FLOW_TAKEN : FLOW_DEALT;
     if (event->kind == EVENT_HEAL) {
         const struct pool_def *pool = world->content->vital_pool;
-        if (target != hero || !pool || event->name != pool->is.id) return;
+        if (event->target != fight->hero || !pool || event->name != pool->is.id) return;
         flow = FLOW_HEALED;
-    } else if (target && target->master == hero->id) {
+    } else if (target && target->master == fight->hero) {
         return;
     }
     const char *name = event->effect ? event->effect : event->ability;
@@ -144,6 +142,7 @@ bool fight_run(const struct corner *corner, uint64_t seed, struct tally *tally,
     fight.pilot = (struct pilot){world, hero_make(&corner->hero, world, error), tally};
     const bool ok = fight.pilot.actor && pilot_open(&fight.pilot, &corner->hero.habits, error);
     if (ok) {
+        fight.hero = fight.pilot.actor->id;
         tally->class = corner->hero.class;
         tally->level = actor_level(fight.pilot.actor);
         tally->unspent = fight.pilot.actor->attribute_points;

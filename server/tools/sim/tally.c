@@ -18,7 +18,7 @@ struct trial *tally_trial(struct tally *tally, const struct ability_def *ability
 }
 
 void tally_merge(struct tally *into, struct tally *more) {
-    if (!into->fights) {
+    if (into->fights == 0) {
         into->class = more->class;
         into->level = more->level;
         into->foe_level = more->foe_level;
