@@ -120,10 +120,11 @@ void sheet_write_text(struct buffer *out, const struct sheet *sheet) {
     bool shown[COLUMNS_MAX] = {0};
     struct buffer parts[2] = {0};
     for (uint32_t i = 0; i < sheet->cells.count; i++) {
-        describe(parts, &sheet->columns[i % width], &sheet->cells.at[i]);
+        const uint32_t across = i % width;
+        describe(parts, &sheet->columns[across], &sheet->cells.at[i]);
         for (int part = 0; part < 2; part++) {
-            if (characters_in(&parts[part]) > widths[i % width][part])
-                widths[i % width][part] = characters_in(&parts[part]);
+            if (characters_in(&parts[part]) > widths[across][part])
+                widths[across][part] = characters_in(&parts[part]);
         }
     }
     buffer_format(out, "\n%s\n", sheet->title);
@@ -135,10 +136,10 @@ void sheet_write_text(struct buffer *out, const struct sheet *sheet) {
         if (shown[i]) add_aligned(out, &sheet->columns[i], parts, widths[i]);
     }
     for (uint32_t i = 0; i < sheet->cells.count; i++) {
-        if (i % width == 0) end_line(out);
-        describe(parts, &sheet->columns[i % width], &sheet->cells.at[i]);
-        if (shown[i % width])
-            add_aligned(out, &sheet->columns[i % width], parts, widths[i % width]);
+        const uint32_t across = i % width;
+        if (across == 0) end_line(out);
+        describe(parts, &sheet->columns[across], &sheet->cells.at[i]);
+        if (shown[across]) add_aligned(out, &sheet->columns[across], parts, widths[across]);
     }
     end_line(out);
     buffer_free(&parts[0]);
@@ -160,9 +161,10 @@ void sheet_write_html(struct buffer *out, const struct sheet *sheet) {
         buffer_add_text(out, column->has_interval ? "</th><th></th>" : "</th>");
     }
     for (uint32_t i = 0; i < sheet->cells.count; i++) {
-        const struct sheet_column *column = &sheet->columns[i % width];
-        if (i % width == 0) buffer_add_text(out, "</tr>\n<tr>");
-        if (!shown[i % width]) continue;
+        const uint32_t across = i % width;
+        const struct sheet_column *column = &sheet->columns[across];
+        if (across == 0) buffer_add_text(out, "</tr>\n<tr>");
+        if (!shown[across]) continue;
         describe(parts, column, &sheet->cells.at[i]);
         buffer_add_text(out, column->kind == COLUMN_TEXT ? "<td>" : "<td class=n>");
         html_add_text(out, buffer_text(&parts[0]));
@@ -218,11 +220,12 @@ void sheet_write_csv(struct buffer *out, const struct sheet *sheet) {
                           endings[part]);
     }
     for (uint32_t i = 0; i < sheet->cells.count; i++) {
-        const struct sheet_column *column = &sheet->columns[i % width];
+        const uint32_t across = i % width;
+        const struct sheet_column *column = &sheet->columns[across];
         const struct cell *cell = &sheet->cells.at[i];
         for (uint32_t part = 0; part < parts_of(column); part++) {
             char text[NUMBER_TEXT_BYTES];
-            buffer_add_text(out, i % width || part ? "," : "\r\n");
+            buffer_add_text(out, across || part ? "," : "\r\n");
             if (cell->text) add_csv_text(out, cell->text);
             else if (column->kind != COLUMN_TEXT && isfinite(part_of(cell, part)))
                 buffer_add_text(out, format_number(text, part_of(cell, part)));
@@ -235,9 +238,10 @@ void sheet_write_json(struct buffer *out, const struct sheet *sheet) {
     const uint32_t width = width_of(sheet);
     write_array(out, sheet->key);
     for (uint32_t i = 0; i < sheet->cells.count; i++) {
-        const struct sheet_column *column = &sheet->columns[i % width];
+        const uint32_t across = i % width;
+        const struct sheet_column *column = &sheet->columns[across];
         const struct cell *cell = &sheet->cells.at[i];
-        if (i % width == 0) write_object(out, NULL);
+        if (across == 0) write_object(out, NULL);
         for (uint32_t part = 0; part < parts_of(column); part++) {
             char key[KEY_BYTES];
             snprintf(key, sizeof key, "%s%s", column->key, endings[part]);
@@ -246,7 +250,7 @@ void sheet_write_json(struct buffer *out, const struct sheet *sheet) {
                 write_number(out, key, part_of(cell, part));
             else write_null(out, key);
         }
-        if (i % width == width - 1) write_object_end(out);
+        if (across == width - 1) write_object_end(out);
     }
     write_array_end(out);
 }
