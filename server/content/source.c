@@ -61,6 +61,14 @@ static char *blank(char *at, const char *end) {
     return at;
 }
 
+static bool is_space(char character) {
+    return character == ' ' || character == '\n' || character == '\t' || character == '\r';
+}
+
+static int depth_step(char character) {
+    return (character == '{' || character == '[') - (character == '}' || character == ']');
+}
+
 /* Returns the start of a comment that is never closed, a bracket that is too deep, or NULL. */
 static const char *blank_extras(char *at) {
     char *comma = NULL;
@@ -73,14 +81,14 @@ static const char *blank_extras(char *at) {
             const char *end = strstr(at + 2, "*/");
             if (!end) return at;
             at = blank(at, end + 2);
-        } else if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {
+        } else if (is_space(*at)) {
             at++;
         } else {
-            const bool closes = *at == '}' || *at == ']';
-            depth += (*at == '{' || *at == '[') - closes;
+            const int step = depth_step(*at);
+            depth += step;
             if (depth > SOURCE_NESTING_MAX) return at;
-            if (comma && closes) *comma = ' ';
-            comma = *at == ',' && previous != '[' && previous != '{' ? at : NULL;
+            if (comma && step < 0) *comma = ' ';
+            comma = *at == ',' && depth_step(previous) < 1 ? at : NULL;
             previous = *at;
             at += *at == '"' ? skip_string(at) - at : 1;
         }
