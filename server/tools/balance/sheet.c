@@ -27,10 +27,15 @@ void sheet_free(struct sheet *sheet) {
     arena_free(&sheet->texts);
 }
 
-static uint32_t width_of(const struct sheet *sheet) {
+static uint32_t count_columns(const struct sheet *sheet) {
     uint32_t width = 0;
     while (sheet->columns[width].key) width++;
-    assert(width > 0 && width < COLUMNS_MAX);
+    return width;
+}
+
+static uint32_t width_of(const struct sheet *sheet) {
+    const uint32_t width = count_columns(sheet);
+    assert(width > 0 && width <= COLUMNS_MAX);
     return width;
 }
 
