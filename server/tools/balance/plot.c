@@ -61,9 +61,10 @@ void plot_drop_level_lines(struct plot *plot) {
 static struct axis axis_over(double low, double high, double from, double to) {
     if (high <= low) high = low + 1;
     const double power = pow(10, floor(log10((high - low) / TICKS)));
+    static const double factors[] = {2, 5, 10};
     double step = power;
-    for (const double *factor = (const double[]){2, 5, 10}; (high - low) / step > TICKS + 1;)
-        step = power * *factor++;
+    for (size_t i = 0; i < COUNT_OF(factors) && (high - low) / step > TICKS + 1; i++)
+        step = power * factors[i];
     return (struct axis){floor(low / step + 1e-9) * step, ceil(high / step - 1e-9) * step, step,
                          from, to};
 }
@@ -138,12 +139,21 @@ static void write_x_ticks(struct buffer *out, const struct axis *x, double botto
     }
 }
 
+static void write_y_tick(struct buffer *out, const struct axis *y, enum column_kind kind,
+                         double value) {
+    buffer_format(out, "<path class=grid d=\"M%d %.1fH%d\"/>", LEFT, place(y, value),
+                  WIDTH - RIGHT);
+    write_figure(out, LEFT - 6, place(y, value) + 4, "end", kind, value);
+}
+
 static void write_y_ticks(struct buffer *out, const struct axis *y, enum column_kind kind) {
-    for (int i = 0; i <= (int)round((y->high - y->low) / y->step); i++) {
+    const int steps = (int)round((y->high - y->low) / y->step);
+    for (int i = 0; i <= steps; i++) {
         const double value = y->is_logarithmic ? pow(10, y->low + i) : y->low + i * y->step;
-        buffer_format(out, "<path class=grid d=\"M%d %.1fH%d\"/>", LEFT, place(y, value),
-                      WIDTH - RIGHT);
-        write_figure(out, LEFT - 6, place(y, value) + 4, "end", kind, value);
+        write_y_tick(out, y, kind, value);
+        if (!y->is_logarithmic || i == steps || steps >= TICKS) continue;
+        write_y_tick(out, y, kind, 2 * value);
+        write_y_tick(out, y, kind, 5 * value);
     }
 }
 
