@@ -12,6 +12,7 @@ const finished = () => ({
   game: {
     start: { class: 'hero', pos: [1, 1] },
     bag: { slots: 2 },
+    respec: { policy: 'free' },
     levels: { max: 4, xp_to_next: '100 * level' },
     damage: { stages: [{ stage: 'crit', chance: 'luck', value: 'amount * 1.5' }, { stage: 'taken', round: 'floor' }] },
   },
@@ -22,6 +23,8 @@ const finished = () => ({
   rarities: { common: { weight: 9 }, magic: { weight: 1, affixes: 2 } },
   affixes: { keen: { kind: 'prefix', categories: ['blade'], tiers }, of_ease: { kind: 'suffix', categories: ['blade', 'staff'], tiers } },
   items: { sword: { slot: 'hand', affix_categories: ['blade'] }, staff: { slot: 'hand', affix_categories: ['staff'] }, herb: { stack: 5 } },
+  skill_trees: { war: {} },
+  skills: { grip: { tree: 'war' }, cleave: { tree: 'war', needs: { grip: 1 } }, parry: { tree: 'war', needs: { grip: 1 } } },
   loot: { rat: { entries: [{ item: 'sword' }] } },
   effects: { lucky: { modifiers: [{ stat: 'luck', flat: 1 }] }, swift: {}, tough: {} },
   elites: { champion: { affixes: ['lucky', 'swift', 'tough'].map((effect) => ({ effect })) } },
@@ -66,11 +69,11 @@ test('an empty game misses every line but the one that the engine guarantees, wh
   assert.match(report.save_versioning.evidence[0], /the engine guarantees it/);
 });
 
-test('a finished game has done each line that it can, with the evidence', () => {
+test('a finished game has done each line, with the evidence', () => {
   const report = audit(write());
   assert.deepEqual(report.scenarios, { passed: 9, failed: 0 });
   const open = report.lines.filter((line) => line.status !== 'Done' && line.key !== 'backups');
-  assert.deepEqual(open.map((line) => line.key), ['skill_trees', 'respec']);
+  assert.deepEqual(open.map((line) => line.key), []);
   assert.match(report.damage_tested.evidence[0], /: 6, the first at tests\/all\.scenario:1$/);
   assert.equal(report.resistances.evidence[0], 'fire: fire_ward stops at most 75%');
   assert.equal(report.experience.evidence[0], 'level 2 costs 100, level 4 costs 300, and all cost 600');
@@ -102,6 +105,9 @@ for (const [key, status, title, change, gap] of [
   ['experience', 'Partial', 'the curve is flat', (game) => (game.game.levels.xp_to_next = 100), /rise/],
   ['experience', 'Partial', 'the curve dips', (game) => (game.game.levels.xp_to_next = 'if(level == 2, 50, 100 * level)'), /level 3 costs less/],
   ['experience', 'Partial', 'nothing gives any', (game) => delete game.actors.rat.xp, /give a monster 'xp'/],
+  ['skill_trees', 'Partial', 'the tree is one chain', (game) => delete game.skills.parry, /one chain/],
+  ['skill_trees', 'Partial', 'no skill needs another', (game) => (game.skills = { grip: { tree: 'war' } }), /joined/],
+  ['respec', 'Missing', 'it is off', (game) => (game.game.respec.policy = 'off'), /'free' or 'priced'/],
   ['scaling', 'Partial', 'a level makes no difference', (game) => delete game.actors.rat.growth, /'growth' to rat/],
   ['scaling', 'Partial', 'it is met at one level', (game) => delete game.actors.rat.scaling, /several levels/],
   ['monster_affixes', 'Partial', 'the pool is small', (game) => game.elites.champion.affixes.pop(), /three or more/],
