@@ -7,6 +7,7 @@
 #include "floor.h"
 #include "loading.h"
 #include "players.h"
+#include "reloading.h"
 #include "single_commit.h"
 enum { BUSY_CONNECTIONS = 200, SUBSCRIBERS = 1000, RESIDENTS = 1000, VIEW_LIMIT = 200 };
 enum { ARCHERS = 1000, PROJECTILES = 10000 };
@@ -213,6 +214,7 @@ const struct measure measures[MEASURE_COUNT] = {
     {"loading_vs_parsing", "ms", loading_beside_parsing, 3, BOUND_AT_MOST, .has_floor = true},
     {"loading_10x_time", "ms", loading_larger_time, 12, BOUND_AT_MOST, .has_floor = true},
     {"loading_10x_memory", "MB", loading_larger_memory, 12, BOUND_AT_MOST, .has_floor = true},
+    {"reload_vs_tick", "ms", reloading_hold, 2, BOUND_UNDER, .has_floor = true},
     {"projectiles_vs_core", "ms/game s", take_projectiles, 0.2, BOUND_UNDER, .has_floor = true},
     {"projectiles_10x_denser", "ms/game s", take_denser, 12, BOUND_AT_MOST, .has_floor = true},
     {"projectiles_10x_wider", "ms/game s", take_wider, 12, BOUND_AT_MOST, .has_floor = true},

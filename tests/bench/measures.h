@@ -18,6 +18,6 @@ struct measure {
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 17 };
+enum { MEASURE_COUNT = 18 };
 
 extern const struct measure measures[MEASURE_COUNT];

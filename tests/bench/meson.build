@@ -12,6 +12,7 @@ executable(
     'main.c',
     'measures.c',
     'players.c',
+    'reloading.c',
     'report.c',
     'rig.c',
     'simulation.c',
