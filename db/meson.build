@@ -5,6 +5,7 @@ db_library = static_library(
     'migrations.c',
     'records.c',
     'sql.c',
+    'sqlite/backups.c',
     'sqlite/census.c',
     'sqlite/file.c',
     'sqlite/ledger.c',

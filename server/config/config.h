@@ -30,8 +30,8 @@ struct config {
     struct arena arena;
     struct address game_listen, admin_listen;
     enum clock_kind clock;
-    const char *admin_token, *admin_token_file, *game_dir, *store_path, *journal_path;
-    int64_t journal_mb;
+    const char *admin_token, *admin_token_file, *game_dir, *store_path, *journal_path, *backup_dir;
+    int64_t journal_mb, backup_every, backup_keep;
     enum { SWITCH_OFF, SWITCH_ON } watch;
     struct seed seed;
     struct live_config live;

@@ -35,6 +35,13 @@ const struct setting settings[] = {
      .doc = "The recording ends at this size, and the game goes on."},
     {"store.path", SETTING_PATH, AT(store_path), "questd.db",
      .doc = "The SQLite file. It is created if its folder exists."},
+    {"backup.dir", SETTING_PATH, AT(backup_dir), "",
+     .doc = "The folder for backups, which should be on another disk and hold no other server's. "
+            "By default, store.path with .backups added."},
+    {"backup.every", SETTING_WHOLE, AT(backup_every), "21600", .max = LIMIT_MAX,
+     .doc = "Seconds from one backup to the next. With 0, they are taken only on request."},
+    {"backup.keep", SETTING_WHOLE, AT(backup_keep), "3", .min = 1, .max = 10000,
+     .doc = "How many are kept. The oldest is deleted once a new one has passed its check."},
     {"ledger.keep_days", SETTING_WHOLE, AT(live.ledger_days), "90", .max = 36500,
      .doc = "Older entries of the ledger are folded into balances, and leave an item's history. 0 "
             "keeps them all."},

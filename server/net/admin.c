@@ -143,7 +143,8 @@ const struct admin_op game_master_ops[] = {
     {.start = NULL},
 };
 
-const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops, content_ops, NULL};
+const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops, content_ops,
+                                                  backup_ops, NULL};
 
 static const struct admin_op *find_op(const char *name, struct error *error) {
     struct nearest nearest = {.wanted = name};

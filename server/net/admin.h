@@ -30,7 +30,7 @@ struct admin_op {
     bool (*act)(struct admin_call *call, struct account *account, struct actor *actor);
 };
 /* Each ends with a zeroed one. */
-extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[];
+extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[], backup_ops[];
 /* All of those; ends with NULL. */
 extern const struct admin_op *const admin_op_groups[];
 

@@ -23,11 +23,13 @@ void hub_start(struct hub *hub) {
     hub->origin_ms = hub_clock_ms(hub);
     hub->passwords.loop = hub->loop;
     dispatch_add_routes(hub);
+    archivist_start(hub);
 }
 
 void hub_free(struct hub *hub) {
     catalog_free(&hub->catalog);
     dispatch_free_routes(hub);
+    archivist_free(&hub->archivist);
     array_free(&hub->reloader.waiting);
     array_free(&hub->reloader.served);
     array_free(&hub->connections);
@@ -82,6 +84,7 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     vault_save_drift(vault, clock_ms);
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);
     reloader_tick(hub);
+    archivist_tick(hub);
     if ((hub->is_stalled || hub->gated.count) &&
         is_due(&hub->patience_due_ms, clock_ms, PATIENCE_INTERVAL_MS)) {
         EACH_POINTER (connection, &hub->connections) connection_check_patience(connection);
@@ -130,6 +133,7 @@ void hub_stop(struct hub *hub) {
     hub->is_behind = false;
     passwords_cancel_waiting(&hub->passwords);
     reloader_cancel_waiting(hub);
+    archivist_cancel_waiting(hub);
     realm_end_lingering(&hub->realm);
     if (hub->config->clock == CLOCK_MANUAL) vault_save_time(hub->realm.vault);
     views_tick(&hub->realm.views);

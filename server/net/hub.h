@@ -6,6 +6,7 @@
 #include "config/config.h"
 #include "content/catalog.h"
 #include "net/addresses.h"
+#include "net/archivist.h"
 #include "net/passwords.h"
 #include "net/realm.h"
 #include "net/recorder.h"
@@ -22,6 +23,7 @@ struct hub {
     struct recorder recorder;
     struct realm realm;
     struct reloader reloader;
+    struct archivist archivist;
     struct catalog catalog; /* use hub_catalog */
 
     int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */

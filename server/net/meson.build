@@ -5,6 +5,7 @@ net_library = static_library(
     'addresses.c',
     'admin.c',
     'admin_http.c',
+    'archivist.c',
     'auth_ops.c',
     'catalog_http.c',
     'character_ops.c',

@@ -19,6 +19,7 @@ struct replay {
     uint32_t side_count;
     struct comparison comparison;
     uint64_t until_ms, shown;
+    struct buffer state; /* of the actor to show, as it last was in memory */
 
     FILE *file;
     struct buffer text; /* of the line in hand */
@@ -73,6 +74,16 @@ static bool advance(struct replay *replay, int64_t to_ms, const json_t *entry,
     return true;
 }
 
+static void note_shown(struct replay *replay) {
+    const struct world *world = replay->sides[0].realm.world;
+    const struct actor *actor = actor_find_loaded(world, replay->shown);
+    if (!actor) return;
+    replay->state.length = 0;
+    write_object(&replay->state, NULL);
+    replay_write_actor(&replay->state, world, actor);
+    write_object_end(&replay->state);
+}
+
 static bool follow(struct replay *replay, const json_t *entry, struct error *error) {
     const int64_t time_ms = entry_time_ms(entry);
     const enum entry_kind kind = entry_kind_of(entry);
@@ -86,6 +97,7 @@ static bool follow(struct replay *replay, const json_t *entry, struct error *err
     const char *why = json_string_value(json_object_get(entry, "why"));
     if (kind == ENTRY_END) replay->ending = why && text_equal(why, "full") ? "full" : "stopped";
     if (!advance(replay, time_ms, entry, error)) return false;
+    if (kind == ENTRY_UNLOAD) note_shown(replay);
     for (uint32_t i = 0; i < replay->side_count && !replay->comparison.course.is_found; i++) {
         if (!playback_apply(&replay->sides[i], entry, error)) return false;
     }
@@ -197,33 +209,28 @@ static int report(struct replay *replay) {
     const bool as_json = replay->invocation->options[OPTION_JSON];
     const bool lists_events = as_json && replay->invocation->own[OWN_EVENTS];
     struct buffer *out = &replay->events;
-    struct buffer state = {0};
+
     struct error error;
     if (lists_events) buffer_add_text(out, "{\"events\":[");
     bool ok = play(replay, &error);
-    const struct actor *shown =
-        ok ? actor_find_loaded(replay->sides[0].realm.world, replay->shown) : NULL;
-    if (ok && replay->shown && !shown)
+    if (ok) note_shown(replay);
+    if (ok && replay->shown && !replay->state.length)
         ok = refuse(&error, ERROR_NOT_FOUND, "there is no actor %" PRIu64 " at t=%" PRId64,
                     replay->shown, replay->sides[0].realm.world->now_ms);
     if (!ok && !lists_events) return cli_fail(replay->invocation, &error);
-    if (shown) {
-        write_object(&state, NULL);
-        replay_write_actor(&state, replay->sides[0].realm.world, shown);
-        write_object_end(&state);
-    }
+
     if (as_json) buffer_add_char(out, lists_events ? ']' : '{');
     if (!ok) {
         buffer_add_text(out, ",\"ok\":false,\"error\":{");
         error_write_members(out, &error);
         buffer_add_text(out, "}}");
     } else if (as_json) {
-        write_report(out, replay, &state);
+        write_report(out, replay, &replay->state);
     } else {
-        describe_report(out, replay, &state);
+        describe_report(out, replay, &replay->state);
     }
     cli_print(out);
-    buffer_free(&state);
+
     return ok && !replay->has_diverged ? EXIT_DONE : EXIT_AT_FAULT;
 }
 
@@ -264,6 +271,7 @@ static int run_replay(const struct invocation *invocation) {
     comparison_free(&replay.comparison);
     for (size_t i = 0; i < COUNT_OF(replay.games); i++) content_free(replay.games[i]);
     buffer_free(&replay.text);
+    buffer_free(&replay.state);
     buffer_free(&replay.events);
     return status;
 }

@@ -59,10 +59,9 @@ function audit(folder, ...args) {
 }
 
 const EMPTY = writeGame({ 'game.json': {} });
-const takesBackups = questd(['audit', EMPTY, '--set', 'backup.keep=3']).status === 0;
 
 test('an empty game misses every line but the one that the engine guarantees, which says so', () => {
-  const report = audit(EMPTY, ...(takesBackups ? ['--set', 'backup.every=0'] : []));
+  const report = audit(EMPTY, '--set', 'backup.every=0');
   assert.deepEqual([report.ready, report.lines.length], [false, 14]);
   assert.deepEqual(report.lines.filter((line) => line.status !== 'Missing' || line.guaranteed), [report.save_versioning]);
   assert.deepEqual([report.save_versioning.status, report.save_versioning.guaranteed], ['Done', true]);
@@ -72,7 +71,7 @@ test('an empty game misses every line but the one that the engine guarantees, wh
 test('a finished game has done each line, with the evidence', () => {
   const report = audit(write());
   assert.deepEqual(report.scenarios, { passed: 9, failed: 0 });
-  const open = report.lines.filter((line) => line.status !== 'Done' && line.key !== 'backups');
+  const open = report.lines.filter((line) => line.status !== 'Done');
   assert.deepEqual(open.map((line) => line.key), []);
   assert.match(report.damage_tested.evidence[0], /: 6, the first at tests\/all\.scenario:1$/);
   assert.equal(report.resistances.evidence[0], 'fire: fire_ward stops at most 75%');
@@ -120,8 +119,7 @@ for (const [key, status, title, change, gap] of [
   });
 }
 
-test('backups go by the config, or are missing from a server that takes none', () => {
-  if (!takesBackups) return assert.deepEqual(audit(EMPTY).backups.evidence, ['this server takes no backups']);
+test('backups go by the config', () => {
   const status = (every, keep) => audit(EMPTY, '--set', `backup.every=${every}`, '--set', `backup.keep=${keep}`).backups.status;
   assert.deepEqual([status(3600, 3), status(3600, 2), status(0, 3)], ['Done', 'Partial', 'Missing']);
 });

@@ -19,6 +19,7 @@ e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 foreach topic : [
   'accounts',
   'admin',
+  'backups',
   'chat',
   'audit',
   'catalog',

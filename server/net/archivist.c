@@ -1,0 +1,107 @@
+#include "net/archivist.h"
+
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "base/number.h"
+#include "net/admin.h"
+
+static int64_t real_ms(void) {
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
+    return now.tv_sec * 1000 + now.tv_usec / 1000;
+}
+
+static int64_t period_ms(const struct hub *hub) {
+    return hub->config->backup_every * 1000;
+}
+
+/* The schedule goes by the newest that is there, so restarts neither put it off nor crowd out the
+ * older ones. */
+void archivist_start(struct hub *hub) {
+    const struct config *config = hub->config;
+    struct archivist *archivist = &hub->archivist;
+    archivist->folder = config->backup_dir ? memory_copy_text(config->backup_dir)
+                                           : memory_format("%s.backups", config->store_path);
+    const int64_t newest_ms = backups_newest_ms(archivist->folder);
+    archivist->due_ms = hub_clock_ms(hub) +
+                        whole_min(period_ms(hub), newest_ms ? newest_ms + period_ms(hub) - real_ms()
+                                                            : BACKUP_RETRY_MS);
+}
+
+void archivist_free(struct archivist *archivist) {
+    free(archivist->folder);
+    array_free(&archivist->waiting);
+    array_free(&archivist->served);
+}
+
+static void take(uv_work_t *work) {
+    struct hub *hub = work->data;
+    struct archivist *archivist = &hub->archivist;
+    archivist->ok = backups_take(hub->config->store_path, archivist->folder, archivist->wall_ms,
+                                 hub->config->backup_keep, &archivist->backup, &archivist->error);
+}
+
+static void on_taken(uv_work_t *work, int status) {
+    (void)status;
+    struct hub *hub = work->data;
+    struct archivist *archivist = &hub->archivist;
+    const struct backup *backup = &archivist->backup;
+    if (!archivist->ok) log_error("no backup was taken: %s", archivist->error.message);
+    else if (backup->mismatches)
+        log_warning("backed up to %s, with %" PRId64 " holdings that differ from the ledger",
+                    backup->path, backup->mismatches);
+    else log_info("backed up to %s", backup->path);
+    EACH_POINTER (call, &archivist->served) {
+        if (archivist->ok) write_text(&call->result, "path", backup->path);
+        write_integer(&call->result, "bytes", backup->bytes);
+        call->error = archivist->error;
+        admin_finish(call, archivist->ok, 0);
+    }
+    free(backup->path);
+    archivist->served.count = 0;
+    archivist->is_busy = false;
+    archivist->due_ms =
+        hub_clock_ms(hub) +
+        (archivist->ok ? period_ms(hub) : whole_min(period_ms(hub), BACKUP_RETRY_MS));
+}
+
+void archivist_tick(struct hub *hub) {
+    struct archivist *archivist = &hub->archivist;
+    const bool is_due =
+        period_ms(hub) && hub_clock_ms(hub) >= archivist->due_ms && !hub->is_stalled;
+    if (archivist->is_busy || hub->is_stopping || !(is_due || archivist->waiting.count)) return;
+    EACH_POINTER (call, &archivist->waiting) array_push(&archivist->served, call);
+    archivist->waiting.count = 0;
+    archivist->is_busy = true;
+    archivist->wall_ms = real_ms();
+    archivist->work.data = hub;
+    uv_queue_work(hub->loop, &archivist->work, take, on_taken);
+}
+
+void archivist_cancel_waiting(struct hub *hub) {
+    EACH_POINTER (call, &hub->archivist.waiting)
+        admin_finish(call, hub_check_running(hub, &call->error), 0);
+    hub->archivist.waiting.count = 0;
+}
+
+static void start_backup(struct admin_call *call, const void *given) {
+    (void)given;
+    struct archivist *archivist = &call->hub->archivist;
+    if (archivist->waiting.count < BACKUPS_WAITING_MAX) array_push(&archivist->waiting, call);
+    else
+        admin_finish(call, refuse(&call->error, ERROR_RATE_LIMITED, "too many backups are waiting"),
+                     0);
+}
+
+const struct admin_op backup_ops[] = {
+    {.op = {"backup",
+            "Takes a backup while the game goes on. It holds every change that had been "
+            "acknowledged.",
+            .result =
+                FIELDS({RESULT("path"), FIELD_TEXT,
+                        "One whole database file, on the server's machine.", .required = true},
+                       {RESULT("bytes"), FIELD_WHOLE, "Its size.", .required = true})},
+     .start = start_backup},
+    {.start = NULL},
+};

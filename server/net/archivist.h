@@ -1,0 +1,36 @@
+/* Takes backups off the loop, on a schedule and on request. One is taken at a time, and serves
+ * every call that came before it began. */
+#pragma once
+
+#include <uv.h>
+
+#include "base/array.h"
+#include "db/backups.h"
+
+enum {
+    BACKUPS_WAITING_MAX = 64,
+    /* Until the first, where there is none; and until the next try after a failure. */
+    BACKUP_RETRY_MS = 5 * 60 * 1000,
+};
+
+struct hub;
+struct admin_call;
+
+struct archivist {
+    char *folder;
+    int64_t due_ms; /* on the hub's clock */
+    ARRAY(struct admin_call *) waiting, served;
+
+    bool is_busy; /* then the rest is the other thread's */
+    uv_work_t work;
+    int64_t wall_ms;
+    bool ok;
+    struct backup backup;
+    struct error error;
+};
+
+void archivist_start(struct hub *hub);
+void archivist_tick(struct hub *hub);
+/* The server is stopping. */
+void archivist_cancel_waiting(struct hub *hub);
+void archivist_free(struct archivist *archivist);
