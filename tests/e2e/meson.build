@@ -45,6 +45,7 @@ foreach topic : [
   'scripts',
   'service',
   'starter_playthrough',
+  'tactics_run',
   'things',
   'verify',
   'views',
