@@ -1,8 +1,11 @@
 /* The actions on a player's build, roster, run and account. */
+#include <inttypes.h>
+
 #include "base/number.h"
 #include "game/actions/catalog.h"
 #include "game/items/equipment.h"
 #include "game/items/instances.h"
+#include "game/logic/plans.h"
 #include "game/progression/aspects.h"
 #include "game/progression/honors.h"
 #include "game/progression/runs.h"
@@ -73,6 +76,14 @@ static void check_recruit(struct reader *reader, void *value) {
     check_at_least(reader, "level", ((const struct recruit *)value)->level, 1);
 }
 
+static bool check_room_for_recruit(struct act *act, const void *arguments, struct error *error) {
+    (void)arguments;
+    const int64_t most = act->scene.content->game.roster.max;
+    return actor_keeper(act->subject)->units.count + ++act->plan->recruits <= most ||
+           refuse_with(error, ERROR_LIMIT_REACHED, DETAILS(NUMBER_DETAIL("max", most)),
+                       "a roster holds at most %" PRId64 " units", most);
+}
+
 static void run_recruit(struct act *act, const void *arguments) {
     const struct recruit *recruit = arguments;
     struct world *world = act->scene.world;
@@ -100,7 +111,8 @@ static void run_recruit(struct act *act, const void *arguments) {
 
 const struct action_spec recruit_action = {
     "recruit",
-    "Adds a unit to a player's roster, as active if there is room. It fails if the roster is full.",
+    "Adds a unit to a player's roster, as active if there is room. With a full roster, a request "
+    "is refused; any other list fails.",
     {.size = sizeof(struct recruit),
      .check = check_recruit,
      .fields = FIELDS(
@@ -112,7 +124,8 @@ const struct action_spec recruit_action = {
           "bag.",
           .kind = KIND_ITEM},
          {NAMED("run", recruit, is_of_run), FIELD_BOOL, "It is released when a run ends."})},
-    .run = run_recruit};
+    .run = run_recruit,
+    .check = check_room_for_recruit};
 
 static void run_release(struct act *act, const void *arguments) {
     (void)arguments;

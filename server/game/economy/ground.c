@@ -114,17 +114,20 @@ static bool handle_pick_up(const struct command *command, const void *given) {
         return refuse(command->error, ERROR_NOT_FOUND, "there is no drop %" PRIu64 " for you here",
                       id);
     const struct definition *def = drop->currency ? &drop->currency->is : &drop->item.def->is;
+    const bool is_loot = !drop->currency && text_equal(drop->cause.name, "loot");
+    struct item kept = drop->item;
+    if (is_loot) kept.count = aspects_count_kept(world->content, actor, kept.def, kept.count);
     if (!reach_check(world, actor, drop->thing.at, world->content->game.loot.range, "op",
                      &(struct definition){.id = "item.pick_up"}, command->error) ||
         !(drop->currency
               ? wallet_check_room(actor, drop->currency, drop->item.count, command->error)
-              : bag_check_room(world, actor, &drop->item, command->error)))
+              : bag_check_room(world, actor, &kept, command->error)))
         return false;
 
     write_text(command->result, "def", def->id);
     write_integer(command->result, "count", drop->item.count);
     world->cause = drop->cause;
-    if (!drop->currency && text_equal(drop->cause.name, "loot"))
+    if (is_loot)
         drop->item.count =
             aspects_convert_duplicates(world, actor, drop->item.def, drop->item.count);
     if (drop->currency) wallet_add(world, actor, drop->currency, drop->item.count);

@@ -142,15 +142,22 @@ static bool is_in_the_way(const struct actor *actor, const struct slot_def *othe
     return worn && (other == slot || blocks(def, other) || blocks(worn, slot));
 }
 
+static void put_back(struct world *world, struct actor *actor, struct worn *worn) {
+    item_move(world, actor, item_find(actor, worn->item), PLACE_OVERFLOW, 0);
+    bag_stow(world, actor, worn->item, PLACE_BAG);
+    *worn = (struct worn){0};
+}
+
 void equipment_restored(struct world *world, struct actor *actor) {
     EACH_POINTER (slot, &world->content->slots) {
         const struct item_def *def = actor->equipment[slot->is.index].def;
         for (uint32_t i = 0; def && i < def->blocks.count; i++) {
             struct worn *blocked = &actor->equipment[def->blocks.at[i]->is.index];
-            if (!blocked->def || def->blocks.at[i] == slot) continue;
-            item_move(world, actor, item_find(actor, blocked->item), PLACE_OVERFLOW, 0);
-            bag_stow(world, actor, blocked->item, PLACE_BAG);
-            *blocked = (struct worn){0};
+            if (blocked->def && def->blocks.at[i] != slot) put_back(world, actor, blocked);
+        }
+        for (uint32_t i = slot->is.index + 1; def && def->aspect && i < world->content->slots.count;
+             i++) {
+            if (actor->equipment[i].def == def) put_back(world, actor, &actor->equipment[i]);
         }
     }
     equipment_derive_sources(world, actor);

@@ -8,6 +8,7 @@
 bool goods_check_room(const struct world *world, const struct actor *actor,
                       const struct goods *goods, int64_t count, struct error *error) {
     if (goods->currency) return wallet_check_room(actor, goods->currency, count, error);
+    count = aspects_count_kept(world->content, actor, goods->item, count);
     return bag_check_room(world, actor, &(struct item){.def = goods->item, .count = count}, error);
 }
 

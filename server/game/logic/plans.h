@@ -19,6 +19,7 @@ struct plan {
     struct actor trial;
     ARRAY(struct planned) steps;
     uint32_t next_step;
+    uint32_t recruits; /* how many units the steps so far add to the roster */
 };
 
 /* The copy, for what the request takes before its actions run. */

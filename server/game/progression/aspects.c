@@ -90,12 +90,17 @@ static bool owns(const struct actor *character, const struct item_def *def) {
     return false;
 }
 
+int64_t aspects_count_kept(const struct content *content, const struct actor *actor,
+                           const struct item_def *def, int64_t count) {
+    if (!def->aspect || content->game.aspects.duplicate == DUPLICATE_KEPT || !count) return count;
+    return !owns(actor_keeper(actor), def);
+}
+
 int64_t aspects_convert_duplicates(struct world *world, struct actor *actor,
                                    const struct item_def *def, int64_t count) {
     const struct aspects_def *rules = &world->content->game.aspects;
-    if (!def->aspect || rules->duplicate == DUPLICATE_KEPT || !count) return count;
     struct actor *character = actor_keeper(actor);
-    const int64_t duplicates = count - !owns(character, def);
+    const int64_t duplicates = count - aspects_count_kept(world->content, actor, def, count);
     if (!duplicates || actor->is_trial) return count - duplicates;
     struct scene scene = scene_of(world, character);
     scene.item.level = 1;

@@ -19,6 +19,9 @@ void aspects_add_sources(struct world *world, struct actor *actor);
 bool aspects_check_not_worn(const struct content *content, const struct actor *actor,
                             const struct item_def *def, const struct slot_def *slot,
                             struct error *error);
+/* Of `count` that the game is about to hand over, how many would need room in the bag. */
+int64_t aspects_count_kept(const struct content *content, const struct actor *actor,
+                           const struct item_def *def, int64_t count);
 /* Of `count` that the game is about to hand over, turns the duplicates into what the game says.
  * Returns how many are left to hand over. */
 int64_t aspects_convert_duplicates(struct world *world, struct actor *actor,

@@ -1,6 +1,7 @@
 #include "game/progression/skills.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/number.h"
 #include "game/requirements.h"
@@ -174,7 +175,13 @@ void skills_restored(struct world *world, struct actor *actor) {
         }
     }
     EACH (skill, &saved) {
-        if (skills_rank(actor, skill->def) != skill->rank) note_skill(world, actor, skill->def);
+        if (skills_rank(actor, skill->def) >= skill->rank) continue;
+        char warning[ID_BYTES_MAX + 100];
+        snprintf(warning, sizeof warning,
+                 "saved ranks of the skill '%s' no longer fit its tree; their points are refunded",
+                 skill->def->is.id);
+        world_warn(world, warning);
+        note_skill(world, actor, skill->def);
     }
     array_free(&saved);
 }

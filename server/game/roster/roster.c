@@ -4,6 +4,7 @@
 #include "game/items/equipment.h"
 #include "game/items/instances.h"
 #include "game/roster/formation.h"
+#include "game/stats/levels.h"
 #include "game/stats/values.h"
 #include "game/world/presence.h"
 #include "game/world/zones.h"
@@ -59,8 +60,9 @@ struct actor *roster_recruit(struct world *world, struct actor *leader,
     const bool has_room = roster_count_active(leader) < rules->active;
     struct actor *unit =
         unit_blank(world, world_new_id(world), leader, recruiting.def, recruiting.name);
-    unit->values[VALUE_LEVEL] = (double)recruiting.level;
+    unit->values[VALUE_LEVEL] = 1;
     unit->is_of_run = recruiting.is_of_run;
+    levels_start_at(world, unit, recruiting.level);
     unit_restored(world, unit);
     roster_set_active(world, unit, has_room);
     return unit;

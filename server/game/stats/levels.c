@@ -12,7 +12,7 @@ static int64_t capped_sum(int64_t a, int64_t b) {
     return b > WHOLE_MAX - a ? WHOLE_MAX : a + b;
 }
 
-static void gain_level(struct world *world, struct actor *actor) {
+static void rise(struct world *world, struct actor *actor) {
     actor->values[VALUE_LEVEL]++;
     touch(world, actor, CHANGE_LEVEL, VISIBLE_PUBLIC);
     values_pass_on(world, actor, VALUE_LEVEL);
@@ -23,6 +23,17 @@ static void gain_level(struct world *world, struct actor *actor) {
         number_to_count(formula_value(world->content->game.levels.attribute_points, &scene));
     actor->attribute_points = capped_sum(actor->attribute_points, points);
     if (points) touch(world, actor, CHANGE_ATTRIBUTE_POINTS, VISIBLE_OWNER);
+}
+
+void levels_start_at(struct world *world, struct actor *actor, int64_t level) {
+    while (actor_level(actor) < whole_min(level, world->content->game.levels.max))
+        rise(world, actor);
+    actor->values[VALUE_LEVEL] = (double)level;
+    values_pass_on(world, actor, VALUE_LEVEL);
+}
+
+static void gain_level(struct world *world, struct actor *actor) {
+    rise(world, actor);
     report_event(world, (struct event){.kind = EVENT_LEVEL_UP,
                                        .target = actor->id,
                                        .amount = actor->values[VALUE_LEVEL]});
