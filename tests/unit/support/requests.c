@@ -27,7 +27,13 @@ static void say_item_and_count(struct chooser *chooser) {
     if (one_in(chooser, 3)) say_count(chooser, "count", 3);
 }
 
+/* Mostly one that is in use. */
 static void say_slot(struct chooser *chooser) {
+    EACH_POINTER (slot, &chooser->stage->content->slots) {
+        if (!chooser->actor->equipment[slot->is.index].def || one_in(chooser, 4)) continue;
+        say(chooser, ", 'slot': '%s'", slot->is.id);
+        return;
+    }
     say_id(chooser, "slot", KIND_SLOT);
 }
 
@@ -249,7 +255,7 @@ static const struct {
     {"cast.stop", 2, say_nothing},
     {"party.invite", 24, say_player},
     {"party.accept", 8, say_host, is_invited},
-    {"party.decline", 2, say_host},
+    {"party.decline", 2, say_host, is_invited},
     {"party.leave", 4, say_nothing},
     {"party.kick", 3, say_member, is_in_party},
     {"party.promote", 4, say_member, is_in_party},
