@@ -67,8 +67,8 @@ static void write_turn(struct buffer *out, const struct patch *patch, const stru
     write_integer(out, "turn", battle->turns);
     if (is_seen) write_id(out, "actor", battle->turn.of);
     else write_absent(out, patch, "actor");
-    write_integer(out, "actions", is_seen ? battle->turn.actions : 0);
-    write_integer(out, "moves", is_seen ? battle->turn.moves : 0);
+    write_integer(out, "actions", is_seen ? whole_max(0, battle->turn.actions) : 0);
+    write_integer(out, "moves", is_seen ? whole_max(0, battle->turn.moves) : 0);
     write_flag(out, patch, "awaited", is_awaited);
     write_flag(out, patch, "can_undo", is_awaited && battle->undo.count);
     write_flag(out, patch, "auto", player->is_auto);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "game/battle/battle.h"
 #include "game/world/stealth.h"
 #include "protocol/interest.h"
 #include "protocol/patch.h"
@@ -109,11 +110,27 @@ static struct viewer *owner_of(const struct views *views, const struct subject *
     return leader ? leader->owner : subject->owner;
 }
 
+/* A fighter may act in the very moment that it appears, before anyone has come to watch it. */
+static void log_unwatched_event(struct views *views, const struct event *event) {
+    if (!views->world->battles || event->visible != VISIBLE_PUBLIC || event->only) return;
+    const struct actor *about =
+        actor_find(views->world, event->target ? event->target : event->source);
+    if (!about || !about->battle) return;
+    EACH (player, &about->battle->players) {
+        const struct subject *subject = id_map_get(&views->subjects, player->actor->id);
+        if (subject && subject->owner)
+            tell_of_hidden(views, subject->owner, event, encode_event(views, event), event->target);
+    }
+}
+
 static void log_event(struct views *views, const struct event *event) {
     const struct subject *involved[] = {
         id_map_get(&views->subjects, event->only ? event->only : event->source),
         event->only ? NULL : id_map_get(&views->subjects, event->target)};
-    if (!involved[0] && !involved[1]) return;
+    if (!involved[0] && !involved[1]) {
+        log_unwatched_event(views, event);
+        return;
+    }
     const struct event_span span = encode_event(views, event);
     const bool has_secret =
         !event->only && (is_hidden(views, event->source) || is_hidden(views, event->target));

@@ -143,7 +143,7 @@ const struct shape battle_shape = {
          .scope = SCOPE_ACTION, .shown = true},
         {AT(battle_def, revive), FIELD_FORMULA,
          "The health with which players' fallen get up afterwards. By default, their pools are as "
-         "at the start.",
+         "a new actor's.",
          .scope = SCOPE_ACTION},
         GRANT_FIELDS(battle_def, SCOPE_STAT, SCOPE_ACTION),
         {AT(battle_def, on_start), FIELD_ACTIONS, "Runs for each player, before the first turn.",

@@ -232,7 +232,9 @@ static bool may_cut_in(const struct world *world, const struct actor *caster,
 bool casting_request(struct world *world, struct actor *caster, const struct cast *cast,
                      bool *queued, struct error *error) {
     *queued = false;
-    if (caster->battle && !turns_check_cast(caster, cast->ability, error)) return false;
+    if (caster->battle &&
+        !turns_check_cast(caster, combos_replace(world, caster, cast->ability), error))
+        return false;
     if (switch_off(world, caster, cast->ability)) return true;
     if (caster->battle) return casting_start(world, caster, *cast, error);
     if (cast->ability->repeats) return auto_attack_begin(world, caster, cast, queued, error);

@@ -108,7 +108,7 @@ void cooldowns_on_end(struct world *world, struct actor *actor, uint64_t key) {
     const struct ability_def *ability = world->content->abilities.at[key];
     struct cooldown *cooldown = cooldown_find(actor, ability);
     /* A wall clock may have run on for several charges. */
-    const int64_t over_ms = whole_max(0, world->now_ms - cooldown->alarm.at_ms);
+    const int64_t over_ms = whole_max(0, actor_now_ms(world, actor) - cooldown->alarm.at_ms);
     alarm_clear(world, &cooldown->alarm);
     if (cooldown->spent > 1) { /* it may hold fewer by now */
         const struct scene scene = ability_scene(world, actor, ability);

@@ -51,11 +51,6 @@ struct hastening {
     const struct formula *actions, *moves, *charge;
 };
 
-static int64_t adjusted(const struct act *act, int64_t count, const struct formula *change,
-                        int64_t most) {
-    return whole_min(number_to_count((double)count + formula_or(change, &act->scene, 0)), most);
-}
-
 static void run_tempo(struct act *act, const void *arguments) {
     enum { CHARGE_MAX = 1000 };
     const struct hastening *change = arguments;
@@ -66,9 +61,8 @@ static void run_tempo(struct act *act, const void *arguments) {
                                      -CHARGE_MAX, CHARGE_MAX);
     act->scene.world->shared_changes += change->charge != NULL;
     if (battle->turn.of == act->subject->id) {
-        battle->turn.actions = adjusted(act, battle->turn.actions, change->actions, WHOLE_MAX);
-        battle->turn.moves = adjusted(act, battle->turn.moves, change->moves,
-                                      battle->def->moves ? BATTLE_CELLS_MAX : 0);
+        const double actions = formula_or(change->actions, &act->scene, 0);
+        turns_adjust(battle, actions, formula_or(change->moves, &act->scene, 0));
     }
     battle_touch(act->scene.world, battle);
     turns_stir(act->scene.world, battle);

@@ -23,8 +23,9 @@ struct combatant {
     actor_id player; /* who commands it; 0 for the computer */
     double speed, charge;
     bool has_speed;
-    bool has_acted;     /* in this round */
-    int64_t turns_left; /* a summon's; 0 for no limit */
+    bool has_acted;             /* in this round */
+    int64_t turns_left;         /* a summon's; 0 for no limit */
+    struct optional_point post; /* the cell that it held when the board was last tidied */
 };
 
 struct battle_player {

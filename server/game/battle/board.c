@@ -119,18 +119,30 @@ struct point board_nearest_free(const struct battle *battle, const struct actor 
     return best;
 }
 
+static bool is_at_post(const struct combatant *combatant, struct point here) {
+    return combatant->post.given && point_distance(here, combatant->post.at) == 0;
+}
+
+/* Of the cells that are equally near, the one towards where it came from. */
+static struct point find_landing(const struct battle *battle, const struct combatant *combatant,
+                                 struct point here) {
+    const double nudge = 0.001;
+    if (combatant->post.given)
+        here = point_along(here, point_bearing(here, combatant->post.at, 0), nudge);
+    return board_nearest_free(battle, combatant->actor, here);
+}
+
 void board_tidy(struct world *world, struct battle *battle) {
     if (!battle->def->grid || battle->tidied_layout == battle->zone->layout) return;
-    /* Those who are off the middle of a cell first, so that whoever stood still keeps its own. */
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_POINTER (combatant, &battle->combatants) {
-            struct actor *actor = combatant->actor;
-            const struct point here = actor_position(world, actor);
-            const bool is_off = here.x - floor(here.x) != 0.5 || here.y - floor(here.y) != 0.5;
-            if (actor->dead || (!pass && !is_off)) continue;
-            const struct point place = board_nearest_free(battle, actor, here);
-            if (point_distance(here, place) > 0) movement_place(world, actor, place);
-        }
+    EACH_POINTER (combatant, &battle->combatants) {
+        struct actor *actor = combatant->actor;
+        const struct point here = actor_position(world, actor);
+        if (actor->dead) combatant->post.given = false;
+        /* Whoever stood still keeps its cell, unless a door has closed on it. */
+        if (actor->dead || (is_at_post(combatant, here) && !is_solid(battle->zone, here))) continue;
+        const struct point place = find_landing(battle, combatant, here);
+        combatant->post = (struct optional_point){true, place};
+        if (point_distance(here, place) > 0) movement_place(world, actor, place);
     }
     battle->tidied_layout = battle->zone->layout;
 }

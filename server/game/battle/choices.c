@@ -1,13 +1,14 @@
 #include "game/battle/choices.h"
 
 #include "game/abilities/casting.h"
+#include "game/abilities/combos.h"
 #include "game/battle/turns.h"
 
 bool choices_check(struct world *world, struct actor *caster, const struct ability_def *ability,
                    const struct actor *target, struct cast *cast, struct error *error) {
     *cast = (struct cast){ability, target->id};
     if (caster->dead) return refuse(error, ERROR_WRONG_STATE, "%s is dead", actor_name(caster));
-    return turns_check_cast(caster, ability, error) &&
+    return turns_check_cast(caster, combos_replace(world, caster, ability), error) &&
            casting_could_start(world, caster, cast, error);
 }
 

@@ -57,13 +57,18 @@ static void recover(struct world *world, struct actor *actor, enum outcome outco
 }
 
 static void send_home(struct world *world, struct actor *player, enum outcome outcome) {
-    const struct memento home = *player->before_battle;
+    struct memento home = *player->before_battle;
+    memset(&player->before_battle->sites, 0, sizeof home.sites);
     for (uint32_t i = 0; i < player->units.count; i++) {
         if (player->units.at[i]->battle) recover(world, player->units.at[i], outcome);
     }
     recover(world, player, outcome);
     movement_face(world, player, home.facing);
     instances_return(world, player, home.zone, home.pos);
+    /* It never left its regions, or one that starts a battle would start the next at once. */
+    for (uint32_t i = 0; player->zone->def == home.zone && i < home.sites.count; i++)
+        array_push(&player->sites, home.sites.at[i]);
+    array_free(&home.sites);
     roster_enter(world, player);
     if (player->is_unattended) character_linger(world, player, true);
 }
@@ -184,6 +189,11 @@ void battle_quit(struct world *world, struct actor *player, enum outcome outcome
         return;
     }
     const struct battle_player leaver = *battle_player(battle, player->id);
+    const uint32_t mark = world->firings.count;
+    EACH_POINTER (combatant, &battle->combatants) {
+        if (combatant->player == player->id) raise_end(world, combatant->actor, outcome);
+    }
+    moments_flush(world, mark);
     announce(world, player, outcome);
     array_remove(&battle->players, battle_player(battle, player->id) - battle->players.at);
     send_home(world, player, outcome);
@@ -200,9 +210,9 @@ void battle_desert(struct world *world, struct actor *player) {
 void battle_withdraw(struct world *world, struct actor *actor) {
     struct battle *battle = actor->battle;
     if (actor_is_character(actor)) {
-        actor->is_leaving = true;
+        world_begin_step(world); /* a rival's rewards get a budget of their own */
         battle_desert(world, actor);
-        actor->is_leaving = false;
+        world_end_step(world);
         return;
     }
     discharge(world, actor);
@@ -211,9 +221,12 @@ void battle_withdraw(struct world *world, struct actor *actor) {
 
 void battles_call_off(struct world *world) {
     for (uint32_t i = 0; world->battles && i < world->zones.count; i++) {
-        if (!world->zones.at[i]->battle) continue;
+        struct battle *battle = world->zones.at[i]->battle;
+        if (!battle) continue;
+        /* Or coming home could start another, which they would then desert. */
+        EACH (player, &battle->players) player->actor->is_leaving = true;
         world_begin_step(world);
-        battle_end(world, world->zones.at[i]->battle, OUTCOME_VOID, OUTCOME_VOID);
+        battle_end(world, battle, OUTCOME_VOID, OUTCOME_VOID);
         world_end_step(world);
     }
 }

@@ -49,7 +49,16 @@ struct memento *memento_take(const struct world *world, const struct actor *acto
     COPY_ARRAY(&memento->shared_cooldowns, &actor->shared_cooldowns);
     COPY_ARRAY(&memento->hook_timers, &actor->hook_timers);
     COPY_ARRAY(&memento->past_casts, &actor->past_casts);
+    COPY_ARRAY(&memento->sites, &actor->sites);
     return memento;
+}
+
+void memento_forget_run(struct memento *memento) {
+    for (uint32_t i = memento ? memento->effects.count : 0; i--;) {
+        if (!memento->effects.at[i].def->of_run) continue;
+        effect_release(&memento->effects.at[i]);
+        array_remove(&memento->effects, i);
+    }
 }
 
 void memento_free(struct memento *memento) {
@@ -61,6 +70,7 @@ void memento_free(struct memento *memento) {
     array_free(&memento->shared_cooldowns);
     array_free(&memento->hook_timers);
     array_free(&memento->past_casts);
+    array_free(&memento->sites);
     free(memento->values);
     free(memento->variables);
     free(memento->regeneration);
@@ -147,6 +157,8 @@ struct actor actor_as_before_battle(const struct world *world, const struct acto
     was.downed = memento->downed;
     was.respawn = memento->respawn;
     was.values = memento->values;
+    was.values[VALUE_LEVEL] =
+        actor->values[VALUE_LEVEL]; /* it goes with xp and points, which stay */
     was.regeneration = memento->regeneration;
     was.effects = memento->effects;
     was.diminished = memento->diminished;

@@ -25,14 +25,22 @@ static uint32_t count_fighters(const struct world *world, const struct actor *pl
     return roster_is_active(world->content, player) + roster_count_active(player);
 }
 
+static bool has_living_fighter(const struct world *world, const struct actor *player) {
+    EACH_POINTER (unit, &player->units) {
+        if (unit->is_active && !unit->dead) return true;
+    }
+    return roster_is_active(world->content, player);
+}
+
 bool battle_check_player(struct world *world, const struct battle_def *def, struct actor *player,
                          struct error *error) {
     if (player->battle)
         return refuse(error, ERROR_WRONG_STATE, "%s is already in a battle", actor_name(player));
-    if (player->dead || !player->present || player->is_leaving)
+    if (player->dead || !player->present || player->is_leaving ||
+        (def->duel && player->is_unattended))
         return refuse(error, ERROR_WRONG_STATE, "%s cannot fight now", actor_name(player));
-    if (!count_fighters(world, player) && (def->duel || !def->spawns[0].count))
-        return refuse(error, ERROR_WRONG_STATE, "%s has no active unit to fight with",
+    if (!has_living_fighter(world, player) && (def->duel || !def->spawns[0].count))
+        return refuse(error, ERROR_WRONG_STATE, "%s has no living, active unit to fight with",
                       actor_name(player));
     const struct scene scene = scene_of(world, player);
     return requirement_check(&scene, def->requirement, "battle", &def->is, error);
@@ -90,6 +98,7 @@ static void bring_in(struct world *world, struct battle *battle, struct actor *a
     const bool fights = roster_is_active(world->content, actor);
     casting_cancel(world, actor);
     movement_stop(world, actor);
+    EACH_POINTER (fiber, &actor->fibers) fiber->act.is_unawaited = true;
     clock_stop(world, actor, battle);
     actor->before_battle = memento_take(world, actor);
     actor->side = player->side;
@@ -100,7 +109,6 @@ static void bring_in(struct world *world, struct battle *battle, struct actor *a
     if (fights) enlist(world, battle, actor, player->id);
     movement_teleport(world, actor, battle->zone, place);
     movement_face(world, actor, actor->side ? M_PI : 0);
-    if (fights) group_lend_all(world, &battle->group, actor);
 }
 
 static void add_player(struct world *world, struct battle *battle, struct actor *player,
@@ -113,7 +121,7 @@ static void add_player(struct world *world, struct battle *battle, struct actor 
     array_free(&player->challenges);
     if (roster_is_active(world->content, player)) bring_in(world, battle, player, player);
     EACH_POINTER (unit, &player->units) {
-        if (unit->present) bring_in(world, battle, unit, player);
+        if (unit->present && !unit->is_leaving) bring_in(world, battle, unit, player);
     }
     if (!player->battle) bring_in(world, battle, player, player);
 }

@@ -44,16 +44,26 @@ static int64_t next_stir_ms(const struct world *world, const struct battle *batt
         note_busy(&first_ms, &actor->review);
         note_busy(&first_ms, &actor->dismissal);
         EACH_POINTER (fiber, &actor->fibers) {
-            if (!fiber->act.is_endless || fiber->alarm.at_ms <= world->now_ms)
+            const bool is_awaited = !fiber->act.is_endless && !fiber->act.is_unawaited;
+            if (is_awaited || fiber->alarm.at_ms <= world->now_ms)
                 note_busy(&first_ms, &fiber->alarm);
         }
     }
     return first_ms;
 }
 
+/* Or a list that waits long, or for ever again, would hold up every later step too. */
+static void give_up_on_late_lists(const struct battle *battle) {
+    EACH_POINTER (combatant, &battle->combatants) {
+        EACH_POINTER (fiber, &combatant->actor->fibers)
+            fiber->act.is_unawaited |= fiber->alarm.at_ms >= battle->busy_until_ms;
+    }
+}
+
 static bool has_settled(struct world *world, struct battle *battle) {
-    const int64_t stir_ms = next_stir_ms(world, battle);
     if (!battle->busy_until_ms) battle->busy_until_ms = world->now_ms + SETTLING_MAX_MS;
+    give_up_on_late_lists(battle);
+    const int64_t stir_ms = next_stir_ms(world, battle);
     if (stir_ms != FOREVER && world->now_ms < battle->busy_until_ms) {
         step_at(world, battle, whole_min(whole_max(stir_ms, world->now_ms), battle->busy_until_ms));
         return false;
@@ -97,13 +107,25 @@ static bool begin_turn(struct world *world, struct battle *battle) {
     return true;
 }
 
+static int64_t adjusted(int64_t count, double change, double least, double most) {
+    return (int64_t)number_clamp(number_floor((double)count + change), least, most);
+}
+
+void turns_adjust(struct battle *battle, double actions, double moves) {
+    struct turn *turn = &battle->turn;
+    /* Until the turn opens, these are what its hooks add or take. */
+    const double least = battle->phase == BATTLE_TURN_BEGUN ? -(double)WHOLE_MAX : 0;
+    turn->actions = adjusted(turn->actions, actions, least, (double)WHOLE_MAX);
+    if (battle->def->moves) turn->moves = adjusted(turn->moves, moves, least, BATTLE_CELLS_MAX);
+}
+
 static void open_turn(struct world *world, struct battle *battle, const struct combatant *current) {
     battle->phase = BATTLE_ACTING;
     if (!current) return;
     const struct scene scene = scene_of(world, current->actor);
-    battle->turn.actions = number_to_count(formula_value(battle->def->actions, &scene));
-    battle->turn.moves =
-        whole_min(number_to_count(formula_or(battle->def->moves, &scene, 0)), BATTLE_CELLS_MAX);
+    const double actions = number_floor(formula_value(battle->def->actions, &scene));
+    const double moves = number_floor(formula_or(battle->def->moves, &scene, 0));
+    turns_adjust(battle, fmax(0, actions), fmax(0, moves));
 }
 
 static bool is_spent(struct world *world, const struct battle *battle,
@@ -132,6 +154,12 @@ static void run_out_turn(struct world *world, struct battle *battle, struct comb
     battle->turn = (struct turn){0};
     if (current && current->turns_left && --current->turns_left == 0)
         summons_on_dismissal(world, current->actor, 0);
+    /* Or the dead would take up the places of a battle and of their master. */
+    for (uint32_t i = battle->combatants.count; i--;) {
+        struct actor *actor = battle->combatants.at[i]->actor;
+        if (actor->dead && !actor->downed && actor->master && !actor->leader)
+            summons_on_dismissal(world, actor, 0);
+    }
 }
 
 bool turns_await(const struct battle *battle, const struct battle_player *player) {

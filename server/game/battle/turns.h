@@ -12,6 +12,8 @@ bool turns_await(const struct battle *battle, const struct battle_player *player
 /* Whether it is the fighter's turn, with nothing on the stack. */
 bool turns_check_turn(const struct actor *actor, struct error *error);
 bool turns_check_actions(const struct actor *actor, int64_t need, struct error *error);
+/* Adds to what is left of the turn. */
+void turns_adjust(struct battle *battle, double actions, double moves);
 void turns_spend_actions(struct battle *battle, int64_t count);
 bool turns_check_cast(const struct actor *caster, const struct ability_def *ability,
                       struct error *error);

@@ -1,6 +1,8 @@
 #include "game/combat/groups.h"
 
+#include "base/number.h"
 #include "game/battle/battle.h"
+#include "game/battle/clock.h"
 #include "game/party/party.h"
 
 void groups_open(struct world *world) {
@@ -73,13 +75,27 @@ static void forget(struct group *group, struct effect *effect) {
     array_remove(&group->effects, effect - group->effects.at);
 }
 
+/* How far the group's clock is behind the world's. A battle's gains a second with each round. */
+static int64_t lag_of(const struct world *world, const struct group *group,
+                      const struct actor *member) {
+    if (!member || !member->battle || group != &member->battle->group) return 0;
+    return world->now_ms - whole_max(0, member->battle->round - 1) * TURN_MS;
+}
+
+static struct effect shifted(struct effect effect, int64_t shift_ms) {
+    effect.rhythm_ms += shift_ms;
+    if (effect.ends_ms != FOREVER) effect.ends_ms += shift_ms;
+    return effect;
+}
+
 void groups_apply(const struct act *act, enum group_level level, struct application application) {
     struct group *group = group_of(act->scene.world, act->subject, level);
     if (!group && act->subject) effects_apply(act, application);
     if (!group || !application.stacks) return;
     struct effect *earlier = find(group, application.def);
-    const struct effect *renewed =
-        earlier && earlier->ends_ms > act->scene.world->now_ms ? earlier : NULL;
+    const int64_t lag_ms = lag_of(act->scene.world, group, act->subject);
+    const struct effect current = earlier ? shifted(*earlier, lag_ms) : (struct effect){0};
+    const struct effect *renewed = current.ends_ms > act->scene.world->now_ms ? &current : NULL;
     struct effect fresh;
     if (!effect_prepare(act, NULL, application, renewed, &fresh)) return;
     fresh.lender = group->id;
@@ -88,7 +104,7 @@ void groups_apply(const struct act *act, enum group_level level, struct applicat
         fresh.period_ms = renewed->period_ms;
     }
     forget(group, earlier);
-    array_push(&group->effects, fresh);
+    array_push(&group->effects, shifted(fresh, -lag_ms));
     pass_down(act, level, &fresh, NULL);
 }
 
@@ -105,7 +121,8 @@ void groups_remove(const struct act *act, enum group_level level, const struct e
 
 void group_lend_all(struct world *world, const struct group *group, struct actor *member) {
     EACH (effect, &group->effects) {
-        if (effect->ends_ms > world->now_ms) effects_lend(world, member, effect);
+        const struct effect model = shifted(*effect, lag_of(world, group, member));
+        if (model.ends_ms > world->now_ms) effects_lend(world, member, &model);
     }
 }
 

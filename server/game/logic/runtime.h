@@ -35,8 +35,9 @@ struct act {
     struct optional_point aim;
     bool holder_acts; /* as in a hook: its deeds are the holder's, not the source's */
     bool is_endless;
-    uint32_t lineage; /* how many projectiles and volumes it took to get here */
-    actor_id struck;  /* by the projectile whose hit this is */
+    bool is_unawaited; /* a battle goes on without waiting for it */
+    uint32_t lineage;  /* how many projectiles and volumes it took to get here */
+    actor_id struck;   /* by the projectile whose hit this is */
 
     struct actor *subject; /* whom the current action lands on */
     enum role lands;       /* the default in a tree, a graph or a script */

@@ -1,6 +1,7 @@
 #include "game/progression/runs.h"
 
 #include "base/hash.h"
+#include "game/battle/memento.h"
 #include "game/battle/starting.h"
 #include "game/combat/effects.h"
 #include "game/economy/shops.h"
@@ -40,6 +41,7 @@ static void reset_variables(struct world *world, struct actor *character) {
 }
 
 static void remove_effects(struct world *world, struct actor *actor) {
+    memento_forget_run(actor->before_battle);
     effects_remove(world, actor, (struct effect_filter){.of_run = true}, INT64_MAX);
 }
 

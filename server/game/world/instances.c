@@ -1,6 +1,7 @@
 #include "game/world/instances.h"
 
 #include "game/alarms.h"
+#include "game/battle/memento.h"
 #include "game/monsters/encounters.h"
 #include "game/party/party.h"
 #include "game/space/summons.h"
@@ -136,8 +137,22 @@ void instances_note_players(struct world *world, struct zone *zone) {
                   zone->index);
 }
 
+static bool awaits_fighter(const struct world *world, const struct zone *zone) {
+    EACH (id, &zone->admitted) {
+        const struct actor *player = actor_find(world, *id);
+        if (player && player->before_battle && player->before_battle->zone == zone->def)
+            return true;
+    }
+    return false;
+}
+
 void instances_on_empty(struct world *world, uint64_t key) {
+    enum { BATTLE_LOOK_MS = 60000 };
     struct zone *zone = world->zones.at[key];
+    if (awaits_fighter(world, zone)) {
+        alarm_set(world, NULL, &zone->closing, world->now_ms + BATTLE_LOOK_MS, ALARM_INSTANCE, key);
+        return;
+    }
     alarm_clear(world, &zone->closing);
     zone->is_closed = true;
     array_free(&zone->admitted);

@@ -215,6 +215,7 @@ static void count_play_time(const struct world *world, struct actor *character) 
 }
 
 void character_leave(struct world *world, struct actor *actor) {
+    actor->is_leaving = true; /* nothing that this sets off may take it into a battle */
     if (actor->battle) battle_withdraw(world, actor);
     roster_leave(world, actor);
     actor->is_unattended = false;
@@ -237,7 +238,7 @@ void character_leave(struct world *world, struct actor *actor) {
     alarm_clear(world, &actor->dismissal);
     alarm_clear(world, &actor->crossing);
     alarm_clear(world, &actor->formation);
-    actor->present = false;
+    actor->present = actor->is_leaving = false;
     actor->zone = world_zone(world, actor->zone->def);
     actor->paused_ms = world->now_ms;
     actor->paused_wall_ms = world_wall_ms(world);
