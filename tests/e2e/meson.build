@@ -19,6 +19,8 @@ e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 foreach topic : [
   'accounts',
   'admin',
+  'build_changes',
+  'battles',
   'chat',
   'catalog',
   'cli',
@@ -40,6 +42,7 @@ foreach topic : [
   'movement',
   'play',
   'quest_changes',
+  'random_battles',
   'random_economy',
   'random_play',
   'scripts',

@@ -4,7 +4,17 @@
 enum { SCOPE_REWARD = SCOPE_ACTION | FORBIDS_WAIT };
 
 static void check_honor(struct reader *reader, void *value) {
-    reader->load->content->awaits_honors |= ((const struct honor_def *)value)->when != NULL;
+    const struct formula *when = ((const struct honor_def *)value)->when;
+    if (!when) return;
+    reader->load->content->awaits_honors = true;
+    EACH (read, &when->reads) {
+        EACH_POINTER (pool, &reader->content->pools) {
+            if (read->value == value_of_pool(reader->content, pool))
+                reader_error(reader, "when",
+                             "cannot watch the pool '%s'; use the action 'unlock' in a hook",
+                             pool->is.id);
+        }
+    }
 }
 
 const struct shape honor_shape = {
