@@ -24,8 +24,8 @@ static const char usage[] =
     "\n"
     "  --quick        3 rounds of 0.4 s a side, in place of 5 of 1.5 s\n"
     "  --json         print one JSON object in place of the table\n"
-    "  --only NAME    take some: request, fanout, durable, bag, memory, projectiles, hooks or "
-    "world\n"
+    "  --only NAME    take some: request, fanout, durable, bag, memory, projectiles, hooks,\n"
+    "                 world or battles\n"
     "  --rounds N     how many rounds, up to 25\n"
     "  --seconds S    how long each side is timed in a round, up to 60\n"
     "  --dir DIR      where the databases go; it must be on a disk (build)\n"
@@ -98,9 +98,9 @@ static void plan(struct call *call) {
         any |= results->is_wanted[i];
     }
     if (!any)
-        refuse_call(
-            "--only takes request, fanout, durable, bag, memory, projectiles, hooks or world, not",
-            call->only);
+        refuse_call("--only takes request, fanout, durable, bag, memory, projectiles, hooks, world "
+                    "or battles, not",
+                    call->only);
 }
 
 static void check_disk(const struct rig *rig, const struct results *results) {

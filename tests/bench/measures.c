@@ -2,11 +2,13 @@
 
 #include "bags.h"
 #include "barrage.h"
+#include "battles.h"
 #include "bystanders.h"
 #include "crowd.h"
 #include "floor.h"
 #include "players.h"
 #include "single_commit.h"
+#include "waiting.h"
 
 enum { BUSY_CONNECTIONS = 200, SUBSCRIBERS = 1000, RESIDENTS = 1000, VIEW_LIMIT = 200 };
 enum { ARCHERS = 1000, PROJECTILES = 10000 };
@@ -219,4 +221,9 @@ const struct measure measures[MEASURE_COUNT] = {
      .has_floor = true},
     {"world_steady_walk", "frames", crowd_steady_frames, 0, BOUND_AT_MOST},
     {"world_10x_wider", "ms/game s", crowd_wider_cost, 12, BOUND_AT_MOST, .has_floor = true},
+    {"battles_waiting_vs_none", "ms/s", waiting_battles_cost, 1.1, BOUND_AT_MOST,
+     .has_floor = true},
+    {"battles_a_second", "battles/s", battles_rate, 0, BOUND_NONE},
+    {"battles_1000_vs_100", "us/battle", battles_crowded_cost, 1.2, BOUND_AT_MOST,
+     .has_floor = true},
 };

@@ -5,7 +5,7 @@
 
 #include "rig.h"
 
-enum bound { BOUND_AT_MOST, BOUND_AT_LEAST, BOUND_UNDER };
+enum bound { BOUND_AT_MOST, BOUND_AT_LEAST, BOUND_UNDER, BOUND_NONE };
 
 struct sample {
     double questd, floor;
@@ -21,6 +21,6 @@ struct measure {
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 13 };
+enum { MEASURE_COUNT = 16 };
 
 extern const struct measure measures[MEASURE_COUNT];

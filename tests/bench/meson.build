@@ -3,6 +3,7 @@ executable(
   files(
     'bags.c',
     'barrage.c',
+    'battles.c',
     'bystanders.c',
     'crowd.c',
     'floor.c',
@@ -14,6 +15,7 @@ executable(
     'rig.c',
     'simulation.c',
     'single_commit.c',
+    'waiting.c',
   ),
   dependencies: [base, game, protocol, sqlite],
 )

@@ -6,8 +6,10 @@
 
 enum { CELL_BYTES = 48, JSON_DIGITS = 6 };
 
-static const char *const bound_names[] = {
-    [BOUND_AT_MOST] = "at most", [BOUND_AT_LEAST] = "at least", [BOUND_UNDER] = "under"};
+static const char *const bound_names[] = {[BOUND_AT_MOST] = "at most",
+                                          [BOUND_AT_LEAST] = "at least",
+                                          [BOUND_UNDER] = "under",
+                                          [BOUND_NONE] = "none"};
 
 struct summary {
     double questd, floor;
@@ -31,6 +33,7 @@ static bool meets_target(const struct measure *measure, double score) {
     switch (measure->bound) {
     case BOUND_AT_MOST: return score <= measure->target;
     case BOUND_AT_LEAST: return score >= measure->target;
+    case BOUND_NONE: return true;
     default: return score < measure->target;
     }
 }
@@ -75,12 +78,16 @@ static void print_measure(const struct measure *measure, struct summary summary)
     char ratio[CELL_BYTES];
     char spread[CELL_BYTES];
     char target[CELL_BYTES];
-    snprintf(spread, sizeof spread, "%.2f-%.2f", summary.lowest, summary.highest);
+    const bool has_target = measure->bound != BOUND_NONE;
+    const char *verdict = summary.is_met ? "met" : "MISSED";
+    const int decimals = summary.highest < 1000 ? 2 : 0;
+    snprintf(spread, sizeof spread, "%.*f-%.*f", decimals, summary.lowest, decimals,
+             summary.highest);
     snprintf(target, sizeof target, "%s %g", bound_names[measure->bound], measure->target);
     print_row(measure->key, measure->unit, format_figure(questd, summary.questd),
               measure->has_floor ? format_figure(floor, summary.floor) : "-",
-              measure->has_floor ? format_figure(ratio, summary.score) : "-", spread, target,
-              summary.is_met ? "met" : "MISSED");
+              measure->has_floor ? format_figure(ratio, summary.score) : "-", spread,
+              has_target ? target : "-", has_target ? verdict : "-");
 }
 
 void report_table(const struct rig *rig, const struct results *results) {

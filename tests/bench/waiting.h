@@ -1,0 +1,8 @@
+/* What battles cost while nobody acts. */
+#pragma once
+
+#include "measures.h"
+
+/* The server's CPU time in ms for each second, while 1,000 battles wait for their players, and as
+ * the floor while those players are in none. */
+struct sample waiting_battles_cost(const struct rig *rig, double seconds);
