@@ -22,10 +22,16 @@ static void step_at(struct world *world, struct battle *battle, int64_t at_ms) {
 }
 
 void turns_stir(struct world *world, struct battle *battle) {
+    battle_touch(world, battle);
     if (!battle->is_waiting) return; /* its next step is on its way */
     battle->is_waiting = false;
-    battle_touch(world, battle);
     step_at(world, battle, world->now_ms);
+}
+
+void turns_note_actions(struct world *world, struct battle *battle) {
+    if (!battle) return;
+    if (!battle->is_recording) undo_forget(world, battle);
+    turns_stir(world, battle);
 }
 
 static void note_busy(int64_t *first_ms, const struct alarm *alarm) {

@@ -6,6 +6,9 @@
 void turns_on_alarm(struct world *world, uint64_t key);
 /* Something has happened that the battle must look at, in a step of its own. */
 void turns_stir(struct world *world, struct battle *battle);
+/* Actions are about to run in the battle, which may be NULL. It looks at what they have done, and
+ * unless they are part of a deed there is no way back. */
+void turns_note_actions(struct world *world, struct battle *battle);
 
 /* Whether the battle is waiting for that player. */
 bool turns_await(const struct battle *battle, const struct battle_player *player);

@@ -23,8 +23,3 @@ void undo_end(struct world *world, struct battle *battle, const struct actor *pl
 /* There is something to take back. */
 void undo_last(struct world *world, struct battle *battle);
 void undo_forget(struct world *world, struct battle *battle);
-
-/* Actions are about to run in the battle: unless they are part of a deed, there is no way back. */
-static inline void undo_note_actions(struct world *world, struct battle *battle) {
-    if (battle && battle->undo.count && !battle->is_recording) undo_forget(world, battle);
-}

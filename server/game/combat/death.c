@@ -164,6 +164,7 @@ void actor_revive(struct world *world, struct actor *actor, double health) {
     if (health < 0) pools_refill(world, actor);
     else restore_vitals(world, actor, health);
     zone_stir(world, actor->zone);
+    if (actor->battle) turns_stir(world, actor->battle);
     reviews_note_life(world, actor);
     values_pass_on(world, actor, VALUE_FACTS);
     values_settle(world, actor);

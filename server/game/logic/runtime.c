@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "game/alarms.h"
-#include "game/battle/undo.h"
+#include "game/battle/turns.h"
 #include "game/logic/hooks.h"
 #include "game/logic/plans.h"
 #include "game/scene.h"
@@ -196,7 +196,7 @@ static void run(struct act *act, struct stack *stack, int64_t work) {
     struct world *world = act->scene.world;
     const struct actor *holder = act_holder(act);
     const uint32_t life = holder ? holder->life : 0;
-    if (holder && !act->is_endless) undo_note_actions(world, holder->battle);
+    if (holder && !act->is_endless) turns_note_actions(world, holder->battle);
     /* A run with others around or behind it leaves them a part, so its loop does not end them. */
     const int64_t kept =
         world->depth || world->firings.count ? whole_max(0, world->work_left) / KEPT_WORK_PARTS : 0;
@@ -269,7 +269,7 @@ void fibers_on_alarm(struct world *world, struct actor *holder, uint64_t key) {
     struct fiber *fiber = fiber_find(holder, key);
     array_remove_value(&holder->fibers, fiber);
     act_rebind(&fiber->act, holder);
-    undo_note_actions(world, holder->battle);
+    turns_note_actions(world, holder->battle);
     /* Runs that keep waking each other end here. One that was only stirred can still look at its
      * condition and wait again. */
     if (world->generation == GENERATION_MAX) world->work_left = 1;
