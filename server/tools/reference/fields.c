@@ -17,6 +17,14 @@ static void add_bounds(struct buffer *out, const struct field *field, const char
     else if (field->min > 0) buffer_format(out, ", from %s", format_number(texts[0], field->min));
 }
 
+static void add_shape_link(struct buffer *out, const char *before, const struct shape *shape,
+                           const char *after) {
+    buffer_format(out, "%s[%ss](#", before, shape->title);
+    for (const char *letter = shape->title; *letter; letter++)
+        buffer_format(out, "%c", *letter == ' ' ? '-' : *letter);
+    buffer_format(out, ")%s", after);
+}
+
 static void add_type(struct buffer *out, const struct field *field) {
     static const char *const names[FIELD_TYPE_COUNT] = {[FIELD_BOOL] = "true or false",
                                                         [FIELD_WHOLE] = "whole number",
@@ -48,12 +56,8 @@ static void add_type(struct buffer *out, const struct field *field) {
     case FIELD_REF: add_kind(out, "", field->kind, " id"); break;
     case FIELD_REFS: add_kind(out, "list of ", field->kind, " ids"); break;
     case FIELD_AMOUNTS: add_kind(out, "formulas by ", field->kind, " id"); break;
-    case FIELD_LIST:
-        buffer_format(out, "list of [%ss](#%s)", field->shape->title, field->shape->title);
-        break;
-    case FIELD_MAP:
-        buffer_format(out, "[%ss](#%s) by id", field->shape->title, field->shape->title);
-        break;
+    case FIELD_LIST: add_shape_link(out, "list of ", field->shape, ""); break;
+    case FIELD_MAP: add_shape_link(out, "", field->shape, " by id"); break;
     case FIELD_CHOICE:
         if (field->choices == moment_names) buffer_add_text(out, "name");
         for (size_t i = 0; field->choices != moment_names && field->choices[i]; i++)
