@@ -121,9 +121,8 @@ struct upgrade_arguments {
     const struct item_def *aspect;
 };
 
-static bool check_upgrade(const struct scene *scene, const struct item_def *def,
-                          struct error *error) {
-    const struct actor *actor = scene->roles[ROLE_HOLDER].actor;
+static bool check_upgrade(const struct scene *scene, const struct actor *actor,
+                          const struct item_def *def, struct error *error) {
     const struct mastery mastery = aspects_mastery(actor, def);
     const char *id = def->is.id;
     if (!def->aspect)
@@ -156,7 +155,7 @@ static bool handle_upgrade(const struct command *command, const void *given) {
     struct world *world = command->world;
     struct actor *actor = command->actor;
     const struct scene scene = scene_of(world, actor);
-    if (!check_upgrade(&scene, def, command->error)) return false;
+    if (!check_upgrade(&scene, actor, def, command->error)) return false;
 
     const struct mastery before = aspects_mastery(actor, def);
     const struct aspect_tier *next = &def->tiers.at[before.tier + 1];
