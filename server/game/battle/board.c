@@ -74,13 +74,13 @@ void board_explore(const struct battle *battle, const struct actor *walker, int6
 
 static void report_way(struct world *world, const struct actor *walker, const struct walk *walk,
                        uint32_t cell) {
-    uint16_t way[BATTLE_CELLS_MAX];
-    const uint32_t length = walk->steps[cell];
-    for (uint32_t i = length + 1; i--; cell = i ? walk->came_from[cell] : cell)
-        way[i] = (uint16_t)cell;
+    uint16_t way[BATTLE_CELLS_MAX]; /* last first */
+    uint32_t length = 0;
+    for (; walk->steps[cell]; cell = walk->came_from[cell]) way[length++] = (uint16_t)cell;
     struct buffer text = {0};
     write_array(&text, NULL);
-    for (uint32_t i = 0; i <= length; i++) write_point(&text, NULL, board_middle(walk, way[i]));
+    write_point(&text, NULL, board_middle(walk, cell));
+    while (length) write_point(&text, NULL, board_middle(walk, way[--length]));
     write_array_end(&text);
     report_event(world,
                  (struct event){.kind = EVENT_WALKED,
