@@ -304,20 +304,9 @@ static void empty_log(struct subject *subject) {
     array_free(&subject->stamps);
 }
 
-/* Rises whenever any viewer's interest may have changed. */
-static uint64_t layout_of_world(const struct world *world, bool *moving) {
-    uint64_t layout = 0;
-    EACH_POINTER (zone, &world->zones) {
-        layout += zone->layout + zone->things_layout;
-        *moving |= zone->moving || zone->flying || zone->hidden;
-    }
-    return layout;
-}
-
 void views_tick(struct views *views) {
-    bool moving = false;
-    const uint64_t layout = layout_of_world(views->world, &moving);
-    if (!moving && layout == views->ticked_layout && !views->touched.count &&
+    const uint64_t layout = views->world->layout;
+    if (!views->world->restless && layout == views->ticked_layout && !views->touched.count &&
         !views->event_text.length)
         return;
     views->ticked_layout = layout;

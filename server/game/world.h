@@ -118,6 +118,10 @@ struct world {
     struct shelf *shelves;
     int64_t last_revision;
     uint64_t last_fiber;
+    /* Over all zones, so that a quiet one costs a tick nothing: a number that rises with any
+     * `layout` or `things_layout`, and the sum of `moving`, `flying` and `hidden`. */
+    uint64_t layout;
+    uint32_t restless;
     uint64_t hidings;        /* rises when an actor hides or shows itself */
     uint64_t shared_changes; /* rises with what no one actor holds: a group's effect, say */
     ARRAY(struct zone *) spare_fields; /* the zones that battles have left */

@@ -87,6 +87,7 @@ void vault_collect(struct vault *vault) {
 }
 
 static bool has_running_clocks(const struct actor *actor) {
+    if (actor->battle) return false; /* what is saved of it stands still meanwhile */
     bool running = actor->cooldowns.count || actor->shared_cooldowns.count ||
                    actor->hook_timers.count || actor->motion.arrival.set || actor->respawn.set;
     EACH (effect, &actor->effects) running |= effect->alarm.set;

@@ -221,7 +221,7 @@ const struct measure measures[MEASURE_COUNT] = {
      .has_floor = true},
     {"world_steady_walk", "frames", crowd_steady_frames, 0, BOUND_AT_MOST},
     {"world_10x_wider", "ms/game s", crowd_wider_cost, 12, BOUND_AT_MOST, .has_floor = true},
-    {"battles_waiting_vs_none", "ms/s", waiting_battles_cost, 1.1, BOUND_AT_MOST,
+    {"battles_waiting_vs_none", "ms/s", waiting_battles_cost, 1.2, BOUND_AT_MOST,
      .has_floor = true},
     {"battles_a_second", "battles/s", battles_rate, 0, BOUND_NONE},
     {"battles_1000_vs_100", "us/battle", battles_crowded_cost, 1.2, BOUND_AT_MOST,

@@ -203,7 +203,7 @@ static void steer(struct world *world, struct projectile *projectile) {
     if (fabs(off) < CURVE_MIN) return;
     set_course(projectile, here, projectile->heading + number_clamp(off, -most, most),
                world->now_ms);
-    thing_touch(&projectile->thing);
+    thing_touch(world, &projectile->thing);
 }
 
 void projectiles_on_flight(struct world *world, uint64_t key) {
@@ -231,6 +231,7 @@ static void join_flight(struct world *world, struct projectile *projectile) {
         alarm_set(world, NULL, &flight->alarm, world->now_ms + SWEEP_MS, ALARM_FLIGHT,
                   projectile->flight);
     projectile->thing.zone->flying++;
+    world->restless++;
 }
 
 void projectile_launch(const struct act *act, struct launch launch) {
@@ -285,6 +286,7 @@ static void end(struct world *world, struct projectile *projectile) {
     last->flight_position = projectile->flight_position;
     if (!flight->projectiles.count) alarm_clear(world, &flight->alarm);
     projectile->thing.zone->flying--;
+    world->restless--;
     thing_remove(world, &projectile->thing);
     struct actor *loaded = actor_find_loaded(world, projectile->thing.owner);
     if (loaded && loaded->projectiles) loaded->projectiles--;

@@ -44,7 +44,7 @@ void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
     id_map_put(&world->things, thing->id, thing);
     thing->zone->things++;
     thing_move(thing, at);
-    thing_touch(thing);
+    thing_touch(world, thing);
 }
 
 /* How far a thing may reach from where it is listed. One that is larger is found by every search.
@@ -70,9 +70,10 @@ void things_search(const struct zone *zone, struct point centre, double radius,
                 (struct point){centre.x + margin, centre.y + margin}, found);
 }
 
-void thing_touch(struct thing *thing) {
+void thing_touch(struct world *world, struct thing *thing) {
     thing->version++;
     thing->zone->things_layout++;
+    world->layout++;
 }
 
 void thing_remove(struct world *world, struct thing *thing) {
@@ -80,6 +81,7 @@ void thing_remove(struct world *world, struct thing *thing) {
     thing->zone->things--;
     grid_remove(&thing->zone->thing_grid, &thing->spot);
     thing->zone->things_layout++;
+    world->layout++;
 }
 
 struct actor *thing_owner(const struct world *world, const struct thing *thing) {

@@ -42,7 +42,7 @@ struct act act_of_thing(struct world *world, struct actor *owner, const struct c
 void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
                const struct actor *owner, struct point at, double extent);
 void thing_move(struct thing *thing, struct point at);
-void thing_touch(struct thing *thing);
+void thing_touch(struct world *world, struct thing *thing);
 void thing_remove(struct world *world, struct thing *thing);
 /* Replaces `found` with all that reach within `radius` of the point, and perhaps others. */
 void things_search(const struct zone *zone, struct point centre, double radius,

@@ -54,6 +54,7 @@ static void end_leg(struct world *world, struct actor *actor) {
     alarm_clear(world, &actor->motion.reindex);
     actor->motion = (struct motion){0};
     actor->zone->moving--;
+    world->restless--;
     projectiles_notice(world, actor);
     touch(world, actor, CHANGE_MOTION, VISIBLE_PUBLIC);
 }
@@ -99,6 +100,7 @@ static void set_out(struct world *world, struct actor *actor, struct point to, d
               ALARM_ARRIVAL, 0);
     actor->course++;
     actor->zone->moving++;
+    world->restless++;
     movement_on_reindex(world, actor, 0);
     sites_note_move(world, actor);
     projectiles_notice(world, actor);

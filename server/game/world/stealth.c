@@ -34,6 +34,7 @@ void stealth_review(struct world *world, struct actor *actor) {
     actor->is_hidden = is_hidden;
     if (!is_counted(actor)) return;
     actor->zone->hidden += is_hidden ? 1 : -1;
+    world->restless += is_hidden ? 1 : -1;
     world->hidings++;
     if (actor->battle) battle_touch(world, actor->battle);
     zone_stir(world, actor->zone);

@@ -40,6 +40,7 @@ void zone_free(struct zone *zone) {
 
 void zone_stir(struct world *world, struct zone *zone) {
     zone->layout++;
+    world->layout++;
     if (!zone->volumes.count) return;
     const bool is_paced = zone->moving || world->generation > PROMPT_GENERATIONS;
     const int64_t due_ms = whole_max(world->now_ms, is_paced ? zone->reviewed_ms + SWEEP_MS : 0);
@@ -52,6 +53,7 @@ void zone_join(struct world *world, struct actor *actor) {
     actor->zone_position = zone->actors.count;
     array_push(&zone->actors, actor);
     zone->hidden += actor->is_hidden;
+    world->restless += actor->is_hidden;
     world->hidings += actor->is_hidden;
     zone->rousable += rousing_counts(actor);
     if (actor_is_character(actor)) {
@@ -72,6 +74,7 @@ void zone_quit(struct world *world, struct actor *actor) {
     last->zone_position = actor->zone_position;
     grid_remove(&zone->actor_grid, &actor->spot);
     zone->hidden -= actor->is_hidden;
+    world->restless -= actor->is_hidden;
     world->hidings += actor->is_hidden;
     zone->rousable -= rousing_counts(actor);
     if (actor_is_character(actor)) {
