@@ -17,11 +17,10 @@ static const struct subcommand serve_subcommand = {
     .name = "serve",
     .operands = "",
     .summary = "run the server",
-    .details =
-        "Runs the server. With no settings it serves the starter game on 127.0.0.1:7350 and saves "
-        "to\nquestd.db. It prints one line on stdout when it is ready, and logs to stderr. SIGTERM "
-        "and SIGINT\nsave everything and stop it; SIGHUP reloads the game, the limits and the log "
-        "level.",
+    .details = "Runs the server. With no settings it serves the starter game on 127.0.0.1:7350\n"
+               "and saves to questd.db. It prints one line on stdout when it is ready, and logs\n"
+               "to stderr. SIGTERM and SIGINT save everything and stop it. SIGHUP reloads the\n"
+               "game, the limits and the log level.",
     .options = 1U << OPTION_CONFIG | 1U << OPTION_SET,
     .own_options =
         (const struct option_spec[]){

@@ -14,6 +14,7 @@ static const struct template {
 }
 templates[] = {
 #include "tools/init/template.inc"
+
     {".vscode/questd.schema.json", NULL},
 };
 

@@ -1,8 +1,11 @@
 /* What is measured, and the target for each. docs/performance.md gives the method in full. */
 #pragma once
-#include "rig.h"
+
 #include <stddef.h>
-enum bound { BOUND_AT_MOST, BOUND_AT_LEAST, BOUND_UNDER };
+
+#include "rig.h"
+
+enum bound { BOUND_AT_MOST, BOUND_AT_LEAST, BOUND_UNDER, BOUND_NONE };
 
 struct sample {
     double questd, floor;
@@ -18,6 +21,6 @@ struct measure {
     bool has_floor, needs_disk;
 };
 
-enum { MEASURE_COUNT = 18 };
+enum { MEASURE_COUNT = 21 };
 
 extern const struct measure measures[MEASURE_COUNT];

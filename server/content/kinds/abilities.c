@@ -1,5 +1,6 @@
 /* Abilities, their parameters, and the cooldowns that they share. */
 #include "content/kinds/shapes.h"
+
 const char *const targeting_names[] = {"self", "enemy", "ally", "any", "point", "direction", NULL};
 const char *const own_param_names[] = {"range", "windup",  "recovery", "cooldown",
                                        "cost",  "charges", NULL};

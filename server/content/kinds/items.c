@@ -1,5 +1,6 @@
 /* Currencies, slots, items, and what holds them. */
 #include "content/kinds/shapes.h"
+
 const char *const binding_names[] = {"never", "equip", "pickup", NULL};
 
 static void check_currency(struct reader *reader, void *value) {

@@ -1,5 +1,6 @@
 #include "content/kinds.h"
 #include "content/kinds/shapes.h"
+
 const char *const visibility_names[] = {"public", "party", "owner", "server", NULL};
 
 const struct kind_spec kind_specs[KIND_COUNT] = {

@@ -2,6 +2,7 @@
 #include "content/formula_compile.h"
 #include "content/kinds/shapes.h"
 #include "content/path.h"
+
 enum { DECIMALS_MAX = 9 };
 
 const char *const variable_scope_names[] = {"actor", "character", "account", "zone", "world", NULL};

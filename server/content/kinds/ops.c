@@ -1,7 +1,9 @@
 /* A game's own ops. Each gets an op_spec, so that its requests are read like any other. */
 #include "base/number.h"
 #include "content/kinds/shapes.h"
+
 #include <float.h>
+
 _Static_assert(sizeof(struct op_call) <= OP_ARGUMENT_BYTES_MAX, "a request has room for the call");
 
 enum { SCOPE_OP = SCOPE_ACTION | USES_ARGUMENTS };

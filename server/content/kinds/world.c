@@ -1,6 +1,7 @@
 /* Factions, actors, and the game's own settings. */
 #include "content/kinds.h"
 #include "content/kinds/shapes.h"
+
 enum { CONTENT_FORMAT = 1 };
 
 static void check_faction(struct reader *reader, void *value) {

@@ -90,12 +90,17 @@ static bool owns(const struct actor *character, const struct item_def *def) {
     return false;
 }
 
+int64_t aspects_count_kept(const struct content *content, const struct actor *actor,
+                           const struct item_def *def, int64_t count) {
+    if (!def->aspect || content->game.aspects.duplicate == DUPLICATE_KEPT || !count) return count;
+    return !owns(actor_keeper(actor), def);
+}
+
 int64_t aspects_convert_duplicates(struct world *world, struct actor *actor,
                                    const struct item_def *def, int64_t count) {
     const struct aspects_def *rules = &world->content->game.aspects;
-    if (!def->aspect || rules->duplicate == DUPLICATE_KEPT || !count) return count;
     struct actor *character = actor_keeper(actor);
-    const int64_t duplicates = count - !owns(character, def);
+    const int64_t duplicates = count - aspects_count_kept(world->content, actor, def, count);
     if (!duplicates || actor->is_trial) return count - duplicates;
     struct scene scene = scene_of(world, character);
     scene.item.level = 1;
@@ -116,9 +121,8 @@ struct upgrade_arguments {
     const struct item_def *aspect;
 };
 
-static bool check_upgrade(const struct scene *scene, const struct item_def *def,
-                          struct error *error) {
-    const struct actor *actor = scene->roles[ROLE_HOLDER].actor;
+static bool check_upgrade(const struct scene *scene, const struct actor *actor,
+                          const struct item_def *def, struct error *error) {
     const struct mastery mastery = aspects_mastery(actor, def);
     const char *id = def->is.id;
     if (!def->aspect)
@@ -151,7 +155,7 @@ static bool handle_upgrade(const struct command *command, const void *given) {
     struct world *world = command->world;
     struct actor *actor = command->actor;
     const struct scene scene = scene_of(world, actor);
-    if (!check_upgrade(&scene, def, command->error)) return false;
+    if (!check_upgrade(&scene, actor, def, command->error)) return false;
 
     const struct mastery before = aspects_mastery(actor, def);
     const struct aspect_tier *next = &def->tiers.at[before.tier + 1];

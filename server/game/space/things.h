@@ -44,7 +44,7 @@ void thing_add(struct world *world, struct thing *thing, enum thing_kind kind,
 /* The part of that for one that has its id, kind, zone and owner. */
 void thing_list(struct world *world, struct thing *thing, struct point at);
 void thing_move(struct thing *thing, struct point at);
-void thing_touch(struct thing *thing);
+void thing_touch(struct world *world, struct thing *thing);
 void thing_remove(struct world *world, struct thing *thing);
 /* Replaces `found` with all that reach within `radius` of the point, and perhaps others. */
 void things_search(const struct zone *zone, struct point centre, double radius,
