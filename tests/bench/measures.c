@@ -1,4 +1,5 @@
 #include "measures.h"
+
 #include "bags.h"
 #include "barrage.h"
 #include "battles.h"
