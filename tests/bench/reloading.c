@@ -27,6 +27,8 @@ static void form_groups(struct load *load) {
         load_ask(load, &load->bots[i], members);
     }
     load_settle(load, NULL, NULL);
+    for (uint32_t i = 0; i < load->count; i++) load_ask(load, &load->bots[i], "\"op\":\"ping\"");
+    load_settle(load, NULL, NULL);
     players_expect_in_view(load, GROUP - 1);
 }
 
