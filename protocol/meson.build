@@ -3,6 +3,7 @@ protocol_library = static_library(
   'protocol',
   files(
     'battle_state.c',
+    'close_codes.c',
     'describe.c',
     'event.c',
     'explain.c',

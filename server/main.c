@@ -22,8 +22,9 @@ static const struct subcommand serve_subcommand = {
 
 int main(int count, char **arguments) {
     static const struct subcommand *const subcommands[] = {
-        &serve_subcommand, &check_subcommand, &catalog_subcommand, &test_subcommand,
-        &eval_subcommand,  &ctl_subcommand,   &db_subcommand,      NULL};
+        &serve_subcommand, &check_subcommand, &catalog_subcommand,
+        &test_subcommand,  &eval_subcommand,  &ctl_subcommand,
+        &db_subcommand,    &types_subcommand, NULL};
     if (sodium_init() < 0) {
         log_error("cannot start libsodium");
         return EXIT_AT_FAULT;

@@ -41,7 +41,7 @@ struct subcommand {
 extern const struct subcommand check_subcommand, eval_subcommand, test_subcommand, ctl_subcommand,
     db_subcommand;
 
-extern const struct subcommand catalog_subcommand;
+extern const struct subcommand catalog_subcommand, types_subcommand;
 
 /* `subcommands` ends with NULL. Returns the exit status. */
 int cli_run(const struct subcommand *const *subcommands, int count, char **arguments);

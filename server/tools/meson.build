@@ -13,6 +13,11 @@ tools_library = static_library(
     'scenario/steps.c',
     'scenario/words.c',
     'test.c',
+    'types.c',
+    'types/csharp.c',
+    'types/gdscript.c',
+    'types/source.c',
+    'types/typescript.c',
   ),
   include_directories: includes,
   dependencies: tools_needs,
@@ -28,5 +33,5 @@ write_reference = executable(
     'reference/main.c',
     'reference/protocol_page.c',
   ),
-  dependencies: net,
+  dependencies: tools,
 )

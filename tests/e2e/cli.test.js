@@ -6,7 +6,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { DRILL, questd, scratch, writeGame } = require('./support/server');
 
-const COMMANDS = ['serve', 'check', 'catalog', 'test', 'eval', 'ctl', 'db'];
+const COMMANDS = ['serve', 'check', 'catalog', 'test', 'eval', 'ctl', 'db', 'types'];
 const lines = (...texts) => texts.join('\n') + '\n';
 
 /** Runs a command that must end with `status`. */

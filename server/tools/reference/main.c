@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "tools/reference/reference.h"
+#include "tools/types/types.h"
 
 enum { PAGE_BYTES_MAX = 1 << 20 };
 
@@ -14,6 +15,10 @@ static const struct {
     {"docs/reference/protocol.md", reference_of_protocol},
     {"docs/reference/config.md", reference_of_config},
     {"config/questd.conf", sample_config},
+    {"protocol/clients/js/src/protocol.js", javascript_of_protocol},
+    {"protocol/clients/js/src/protocol.d.ts", typescript_of_protocol},
+    {"protocol/clients/csharp/Runtime/Protocol.g.cs", csharp_of_protocol},
+    {"protocol/clients/godot/addons/questd/protocol.gd", gdscript_of_protocol},
 };
 
 static bool is_current(const char *path, const char *text) {

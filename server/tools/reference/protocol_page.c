@@ -1,5 +1,6 @@
 #include "net/admin.h"
 #include "net/dispatch.h"
+#include "protocol/close_codes.h"
 #include "protocol/patch.h"
 #include "protocol/queries.h"
 #include "protocol/things.h"
@@ -45,6 +46,11 @@ static void add_codes(struct buffer *out) {
     for (enum error_code code = 0; code < ERROR_CODE_COUNT; code++)
         buffer_format(out, "| `%s` | %u | %s |\n", error_specs[code].name,
                       error_specs[code].http_status, error_specs[code].doc);
+    buffer_add_text(out,
+                    "\n## Close codes\n\n| code | reconnect | meaning |\n| --- | --- | --- |\n");
+    for (const struct close_spec *spec = close_specs; spec->code; spec++)
+        buffer_format(out, "| %u | %s | %s |\n", spec->code, spec->is_final ? "no" : "yes",
+                      spec->doc);
 }
 
 void reference_of_protocol(struct buffer *out) {

@@ -319,7 +319,7 @@ export class Client {
    * @param {QuestdError} error
    */
   #turnedAway(op, error) {
-    if (isPassing(error) || error.code === 'disconnected') return this.#lost(CLOSE_ABNORMAL);
+    if (isPassing(error) || error.code === 'disconnected' || error.code === 'redirect') return this.#lost(CLOSE_ABNORMAL);
     if (op === 'auth.resume') this.session = this.account = null;
     if (op !== 'hello') this.#leaveWorld();
     this.#finish(error);
@@ -336,7 +336,9 @@ export class Client {
   }
 
   #resync() {
-    if (this.status !== 'online') return this.#lost(CLOSE_ABNORMAL);
+    // Whether it got in cannot be known.
+    if (this.status !== 'online' || this.#sent.some(call => call.op === 'character.enter'))
+      return this.#lost(CLOSE_ABNORMAL);
     this.#stale = this.actor !== null;
     // Any reply shows which earlier ones were lost.
     this.#ask(this.#stale ? 'resync' : 'ping', {}, error => {

@@ -1,3 +1,68 @@
+// Generated from the server's tables by `./dev docs`. Do not edit.
+
 export const PROTOCOL_VERSION = 1;
-export const KEYED_OPS = new Set(['character.create', 'equip', 'unequip', 'item.use', 'item.destroy', 'item.claim', 'item.move', 'item.split', 'item.drop', 'item.pick_up', 'shop.buy', 'shop.sell', 'shop.buy_back', 'craft', 'trade.open', 'trade.offer', 'trade.accept', 'allocate', 'cast', 'move', 'use', 'talk', 'dialogue.choose', 'quest.accept', 'quest.turn_in', 'quest.abandon', 'chat.block', 'chat.unblock', 'skill.learn', 'respec', 'aspect.upgrade', 'roster.swap', 'roster.activate', 'roster.bench', 'roster.release', 'run.start', 'run.next', 'run.abandon', 'battle.challenge', 'battle.end_turn', 'battle.pass', 'battle.undo', 'battle.flee', 'battle.concede', 'battle.auto']);
-export const FINAL_CLOSE_CODES = new Set([4001, 4002, 4003]);
+
+export const KEYED_OPS = new Set([
+  'character.create',
+  'equip',
+  'unequip',
+  'item.use',
+  'item.destroy',
+  'item.claim',
+  'item.move',
+  'item.split',
+  'item.drop',
+  'item.pick_up',
+  'shop.buy',
+  'shop.sell',
+  'shop.buy_back',
+  'craft',
+  'trade.open',
+  'trade.offer',
+  'trade.accept',
+  'allocate',
+  'cast',
+  'move',
+  'use',
+  'talk',
+  'dialogue.choose',
+  'quest.accept',
+  'quest.turn_in',
+  'quest.abandon',
+  'chat.block',
+  'chat.unblock',
+  'skill.learn',
+  'respec',
+  'aspect.upgrade',
+  'roster.swap',
+  'roster.activate',
+  'roster.bench',
+  'roster.release',
+  'run.start',
+  'run.next',
+  'run.abandon',
+  'battle.challenge',
+  'battle.end_turn',
+  'battle.pass',
+  'battle.undo',
+  'battle.flee',
+  'battle.concede',
+  'battle.auto',
+]);
+
+export const CLOSE_CODES = Object.freeze({
+  not_utf8: 1007,
+  too_big: 1009,
+  restarting: 1012,
+  try_later: 1013,
+  entered_elsewhere: 4001,
+  kicked: 4002,
+  too_old: 4003,
+  redirected: 4004,
+});
+
+export const FINAL_CLOSE_CODES = new Set([
+  4001,
+  4002,
+  4003,
+]);
