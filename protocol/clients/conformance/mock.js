@@ -51,7 +51,8 @@ class Mock extends Endpoint {
     if (request.url !== '/catalog') return response.writeHead(404).end();
     this.fetches++;
     const body = JSON.stringify(this.catalog);
-    const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body), etag: `"${this.catalog.hash}"` };
+    const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body), etag: `"${this.catalog.hash}"`,
+      'access-control-allow-origin': '*' };
     return response.writeHead(200, headers).end(body);
   }
 }
