@@ -13,6 +13,8 @@ struct address {
 
 enum clock_kind { CLOCK_REAL, CLOCK_MANUAL };
 
+enum switch_position { SWITCH_ON, SWITCH_OFF };
+
 struct seed {
     bool given;
     uint64_t value;
@@ -23,6 +25,7 @@ struct live_config {
     int64_t requests_per_second, connections_per_address, logins_per_minute, connections,
         characters_per_account, session_days, ledger_days;
     enum log_level log_level;
+    enum switch_position playground;
 };
 
 /* A text or a path that is not set is NULL. */

@@ -11,6 +11,9 @@ const struct setting settings[] = {
     {"server.clock", SETTING_CHOICE, AT(clock), "real",
      .choices = (const char *const[]){"real", "manual", NULL},
      .doc = "With manual, game time moves only by the admin op advance. That is for tests."},
+    {"server.playground", SETTING_CHOICE, AT(live.playground), "on",
+     .choices = (const char *const[]){"on", "off", NULL},
+     .doc = "Whether the game port serves the playground, a client for browsers, at GET /."},
     {"admin.listen", SETTING_ADDRESS, AT(admin_listen), "127.0.0.1:7351",
      .doc = "Where the admin API listens. It is plain HTTP: keep it on loopback or a private "
             "network."},

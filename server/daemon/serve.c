@@ -68,6 +68,14 @@ static bool open_realm(struct server *server, const struct content *content, str
     return realm_open(&server->hub.realm, &options, error);
 }
 
+/* A browser cannot open the address that stands for every interface. */
+static void announce_playground(const char *address) {
+    const char *port = strrchr(address, ':');
+    const bool is_everywhere = strstr(address, "0.0.0.0:") == address || strstr(address, "[::]:");
+    log_info("to play, open http://%s%s/ in a browser", is_everywhere ? "localhost" : "",
+             is_everywhere ? port : address);
+}
+
 static bool run(struct server *server, const struct content *content, struct store *store,
                 struct error *error) {
     const char *token = config_admin_token(&server->config, true, error);
@@ -80,6 +88,8 @@ static bool run(struct server *server, const struct content *content, struct sto
                          open_realm(server, content, store, error);
     if (started) {
         hub_start(&server->hub);
+        if (server->config.live.playground == SWITCH_ON)
+            announce_playground(server->listeners.game.address);
         printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
                server->listeners.admin.address);
         fflush(stdout);

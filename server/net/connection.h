@@ -2,7 +2,7 @@
  * gate. */
 #pragma once
 
-#include "net/catalog_http.h"
+#include "net/downloads.h"
 #include "net/hub.h"
 
 enum { QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };

@@ -1,3 +1,9 @@
+playground_files = custom_target(
+  output: 'playground_files.c',
+  depfile: 'playground_files.d',
+  command: [find_program('embed_playground.py'), meson.project_source_root() / 'protocol/clients', '@OUTPUT@', '@DEPFILE@'],
+)
+
 net_needs = [config, save, protocol, libuv, websockets]
 net_library = static_library(
   'net',
@@ -6,10 +12,10 @@ net_library = static_library(
     'admin.c',
     'admin_http.c',
     'auth_ops.c',
-    'catalog_http.c',
     'character_ops.c',
     'connection.c',
     'dispatch.c',
+    'downloads.c',
     'hub.c',
     'ledger_ops.c',
     'listeners.c',
@@ -19,6 +25,7 @@ net_library = static_library(
     'view_ops.c',
     'websocket.c',
   ),
+  playground_files,
   include_directories: includes,
   dependencies: net_needs,
 )

@@ -80,9 +80,9 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         if (connection && connection->hub) connection_closed(connection);
         return 0;
     case LWS_CALLBACK_HTTP:
-        return connection ? catalog_http_start(socket, &connection->download, in) : -1;
+        return connection ? download_start(socket, &connection->download, in) : -1;
     case LWS_CALLBACK_HTTP_WRITEABLE:
-        return connection ? catalog_http_continue(socket, &connection->download) : -1;
+        return connection ? download_continue(socket, &connection->download) : -1;
     default: return 0;
     }
 }

@@ -1,4 +1,4 @@
-#include "net/catalog_http.h"
+#include "net/downloads.h"
 
 #include <libwebsockets.h>
 
@@ -35,18 +35,40 @@ static bool send_wire(struct lws *socket, const struct buffer *wire, enum lws_wr
            0;
 }
 
-int catalog_http_start(struct lws *socket, struct download *download, const char *path) {
-    if (!text_equal(path, "/catalog")) {
+static const char catalog_headers[] = "Access-Control-Allow-Origin: *\r\n"
+                                      "Access-Control-Expose-Headers: ETag\r\n";
+
+/* Trusted types make the browser refuse to parse any text as markup. Any websocket is allowed,
+ * since a redirect names another node. */
+static const char playground_headers[] =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n"
+    "X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n";
+
+static const struct playground_file *find_file(const struct hub *hub, const char *path) {
+    if (hub->config->live.playground == SWITCH_OFF) return NULL;
+    for (const struct playground_file *file = playground_files; file->path; file++) {
+        if (text_equal(file->path, path)) return file;
+    }
+    return NULL;
+}
+
+int download_start(struct lws *socket, struct download *download, const char *path) {
+    const struct playground_file *file = find_file(hub_of(socket), path);
+    if (!file && !text_equal(path, "/catalog")) {
         lws_return_http_status(
             socket, HTTP_STATUS_NOT_FOUND,
             "This is a questd game port. Connect with a websocket, or GET /catalog.");
         return -1;
     }
     const struct catalog *catalog = hub_catalog(hub_of(socket));
+    const char *hash = file ? file->hash : catalog->hash;
+    const size_t length = file ? file->length : catalog->json.length;
     const bool is_get = has_header(socket, WSI_TOKEN_GET_URI);
     const bool is_read = is_get || has_header(socket, WSI_TOKEN_HEAD_URI);
     struct buffer *head = start_wire(hub_of(socket));
-    *download = (struct download){0};
+    *download = (struct download){.file = file};
     memcpy(download->hash, catalog->hash, sizeof download->hash);
     if (has_header(socket, WSI_TOKEN_OPTIONS_URI)) {
         buffer_add_text(head, "HTTP/1.1 204 No Content\r\n"
@@ -56,31 +78,29 @@ int catalog_http_start(struct lws *socket, struct download *download, const char
     } else if (!is_read) {
         buffer_add_text(head, "HTTP/1.1 405 Method Not Allowed\r\n"
                               "Allow: GET, HEAD, OPTIONS\r\nContent-Length: 0\r\n");
-    } else if (has_copy(socket, catalog->hash)) {
+    } else if (has_copy(socket, hash)) {
         buffer_add_text(head, "HTTP/1.1 304 Not Modified\r\n");
     } else {
-        buffer_format(
-            head, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %zu\r\n",
-            catalog->json.length);
-        download->length = is_get ? catalog->json.length : 0;
+        buffer_format(head, "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nContent-Length: %zu\r\n",
+                      file ? file->type : "application/json", length);
+        download->length = is_get ? length : 0;
     }
-    buffer_format(head,
-                  "ETag: \"%s\"\r\nCache-Control: no-cache\r\nAccess-Control-Allow-Origin: *\r\n"
-                  "Access-Control-Expose-Headers: ETag\r\nConnection: close\r\n\r\n",
-                  catalog->hash);
+    buffer_format(head, "ETag: \"%s\"\r\nCache-Control: no-cache\r\n%sConnection: close\r\n\r\n",
+                  hash, file ? playground_headers : catalog_headers);
     /* The library would read the body of any other method for ever. */
     return send_wire(socket, head, LWS_WRITE_HTTP_HEADERS) && is_read ? 0 : -1;
 }
 
-/* In pieces, so that a slow reader holds no copy. One that a reload overtakes is cut short of its
- * Content-Length. */
-int catalog_http_continue(struct lws *socket, struct download *download) {
+/* In pieces, so that a slow reader holds no copy. A catalogue that a reload overtakes is cut short
+ * of its Content-Length. */
+int download_continue(struct lws *socket, struct download *download) {
     const struct catalog *catalog = hub_catalog(hub_of(socket));
     const size_t left = download->length - download->sent;
-    if (!left || !text_equal(download->hash, catalog->hash)) return -1;
+    if (!left || (!download->file && !text_equal(download->hash, catalog->hash))) return -1;
+    const char *bytes = download->file ? download->file->bytes : catalog->json.bytes;
     const size_t length = left < PIECE_BYTES ? left : PIECE_BYTES;
     struct buffer *piece = start_wire(hub_of(socket));
-    buffer_add(piece, catalog->json.bytes + download->sent, length);
+    buffer_add(piece, bytes + download->sent, length);
     download->sent += length;
     return send_wire(socket, piece, LWS_WRITE_HTTP) ? 0 : -1;
 }
