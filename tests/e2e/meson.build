@@ -60,3 +60,7 @@ foreach topic : [
     timeout: 600,
   )
 endforeach
+
+foreach topic : ['any_engine', 'js_conformance', 'js_package', 'js_sdk']
+  test(topic, node, args: files(topic + '.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 600)
+endforeach

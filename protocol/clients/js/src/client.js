@@ -132,8 +132,8 @@ export class Client {
    * sent again after a lost connection, and runs once. Each op that takes a key gets one, but for `move` and `cast`.
    * @template {keyof Ops<Game> | keyof Game['ops']} Op
    * @param {Op} op
-   * @param {import('./state-types.js').Arguments<(Ops<Game> & Game['ops'])[Op]['fields'], RequestOptions>} rest
-   * @returns {Promise<(Ops<Game> & Game['ops'])[Op]['result']>}
+   * @param {import('./request-types.js').Arguments<Game, Op, RequestOptions>} rest
+   * @returns {Promise<import('./request-types.js').Result<Game, Op>>}
    */
   request(op, ...rest) {
     const [fields = {}, options = {}] = /** @type {[Tree?, RequestOptions?]} */ (rest);
@@ -363,6 +363,7 @@ export class Client {
     if (reset) this.#stale = false;
     if (!this.#stale) this.#apply(patches, reset);
     for (const event of events) {
+      if (event.ev === 'reloaded') this.#noteCatalog(event.catalog);
       this.#notices.emit('event', event);
       this.#events.emit(event.ev, event);
     }
@@ -387,9 +388,7 @@ export class Client {
    */
   #remember({ op, fields }, result) {
     if (op === 'hello') {
-      const before = this.#catalogHash;
-      this.#catalogHash = result.catalog;
-      if (before && before !== result.catalog) this.#notices.emit('catalog', result.catalog);
+      this.#noteCatalog(result.catalog);
     } else if (op.startsWith('auth.') && result.session) {
       this.account = result.account;
       this.session = result.session;
@@ -404,6 +403,13 @@ export class Client {
     } else if (op === 'unsubscribe') {
       this.#subscriptions.delete(String(fields.actor));
     }
+  }
+
+  /** @param {string} hash */
+  #noteCatalog(hash) {
+    const before = this.#catalogHash;
+    this.#catalogHash = hash;
+    if (before && before !== hash) this.#notices.emit('catalog', hash);
   }
 
   #leaveWorld() {

@@ -72,8 +72,3 @@ export interface State<Game extends AnyGame = AnyGame> extends Open {
   invitations?: Id[];
   projectiles?: Record<string, Projectile<Game>>;
 }
-
-/** What follows an op's name in a request: its fields may be left out if none is required. */
-export type Arguments<Fields, Options> = {} extends Fields
-  ? [fields?: Fields, options?: Options]
-  : [fields: Fields, options?: Options];
