@@ -4,16 +4,9 @@
 
 #include "net/downloads.h"
 #include "net/hub.h"
+#include "protocol/close_codes.h"
 
 enum { QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };
-
-enum close_code {
-    CLOSE_NOT_UTF8 = 1007,
-    CLOSE_TOO_BIG = 1009,
-    CLOSE_RESTARTING = 1012,
-    CLOSE_TRY_LATER = 1013,
-    CLOSE_ENTERED_ELSEWHERE = 4001,
-};
 
 struct connection {
     struct outlet outlet; /* first, so that an outlet is its connection */
