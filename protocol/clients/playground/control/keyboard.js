@@ -35,8 +35,8 @@ function release() {
 
 function back() {
   if (chosen.aiming) choose({ aiming: '' });
-  else if (game.state.dialogue || chosen.counter || chosen.shop) closeCounter();
   else if (chosen.window) choose({ window: '' });
+  else if (game.state.dialogue || chosen.counter || chosen.shop) closeCounter();
   else if (chosen.target) {
     choose({ target: '' });
     dropErrand();

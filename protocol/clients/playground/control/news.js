@@ -117,7 +117,6 @@ export function notice(changes, isArrival) {
     if (taker) announce(`${nameOf('quests', id)}: return to ${nameOf('actors', taker)}`);
     if (root === 'actors' && id === game.self && field === 'zone') noticeZone();
     if (root === 'actors' && id === game.self && field === 'motion' && previous?.forced && !value) steerAgain();
-    if (root === 'dialogue' && game.state.dialogue?.shop) choose({ shop: game.state.dialogue.shop, counter: game.state.dialogue.with });
     if (root === 'battle' && (!id || id === 'turn')) choose({ aiming: '', unit: game.state.battle ? doerId() : chosen.unit });
   }
 }

@@ -129,7 +129,7 @@ export function interact(id) {
     const isUsable = def('actors', who.def).use;
     approach(placeOf(id), game.catalog.game.talk_range, async () => {
       await request(isUsable ? 'use' : 'talk', { actor: id });
-      if (!isUsable || servicesOf(id).any) choose({ counter: id, shop: '' });
+      choose({ counter: !game.state.dialogue && (!isUsable || servicesOf(id).any) ? id : '', shop: '' });
       if (servicesOf(id).stash) choose({ window: 'character' });
     });
   }

@@ -39,6 +39,7 @@ export function isProp(id) {
   const who = actor(id) ?? {};
   const kind = def('actors', who.def);
   const isInvolved = game.state.battle || who.master || kind.playable || kind.dialogue || kind.faction;
+  if (kind.meta?.figure) return kind.meta.figure === 'thing';
   if (!kind.faction && !kind.playable && glyphOf('actors', who.def) === 'flame') return !game.state.battle;
   return Boolean(kind.use) || !(isInvolved || all('quests').some(([, quest]) => quest.giver === who.def));
 }

@@ -25,7 +25,7 @@ export const chosen = {
   window: '',
   /** The actor whose shop, recipes or stash are open. */
   counter: '',
-  /** A shop that a dialogue or the menu opened. */
+  /** A shop that the menu opened. */
   shop: '',
   item: '',
 };

@@ -27,7 +27,7 @@ function choicesFor(id, item) {
   const isInBag = item.place === 'bag';
   return /** @type {[string, () => unknown][]} */ ([
     isInBag && game.state.trade && ['Offer', () => offerInTrade(id)],
-    isInBag && servicesOf(chosen.counter).stash && ['Store', send('item.move', { to: 'stash' })],
+    isInBag && servicesOf(game.state.dialogue?.with ?? chosen.counter).stash && ['Store', send('item.move', { to: 'stash' })],
     kind.slot && ['Equip', send('equip', asUnit())],
     kind.on_use && ['Use', send('item.use', asUnit())],
     ['Select', () => choose({ item: id })],

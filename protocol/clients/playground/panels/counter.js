@@ -20,7 +20,6 @@ const SLACK = 1;
 
 /** The dialogue that was last left, so that it is left only once. @type {Data | undefined} */
 let leaving;
-let wasTalking = false;
 
 export function closeCounter() {
   if (game.state.dialogue && leaving !== game.state.dialogue) act('dialogue.leave').then(() => (leaving = undefined));
@@ -43,10 +42,11 @@ function business(id) {
   const kind = actor(id)?.def;
   const isSilent = kind && !def('actors', kind).dialogue;
   const { shops, recipes, stash } = servicesOf(id);
+  const shop = game.state.dialogue?.shop ?? chosen.shop;
   return [
     ...(isSilent ? [...readyFor(kind).map(turnInCard), ...offeredBy(kind).map(acceptCard)] : []),
-    ...(chosen.shop ? [chosen.shop] : isSilent ? shops : []).map(shopList),
-    recipes.length > 0 && (isSilent || chosen.shop) && [heading('Recipes'), recipes.map(recipeRow)],
+    ...(shop ? [shop] : isSilent ? shops : []).map(shopList),
+    recipes.length > 0 && [heading('Recipes'), recipes.map(recipeRow)],
     stash && [heading('Stash'), container('stash')],
   ].filter(Boolean);
 }
@@ -56,12 +56,9 @@ export function counterPanel() {
   if (trade) return tradeWindow(trade);
   const id = dialogue?.with ?? chosen.counter;
   const other = actor(id);
-  const hasEnded = wasTalking && !dialogue && !chosen.shop;
-  wasTalking = Boolean(dialogue);
   if (!id && !dialogue && !chosen.shop) return false;
-  if (hasEnded || (id && (!other || distance(positionOf(other), positionOf(me())) > game.catalog.game.talk_range + SLACK))) return closeCounter();
+  if (id && (!other || distance(positionOf(other), positionOf(me())) > game.catalog.game.talk_range + SLACK)) return closeCounter();
   const offers = business(id);
-  if (!dialogue && !offers.length && def('actors', other?.def).dialogue) return closeCounter();
   const body = dialogue || offers.length ? [dialogue && speech(dialogue), offers] : hint(def('actors', other?.def).description ?? 'Nothing more for now.');
   return windowFrame(other ? actorName(id) : nameOf('shops', chosen.shop), closeCounter, body, 'counter');
 }

@@ -9,7 +9,7 @@ const line = (keys, text) => h('div.keys', {}, h('span', {}, keys.split(' ').map
 export const helpWindow = () => [
   all('quests').length > 0 && h('p', {}, 'Anyone with a ', h('b.gold', {}, '!'), ' has a quest for you.'),
   all('runs').length > 0 && h('p', {}, 'Open ', h('b.gold', {}, 'Runs'), ' to set out.'),
-  line('Click', 'Walk, attack, talk or pick up'),
+  line('Click', 'Walk, fight, talk, loot'),
   line('W A S D', 'Walk'),
   line('1 … 0', 'Use the hotbar'),
   line('Tab', 'Target the next enemy'),

@@ -46,6 +46,7 @@ client.on('frame', ({ direction: way, text }) => {
   } catch {
     return;
   }
+  if (way === 'out') frame = { id: frame.id, op: frame.op, ...frame };
   if (way === 'out') awaited.set(frame.id, { op: frame.op, isLookUp: LOOK_UPS.includes(frame.op) && !isByHand });
   const { op = '', isLookUp = false } = awaited.get(frame.id) ?? {};
   if (way === 'in') awaited.delete(frame.id);

@@ -9,7 +9,8 @@ const BOARD_TILE_PIXELS_MAX = 84;
 /** What the panels above and below a battle's board take. */
 const BOARD_MARGIN = [60, 270];
 
-export const camera = { x: 0, y: 0, scale: TILE_PIXELS, zoom: 1, width: 1, height: 1 };
+/** `covered` is how many pixels windows take at the left and at the right. */
+export const camera = { x: 0, y: 0, scale: TILE_PIXELS, zoom: 1, width: 1, height: 1, covered: [0, 0] };
 
 /** @param {number} to */
 export function zoom(to) {
@@ -22,10 +23,16 @@ function keepInside(at, length, pixels) {
   return length < 2 * half ? length / 2 : Math.max(half, Math.min(length - half, at));
 }
 
+/** Moves the view so that no window hides `subject`, if there is room. @param {number} at @param {number} subject */
+function keepUncovered(at, subject) {
+  const [left, right] = camera.covered.map((pixels) => (camera.width / 2 - pixels) / camera.scale - EDGE_TILES);
+  return left + right < 0 ? at : Math.max(subject - right, Math.min(subject + left, at));
+}
+
 /** Glides after a point, and jumps if it is far. @param {Point} point @param {Point} size of the zone @param {number} ms since the last frame */
 export function follow(point, size, ms) {
   camera.scale = Math.round(TILE_PIXELS * camera.zoom);
-  const [x, y] = [keepInside(point[0], size[0], camera.width), keepInside(point[1], size[1], camera.height)];
+  const [x, y] = [keepUncovered(keepInside(point[0], size[0], camera.width), point[0]), keepInside(point[1], size[1], camera.height)];
   const pull = Math.hypot(x - camera.x, y - camera.y) > 12 ? 1 : 1 - Math.exp(-ms / 110);
   camera.x += (x - camera.x) * pull;
   camera.y += (y - camera.y) * pull;

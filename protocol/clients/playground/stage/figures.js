@@ -14,6 +14,7 @@ const STEP_MS = 110;
 const LUNGE_MS = 200;
 const FLINCH_MS = 130;
 const SPEECH_MS = 5000;
+const PEOPLE = /robber|raider|bandit|slinger|archer|skeleton|risen|king|tyrant|knight|guard|ironclad|hexer|mage|scarecrow|dummy/;
 const HELD = ['sword', 'axe', 'bow', 'staff', 'shield'];
 
 /** By the actor's own object, so that each goes when the actor does. @type {WeakMap<Data, Data>} */
@@ -41,7 +42,7 @@ export const speak = (id, text) => pose(id, { text, spoke: performance.now() });
 export const speechOf = (who) => (performance.now() - poses.get(who)?.spoke < SPEECH_MS ? poses.get(who)?.text : undefined);
 
 /** @param {Data} who */
-export const sizeOf = (who) => Math.max(0.7, (def('actors', who.def).radius ?? 0.4) / 0.4) * (who.elite ? 1.25 : 1);
+export const sizeOf = (who) => Math.max(0.7, (def('actors', who.def).radius ?? 0.4) / 0.4) * (who.elite ? 1.25 : 1) * (game.state.battle ? 0.85 : 1);
 
 /** In a battle an actor is at the end of its walk at once, so the steps are played afterwards. @param {string} id @returns {Point} */
 export function drawnAt(id, who = actor(id) ?? {}) {
@@ -52,16 +53,16 @@ export function drawnAt(id, who = actor(id) ?? {}) {
   return [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * (steps % 1));
 }
 
-/** @param {Pen} pen @param {Data} who @param {string} color @param {Point} look @param {boolean} isHooded */
-function person(pen, who, color, [dx, dy], isHooded) {
+/** @param {Pen} pen @param {Data} who @param {string} color @param {Point} look @param {boolean} isHooded @param {boolean} isMasked */
+function person(pen, who, color, [dx, dy], isHooded, isMasked) {
   const worn = entries(who.equipment).map(([, item]) => ({ name: glyphOf('items', item.def), color: colorOf('items', item.def) }));
   const helm = worn.find(({ name }) => name === 'helm');
   paint(box(pen, -0.27, -0.46, 0.54, 0.54, [0.24, 0.24, 0.12, 0.12]), color, INK);
   paint(box(pen, -0.245, -0.13, 0.49, 0.07), shade(color, -0.4));
-  paint(oval(pen, 0, -0.63, 0.245), helm?.color ?? (isHooded ? shade(color, -0.2) : ['#6b4a32', '#d8d4cc', '#3a3038', '#b0672f'][Math.floor(hash(who.def) * 4)]), INK);
+  paint(oval(pen, 0, -0.63, 0.245), helm?.color ?? (isHooded || isMasked ? shade(color, -0.2) : ['#6b4a32', '#d8d4cc', '#3a3038', '#b0672f'][Math.floor(hash(who.def) * 4)]), INK);
   if (dy > -0.8) {
-    paint(oval(pen, dx * 0.05, -0.575, 0.175, 0.15), '#f2cfa6');
-    for (const side of [-1, 1]) paint(oval(pen, dx * 0.09 + side * 0.07, -0.585, 0.026, 0.038), INK);
+    paint(oval(pen, dx * 0.05, -0.575, 0.175, 0.15), isMasked ? '#23202b' : '#f2cfa6');
+    for (const side of [-1, 1]) paint(oval(pen, dx * 0.09 + side * 0.07, -0.585, 0.03, isMasked ? 0.026 : 0.04), isMasked ? '#ffd76a' : INK);
   }
   for (const item of worn.filter(({ name }) => HELD.includes(name)).slice(0, 2)) {
     pen.save();
@@ -88,11 +89,18 @@ function creature(pen, who, color, [dx, dy], isAngry) {
   }
 }
 
+/** @param {string} id @param {Data} who */
+function isCreature(id, who) {
+  const { meta, playable, dialogue } = def('actors', who.def);
+  if (meta?.figure) return meta.figure === 'creature';
+  if (playable || dialogue || PEOPLE.test(who.def)) return false;
+  return isEnemy(id) || (Boolean(who.master) && !game.catalog.game.roster);
+}
+
 /** The pen is in tiles. @param {Pen} pen @param {string} id @param {Data} who @param {Point} at */
 export function drawFigure(pen, id, who, at) {
   const now = performance.now();
   const { hurt, lunged, target } = poses.get(who) ?? {};
-  const kind = def('actors', who.def);
   const color = now - hurt < FLINCH_MS ? '#ffffff' : colorOf('actors', who.def);
   let look = who.facing ? [Math.cos(who.facing), Math.sin(who.facing)] : [0.3, 0.5];
   pen.save();
@@ -117,7 +125,7 @@ export function drawFigure(pen, id, who, at) {
     pen.scale(1, 1 + 0.02 * Math.sin(now / 420 + hash(id) * 6));
   }
   if (isProp(id)) glyph(pen, glyphOf('actors', who.def), [0, -0.36], 1, INK, color);
-  else if ((isEnemy(id) && !kind.playable) || (who.master && !game.state.roster)) creature(pen, who, color, look, isEnemy(id));
-  else person(pen, who, color, look, isPlayer(id) || Boolean(who.master));
+  else if (isCreature(id, who)) creature(pen, who, color, look, isEnemy(id));
+  else person(pen, who, color, look, isPlayer(id) || Boolean(who.master), isEnemy(id));
   pen.restore();
 }

@@ -23,7 +23,7 @@ export const standingColor = (id) => (isEnemy(id) ? '#ff8f85' : isMine(id) ? '#f
 export function drawPlate(pen, id, who, at, isPointedAt) {
   if (who.dead) return;
   const { battle } = game.state;
-  const [x, top] = toScreen([at[0], at[1] - (battle ? 0.72 : 0.95) * sizeOf(who)]);
+  const [x, top] = toScreen([at[0], at[1] + (battle ? 0.22 : 0) - 0.95 * sizeOf(who)]);
   const health = isProp(id) ? undefined : healthOf(who);
   const isSingledOut = isPointedAt || id === chosen.target;
   let y = top - 3;

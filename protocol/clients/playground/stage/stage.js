@@ -17,10 +17,12 @@ import { drawGroundThings, drawProjectiles, labelThings } from './things.js';
 export const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById('map'));
 const pen = /** @type {Pen} */ (canvas.getContext('2d', { alpha: false }));
 
-new ResizeObserver(() => {
-  Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight });
+const windows = ['counter', 'window'].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+const observer = new ResizeObserver(() => {
+  Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight, covered: windows.map((each) => each.offsetWidth) });
   game.dirty = true;
-}).observe(canvas);
+});
+for (const each of [canvas, ...windows]) observer.observe(each);
 
 /** @param {import('../model/game.js').Data} place */
 function drawBackground(place) {

@@ -4,7 +4,7 @@ import { glyphOf } from '../model/glyphs.js';
 import { now, positionOf, projectileAt } from '../model/link.js';
 import { colorOf, fade, nameOf, rarityColor } from '../model/looks.js';
 import { box, glyph, INK, label, middleOf, oval, paint, polygon } from './brush.js';
-import { toScreen } from './camera.js';
+import { camera, toScreen } from './camera.js';
 
 /** @typedef {import('./brush.js').Pen} Pen */
 /** @typedef {import('../model/game.js').Data} Data */
@@ -34,7 +34,7 @@ function drawVolume(pen, volume) {
   } else {
     oval(pen, 0, 0, volume.radius ?? 0);
   }
-  paint(pen, fade(color, 0.16 + 0.1 * pulse()), fade(color, 0.8));
+  paint(pen, fade(color, bearer ? 0.07 : 0.18 + 0.1 * pulse()), fade(color, bearer ? 0.35 : 0.8), 0.04);
   pen.restore();
 }
 
@@ -67,10 +67,17 @@ export function drawProjectiles(pen) {
   }
 }
 
+/** A portal that is off to one side is pointed to from that edge. @param {Pen} pen @param {string} name @param {number[]} at in pixels */
+function signpost(pen, name, [x, y]) {
+  const arrow = x > camera.width ? '→' : x < 0 ? '←' : '';
+  const inside = (/** @type {number} */ at, /** @type {number} */ length, /** @type {number} */ margin) => Math.max(margin, Math.min(length - margin, at));
+  label(pen, `${name} ${arrow}`, [inside(x, camera.width, 70), arrow ? inside(y, camera.height, camera.height * 0.3) : y], PORTAL, 12);
+}
+
 /** The pen is in pixels. @param {Pen} pen */
 export function labelThings(pen) {
   for (const [, region] of entries(zone().regions)) {
-    if (region.to) label(pen, region.name ?? nameOf('zones', region.to.zone), toScreen(middleOf(region.points)), PORTAL, 12);
+    if (region.to) signpost(pen, region.name ?? nameOf('zones', region.to.zone), toScreen(middleOf(region.points)));
   }
   /** @type {number[][]} */
   const taken = [];
