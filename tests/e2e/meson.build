@@ -64,3 +64,8 @@ endforeach
 foreach topic : ['any_engine', 'js_conformance', 'js_package', 'js_sdk']
   test(topic, node, args: files(topic + '.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 600)
 endforeach
+
+# Sanitizers would show nothing new of the C# SDK, and dotnet is slow.
+if get_option('b_sanitize') == 'none'
+  test('csharp', node, args: files('csharp.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 900)
+endif

@@ -2,6 +2,7 @@
 // Generated from the server's tables by `./dev docs`. Do not edit.
 // </auto-generated>
 #nullable enable
+#pragma warning disable CS1591
 using System.Collections.Generic;
 
 namespace Questd
@@ -542,7 +543,7 @@ namespace Questd.Ops
     public sealed class CharacterListResult : Record
     {
         /// <summary>A list of `character`, `name` and `level`.</summary>
-        public Json Characters => ReadField<Json>("characters");
+        public JsonValue Characters => ReadField<JsonValue>("characters");
     }
 
     /// <summary>Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001.</summary>
@@ -1356,11 +1357,11 @@ namespace Questd.Ops
         /// <summary>The stat or the hit.</summary>
         public double Value => ReadField<double>("value");
         /// <summary>A list of `step`, `change` and the `value` after it; a hit's also have `parts`. The changes add up to the value.</summary>
-        public Json Steps => ReadField<Json>("steps");
+        public JsonValue Steps => ReadField<JsonValue>("steps");
         /// <summary>Stat: before modifiers, with allocated points and growth.</summary>
         public double? Base => ReadField<double?>("base");
         /// <summary>Stat: a list of `from` (`game`, `faction`, `actor`, `graph`, `item`, `affix`, `set`, `synergy`, `skill`, `battle`, `effect`, `ability` or `hidden`), `source` (its definition), `instance`, `kind`, `value`, and `outdone` if a stronger one of its group counts instead.</summary>
-        public Json? Modifiers => ReadField<Json?>("modifiers");
+        public JsonValue? Modifiers => ReadField<JsonValue?>("modifiers");
         /// <summary>Hit: who dealt it.</summary>
         public string? Source => ReadField<string?>("source");
         /// <summary>Hit: who took it.</summary>
@@ -1392,9 +1393,9 @@ namespace Questd.Ops
         /// <summary>Where it would go.</summary>
         public string Slot => ReadField<string>("slot");
         /// <summary>`{from, to}` for each stat that would change.</summary>
-        public Json Stats => ReadField<Json>("stats");
+        public JsonValue Stats => ReadField<JsonValue>("stats");
         /// <summary>A list of errors: the requirements that do not hold.</summary>
-        public Json Unmet => ReadField<Json>("unmet");
+        public JsonValue Unmet => ReadField<JsonValue>("unmet");
     }
 
     /// <summary>Gives a tooltip for one item, ability, quest or recipe, with its numbers as they are for this character. A random number is `{min, max}`; one that depends on a target is left out.</summary>
@@ -1424,17 +1425,17 @@ namespace Questd.Ops
         /// <summary>As the game wrote it.</summary>
         public string? Description => ReadField<string?>("description");
         /// <summary>A list of errors: why it cannot be equipped, used, cast or accepted now.</summary>
-        public Json Unmet => ReadField<Json>("unmet");
+        public JsonValue Unmet => ReadField<JsonValue>("unmet");
         /// <summary>Item: where it is worn.</summary>
         public string? Slot => ReadField<string?>("slot");
         /// <summary>Item: how many share a cell.</summary>
         public long? Stack => ReadField<long?>("stack");
         /// <summary>Item, or passive ability: a list, shaped as in content.</summary>
-        public Json? Modifiers => ReadField<Json?>("modifiers");
+        public JsonValue? Modifiers => ReadField<JsonValue?>("modifiers");
         /// <summary>Item: the ids of those that it grants.</summary>
-        public Json? Abilities => ReadField<Json?>("abilities");
+        public JsonValue? Abilities => ReadField<JsonValue?>("abilities");
         /// <summary>Item: a list of actions, shaped as in content.</summary>
-        public Json? OnUse => ReadField<Json?>("on_use");
+        public JsonValue? OnUse => ReadField<JsonValue?>("on_use");
         /// <summary>Item: if it does.</summary>
         public string? Binds => ReadField<string?>("binds");
         /// <summary>Item: it is a key item.</summary>
@@ -1444,35 +1445,35 @@ namespace Questd.Ops
         /// <summary>Rolled item.</summary>
         public long? Level => ReadField<long?>("level");
         /// <summary>Rolled item: a list of `def`, `name`, `kind`, `tier`, `value`, the tier's `range`, and the `modifiers` and `abilities` that this comes to.</summary>
-        public Json? Affixes => ReadField<Json?>("affixes");
+        public JsonValue? Affixes => ReadField<JsonValue?>("affixes");
         /// <summary>Item: its set's `def`, `name` and `bonuses`, each with `pieces` and perhaps `active`.</summary>
-        public Json? Set => ReadField<Json?>("set");
+        public JsonValue? Set => ReadField<JsonValue?>("set");
         /// <summary>Recipe: a count for each item; `costs` and `gives` are alike.</summary>
-        public Json? Takes => ReadField<Json?>("takes");
+        public JsonValue? Takes => ReadField<JsonValue?>("takes");
         /// <summary>Ability: what it is aimed at.</summary>
         public string? Target => ReadField<string?>("target");
         /// <summary>Ability: absent if it has none.</summary>
         public double? Range => ReadField<double?>("range");
         /// <summary>Ability.</summary>
-        public Json? WindupMs => ReadField<Json?>("windup_ms");
+        public JsonValue? WindupMs => ReadField<JsonValue?>("windup_ms");
         /// <summary>Ability.</summary>
-        public Json? RecoveryMs => ReadField<Json?>("recovery_ms");
+        public JsonValue? RecoveryMs => ReadField<JsonValue?>("recovery_ms");
         /// <summary>Ability.</summary>
-        public Json? CooldownMs => ReadField<Json?>("cooldown_ms");
+        public JsonValue? CooldownMs => ReadField<JsonValue?>("cooldown_ms");
         /// <summary>Ability: how many it holds.</summary>
         public double? Charges => ReadField<double?>("charges");
         /// <summary>Ability: if it has several.</summary>
         public double? Rank => ReadField<double?>("rank");
         /// <summary>Ability: a number for each.</summary>
-        public Json? Params => ReadField<Json?>("params");
+        public JsonValue? Params => ReadField<JsonValue?>("params");
         /// <summary>Ability: a number for each pool.</summary>
-        public Json? Cost => ReadField<Json?>("cost");
+        public JsonValue? Cost => ReadField<JsonValue?>("cost");
         /// <summary>Ability: shaped as in content.</summary>
-        public Json? Channel => ReadField<Json?>("channel");
+        public JsonValue? Channel => ReadField<JsonValue?>("channel");
         /// <summary>Ability: the effect that it switches.</summary>
         public string? Toggle => ReadField<string?>("toggle");
         /// <summary>Ability: a list of actions. Damage is as dealt, before the target's defences. A `launch` or a `place` also has the lists of what it makes.</summary>
-        public Json? Actions => ReadField<Json?>("actions");
+        public JsonValue? Actions => ReadField<JsonValue?>("actions");
         /// <summary>Quest.</summary>
         public string? Title => ReadField<string?>("title");
         /// <summary>Quest: absent until it is accepted.</summary>
@@ -1484,9 +1485,9 @@ namespace Questd.Ops
         /// <summary>Quest: an actor's definition.</summary>
         public string? TurnIn => ReadField<string?>("turn_in");
         /// <summary>Quest: shaped as in content, each with its `progress`.</summary>
-        public Json? Objectives => ReadField<Json?>("objectives");
+        public JsonValue? Objectives => ReadField<JsonValue?>("objectives");
         /// <summary>Quest: a list of actions.</summary>
-        public Json? Rewards => ReadField<Json?>("rewards");
+        public JsonValue? Rewards => ReadField<JsonValue?>("rewards");
     }
 
     /// <summary>Says what a shop sells and buys, at this character's prices.</summary>
@@ -1506,11 +1507,11 @@ namespace Questd.Ops
         /// <summary>What it pays in.</summary>
         public string Currency => ReadField<string>("currency");
         /// <summary>By id: `item`, `count`, `price`, `currency`, `unmet`, and perhaps `stock`, `rolled` and `rarity`. What can be worn has a `preview` against what is, before any roll.</summary>
-        public Json Offers => ReadField<Json>("offers");
+        public JsonValue Offers => ReadField<JsonValue>("offers");
         /// <summary>What it pays for one of each stack in the bag, by id.</summary>
-        public Json Buys => ReadField<Json>("buys");
+        public JsonValue Buys => ReadField<JsonValue>("buys");
         /// <summary>A list of the sales that can be undone, oldest first: `item`, `def`, `count`, any roll, and `price`.</summary>
-        public Json BuyBack => ReadField<Json>("buy_back");
+        public JsonValue BuyBack => ReadField<JsonValue>("buy_back");
         /// <summary>There is more than fits a frame: ask again, `from` this.</summary>
         public long? Next => ReadField<long?>("next");
     }
@@ -1528,7 +1529,7 @@ namespace Questd.Ops
     public sealed class SkillOptionsResult : Record
     {
         /// <summary>A list of their ids.</summary>
-        public Json Skills => ReadField<Json>("skills");
+        public JsonValue Skills => ReadField<JsonValue>("skills");
     }
 
     /// <summary>Says what a fighter could do now. By default, the one whose turn it is.</summary>
@@ -1546,9 +1547,9 @@ namespace Questd.Ops
         /// <summary>The fighter.</summary>
         public string Actor => ReadField<string>("actor");
         /// <summary>A list of the points that it could `move` to, nearest first.</summary>
-        public Json Cells => ReadField<Json>("cells");
+        public JsonValue Cells => ReadField<JsonValue>("cells");
         /// <summary>For each of its abilities, a list of the `targets` that `cast` would take and, if there are none, an error as `unmet`.</summary>
-        public Json Abilities => ReadField<Json>("abilities");
+        public JsonValue Abilities => ReadField<JsonValue>("abilities");
     }
 }
 
@@ -1567,7 +1568,7 @@ namespace Questd.Events
         /// <summary>The damage type of its largest part.</summary>
         public string Type => ReadField<string>("type");
         /// <summary>The amount of each type, if there are several.</summary>
-        public Json? Parts => ReadField<Json?>("parts");
+        public JsonValue? Parts => ReadField<JsonValue?>("parts");
         /// <summary>It was critical.</summary>
         public bool Crit => ReadField<bool>("crit");
         /// <summary>What shields took.</summary>
@@ -1823,7 +1824,7 @@ namespace Questd.Events
         /// <summary>Who.</summary>
         public string Actor => ReadField<string>("actor");
         /// <summary>A list of the middle of each cell, from where it stood.</summary>
-        public Json Path => ReadField<Json>("path");
+        public JsonValue Path => ReadField<JsonValue>("path");
     }
 
     /// <summary>A cast was removed from a battle's stack.</summary>
