@@ -5,6 +5,8 @@ const readline = require('node:readline');
 const { Inbox } = require('./inbox');
 
 const EXIT_GRACE_MS = 5000;
+/** The first answer may wait for a game engine to start. */
+const START_MS_MAX = 120_000;
 
 class Driver {
   #answers = new Map();
@@ -43,7 +45,8 @@ class Driver {
   }
 
   ask(command) {
-    return this.send(command).take(`the answer to ${command.do}`);
+    const patienceMs = this.#lastNumber ? undefined : START_MS_MAX;
+    return this.send(command).take(`the answer to ${command.do}`, undefined, patienceMs);
   }
 
   /** Resolves to its exit status. */

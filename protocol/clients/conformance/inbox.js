@@ -20,8 +20,8 @@ class Inbox extends EventEmitter {
   }
 
   /** Resolves to the first item that is `wanted`, and drops it and all before it. */
-  async take(what, wanted = () => true) {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+  async take(what, wanted = () => true, patienceMs = PATIENCE_MS) {
+    const signal = AbortSignal.timeout(patienceMs);
     for (;;) {
       const place = this.items.findIndex(wanted);
       if (place >= 0) return this.items.splice(0, place + 1).pop();
