@@ -5,8 +5,11 @@ namespace Questd.Tests;
 /// <summary>What a frame costs in Poll, from its text to the watchers, as the state and the patch grow.</summary>
 static class Bench
 {
-    const int Rounds = 40;
-    const int FramesPerRound = 200;
+    const int Rounds = 400;
+    /// <summary>Few, so that on a busy machine some round is not interrupted.</summary>
+    const int FramesPerRound = 10;
+    /// <summary>Patches go round these, so that each size of state gets the same ones.</summary>
+    const int BusyActors = 200;
 
     public static void Run()
     {
@@ -37,7 +40,7 @@ static class Bench
         {
             for (int i = 0; i < FramesPerRound; i++, frames++)
             {
-                var those = Enumerable.Range(frames * touched, touched).Select(actor => actor % actors);
+                var those = Enumerable.Range(frames * touched, touched).Select(actor => actor % BusyActors);
                 rig.Queue(Patch(those, $"{{'pos':[{10_000 + frames},2],'pools':{{'hp':{10_000 + frames}}}}}"));
             }
             long allocated = GC.GetAllocatedBytesForCurrentThread(), start = Stopwatch.GetTimestamp();
