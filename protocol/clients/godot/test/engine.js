@@ -77,7 +77,7 @@ async function runWeb(files, args, print) {
 /** Resolves to `{stop}`, and on the web `tab` too. `print` takes each line that the engine prints. */
 async function runScene(scene, userArgs, print, { headless = true } = {}) {
   // With --headless, the web build logs an error of its own at the first frame.
-  const [run, unseen] = hasWeb() ? [runWeb, ['--rendering-driver', 'dummy']] : [runNative, ['--headless']];
+  const [run, unseen] = hasWeb() ? [runWeb, ['--disable-render-loop']] : [runNative, ['--headless']];
   const args = [...(headless ? unseen : []), '--audio-driver', 'Dummy', '--', ...userArgs];
   return run(projectFiles(scene), args, print);
 }

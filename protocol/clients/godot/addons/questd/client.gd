@@ -34,6 +34,8 @@ const CALLS_MAX := 1024
 const REDIRECTS_MAX := 8
 ## A connection that lasted this long starts the backoff anew.
 const STEADY_MS := 5000
+## The name of both an error and an event.
+const REDIRECT := "redirect"
 const DEVICE_FILE := "device"
 
 @export var url := "ws://127.0.0.1:7350"
@@ -315,7 +317,7 @@ func _on_greeted(reply: QuestdReply, op: String) -> void:
 
 
 func _turned_away(reply: QuestdReply, op: String) -> void:
-	if reply.error.is_passing() or reply.error.code == QuestdError.DISCONNECTED:
+	if reply.error.is_passing() or reply.error.code in [QuestdError.DISCONNECTED, REDIRECT]:
 		_on_closed(Link.CLOSE_ABNORMAL)
 		return
 	if op == QuestdProtocol.OP_AUTH_RESUME:
@@ -343,7 +345,11 @@ func _on_subscribed(reply: QuestdReply, id: String) -> void:
 
 
 func _on_frame_lost() -> void:
-	if status != Status.ONLINE:
+	var entering := false
+	for pending in _sent:
+		entering = entering or pending.op == QuestdProtocol.OP_CHARACTER_ENTER
+	# Whether it got in cannot be known.
+	if entering or status != Status.ONLINE:
 		_on_closed(Link.CLOSE_ABNORMAL)
 		return
 	_stale = not actor.is_empty()
@@ -378,7 +384,7 @@ func _on_message_received(reset: bool, patches: Array, events: Array, last: Dict
 	if answered:
 		_take_reply(answered, _reply_in(last))
 	for event: Dictionary in events:
-		var is_redirect := Json.same(event.get("ev"), "redirect")
+		var is_redirect := Json.same(event.get("ev"), REDIRECT)
 		if is_redirect and _is_socket_url(event.get("url")) and link == _link:
 			_follow(event["url"])
 	_notify()
@@ -438,7 +444,7 @@ func _take_reply(pending: Call, reply: QuestdReply) -> void:
 
 func _take_refusal(pending: Call, reply: QuestdReply) -> void:
 	var error := reply.error
-	if error.code == "redirect" and pending.op == QuestdProtocol.OP_CHARACTER_ENTER:
+	if error.code == REDIRECT and pending.op == QuestdProtocol.OP_CHARACTER_ENTER:
 		if _is_socket_url(error.details.get("url")) and _redirects < REDIRECTS_MAX:
 			pending.id = 0
 			_follow(error.details["url"])
