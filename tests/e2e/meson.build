@@ -41,6 +41,7 @@ foreach topic : [
   'maps',
   'movement',
   'play',
+  'playground_files',
   'quest_changes',
   'random_battles',
   'random_economy',
@@ -72,4 +73,9 @@ endforeach
 # Sanitizers would show nothing new of the C# SDK, and dotnet is slow.
 if get_option('b_sanitize') == 'none'
   test('csharp', node, args: files('csharp.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 900)
+endif
+
+# The page is the same in every build, and a browser is slow, so the sanitized build leaves it out.
+if get_option('b_sanitize') == 'none'
+  test('playground', node, args: files('playground.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 900)
 endif

@@ -104,6 +104,24 @@ class Tab {
     await this.clickGround([x, y - 0.3], options);
   }
 
+  /** Where an enemy stands that a click would attack, once the page knows the fighter's options. */
+  foeInReach() {
+    return this.page.evaluate(async () => {
+      const { actor } = await import('/playground/model/game.js');
+      const { battleOptions } = await import('/playground/model/queries.js');
+      const { attackFor, enemiesNear } = await import('/playground/control/orders.js');
+      while (!battleOptions()) await new Promise(globalThis.requestAnimationFrame);
+      return actor(enemiesNear().find(attackFor))?.pos;
+    });
+  }
+
+  async endTurn() {
+    const turn = () => this.page.locator('.order h3').textContent();
+    const before = await turn();
+    await this.key('Space');
+    await settles(async () => (await turn()) !== before, true);
+  }
+
   async say(text) {
     await this.key('Enter');
     await this.page.keyboard.insertText(text);

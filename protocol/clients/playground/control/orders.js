@@ -1,5 +1,5 @@
 // Turns what the player means into requests, walking into range first where that is needed.
-import { castableBy, doerId, isEnemy, isMine, isPlayer, servicesOf } from '../model/actors.js';
+import { canPay, castableBy, doerId, isEnemy, isMine, isPlayer, servicesOf } from '../model/actors.js';
 import { actor, actorsHere, asUnit, choose, chosen, def, distance, entries, game, me } from '../model/game.js';
 import { notify } from '../model/journal.js';
 import { positionOf, request } from '../model/link.js';
@@ -14,6 +14,7 @@ const TRIES_MAX = 3;
 /** How far a quarry may stray from where the character is heading. */
 const STRAY = 0.8;
 const RANGE_USED = 0.85;
+const MELEE = 3;
 
 /** @type {Errand | undefined} */
 let errand;
@@ -112,8 +113,11 @@ export function attackFor(id) {
   const known = castableBy(actor(doerId()) ?? {}).filter((each) => def('abilities', each).target === 'enemy');
   if (game.state.battle) return known.find((each) => battleOptions()?.abilities[each]?.targets.includes(id));
   const reach = (/** @type {string} */ each) => Number(def('abilities', each).range) || 0;
-  const automatic = known.filter((each) => def('abilities', each).auto).sort((a, b) => reach(b) - reach(a));
-  return automatic[0] ?? known.find((each) => !me().cooldowns?.[each]) ?? known[0];
+  const [automatic] = known.filter((each) => def('abilities', each).auto).sort((a, b) => reach(b) - reach(a));
+  const ready = known.filter((each) => !me().cooldowns?.[each] && canPay(me(), each));
+  // Someone with a spell that is always ready would not rather walk up and swing.
+  const spell = ready.find((each) => reach(each) > MELEE && !def('abilities', each).cooldown && entries(def('abilities', each).cost).length);
+  return (automatic && reach(automatic) <= MELEE && spell) || (automatic ?? ready[0] ?? known[0]);
 }
 
 /** Targets an actor, and does the obvious thing with it. @param {string} id */

@@ -121,7 +121,8 @@ client.on('change', (changes) => {
   if (isArrival) {
     forgetAnswers();
     const isNewcomer = game.self && !forBrowser.getItem('questd.played');
-    choose({ target: '', unit: '', item: '', window: isNewcomer ? 'help' : '' });
+    const unit = game.catalog.game.roster?.leader_fights ? '' : (game.state.roster?.active?.[0] ?? '');
+    choose({ target: '', unit, item: '', window: isNewcomer ? 'help' : '' });
     forBrowser.setItem('questd.played', 'yes');
   }
   const matters = (/** @type {string[]} */ [root, id, field]) => {

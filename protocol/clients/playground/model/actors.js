@@ -69,6 +69,9 @@ export function doerId() {
   return /** @type {string} */ ([battle.actor, ...battle.next].find((id) => mine.includes(id)) ?? mine[0] ?? game.self);
 }
 
+/** A cost that is a formula is left for the server to judge. @param {Data} who @param {string} ability */
+export const canPay = (who, ability) => !entries(def('abilities', ability).cost).some(([pool, need]) => who.pools?.[pool] < need);
+
 /** What can be cast, with the auto-attack first. A combo's later steps share the first one's button. @param {Data} who */
 export function castableBy(who) {
   const weight = (/** @type {string} */ id) => (def('abilities', id).auto ? 0 : def('abilities', id).target === 'enemy' ? 1 : 2);

@@ -28,7 +28,7 @@ const GLYPHS = {
   eye: ['M2 12c5-8 15-8 20 0-5 8-15 8-20 0zM12 9a3 3 0 1 0 .01 0z', 'vanish shadowed mark stealth'],
   swoop: ['M3 20C5 10 11 4 21 3 13 7 8 12 3 20zM10 21c3-5 6-8 11-11', 'slash backswing sweep'],
   turn: ['M9 4 4 9l5 5M4 9h10a6 6 0 0 1 0 12h-3', 'riposte counter undo parry'],
-  arrow: ['M4 20 20 4M13 4h7v7M4 15v5h5', 'shot dart arrow missile'],
+  arrow: ['M4 20 16 8M21 3l-8 2 6 6zM3 17h4v4M6 14h4v4', 'shot dart arrow missile'],
   bowl: ['M3 12h18c0 5-4 8-9 8s-9-3-9-8zM9 4v4M15 4v4', 'stew food fed bread'],
   key: ['M8 12a4 4 0 1 0 .01 0zM11 13l9-9M16 8l3 3', 'key'],
   lever: ['M4 21v-4h16v4zM11 17l5-10M17 3a2 2 0 1 0 .01 0z', 'lever switch'],

@@ -20,6 +20,8 @@ export function note(text, kind = 'system', from) {
 /** @param {string} text @param {'error' | 'good' | 'title'} kind */
 export function notify(text, kind) {
   if (notices.some((each) => each.text === text)) return;
+  const title = notices.findIndex((each) => each.kind === 'title');
+  if (kind === 'title' && title >= 0) notices.splice(title, 1);
   const notice = { key: keys++, kind, text };
   if (notices.push(notice) > NOTICES_MAX) notices.shift();
   game.dirty = true;

@@ -1,6 +1,6 @@
 // The cards at the top left: the player, its company, and its target.
-import { interact } from '../control/orders.js';
-import { doerId, isEnemy, isPlayer, isProp, poolsOf } from '../model/actors.js';
+import { cast } from '../control/orders.js';
+import { doerId, isEnemy, isMine, isPlayer, isProp, poolsOf } from '../model/actors.js';
 import { actor, choose, chosen, def, entries, game } from '../model/game.js';
 import { now } from '../model/link.js';
 import { actorName, amount, colorOf, nameOf, poolColor } from '../model/looks.js';
@@ -31,8 +31,8 @@ function card(id, kind, extra) {
   if (!who) return false;
   const isThing = isProp(id);
   const standing = who.dead ? 'Dead' : who.downed ? 'Downed' : !isThing && `${who.elite ? nameOf('elites', who.elite) : 'Level'} ${who.level}`;
-  const onclick = kind === 'target' ? undefined : () => (chosen.aiming || kind === 'self' ? choose({ target: id }) : interact(id));
-  return h('div.unit.card', { key: kind + id, class: kind, 'data-actor': id, onclick, style: { '--color': colorOf('actors', who.def) } },
+  const onclick = kind === 'target' ? undefined : () => (chosen.aiming ? cast(chosen.aiming, { target: id }) : choose({ target: id, ...(isMine(id) && { unit: id }) }));
+  return h('div.unit.card', { key: kind + id, class: `${kind}${kind === 'member' && id === chosen.unit ? ' on' : ''}`, 'data-actor': id, onclick, style: { '--color': colorOf('actors', who.def) } },
     h('div.pair', {}, h('b', { class: isEnemy(id) && 'bad' }, actorName(id)), h('small', {}, standing)),
     !isThing && poolBars(who, kind === 'member' ? 1 : Infinity),
     kind !== 'member' && [effects(who), entries(who.vars).filter(([, value]) => value).map(([name, value]) => hint(`${nameOf('variables', name)}: ${amount(value)}`))],

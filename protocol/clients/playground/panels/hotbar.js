@@ -1,9 +1,9 @@
 // Abilities and usable items, with their cooldowns; the cast bar; and experience.
 import { act, useAbility } from '../control/orders.js';
-import { castableBy, doerId } from '../model/actors.js';
-import { actor, all, asUnit, chosen, countOf, def, entries, game, itemsIn, me } from '../model/game.js';
+import { canPay, castableBy, doerId } from '../model/actors.js';
+import { actor, all, asUnit, chosen, countOf, def, entries, game, itemsIn, me, shownId } from '../model/game.js';
 import { now } from '../model/link.js';
-import { colorOf, nameOf } from '../model/looks.js';
+import { actorName, colorOf, nameOf } from '../model/looks.js';
 import { battleOptions } from '../model/queries.js';
 import { h } from '../ui/dom.js';
 import { bar, button, icon } from '../ui/parts.js';
@@ -25,6 +25,9 @@ function partLeft(key, who, ends) {
   return timeLeft(who, ends) / (waits.get(key)?.length || 1);
 }
 
+/** Who uses an item. */
+const userId = () => (game.state.battle ? doerId() : shownId());
+
 /** The plain row has abilities, and the one with Shift has items. @param {boolean} isShifted @returns {{id: string, use: (pointer?: number[]) => unknown}[]} */
 export function hotbarButtons(isShifted) {
   if (!isShifted) return castableBy(actor(doerId()) ?? {}).map((id) => ({ id, use: (pointer) => useAbility(id, pointer) }));
@@ -32,20 +35,20 @@ export function hotbarButtons(isShifted) {
   return all('items')
     .filter(([id, item]) => item.on_use && carried.has(id))
     .slice(0, ITEMS_MAX)
-    .map(([id]) => ({ id, use: () => act('item.use', { item: id, ...asUnit(game.state.battle ? doerId() : undefined) }) }));
+    .map(([id]) => ({ id, use: () => act('item.use', { item: id, ...asUnit(userId()) }) }));
 }
 
 /** @param {{id: string, use: () => unknown}} slot @param {number} index */
 function abilityButton({ id, use }, index) {
   const doer = doerId();
   const who = actor(doer) ?? {};
-  const { shares = [], cost, charges, toggle } = def('abilities', id);
+  const { shares = [], charges, toggle } = def('abilities', id);
   const chargesLeft = typeof charges === 'number' ? charges - (who.charges_spent?.[id] ?? 0) : 0;
   const own = chargesLeft > 0 ? 0 : (who.cooldowns?.[id] ?? 0);
   const ends = Math.max(own, ...shares.map((/** @type {string} */ each) => who.shared_cooldowns?.[each] ?? 0));
   const left = ends ? timeLeft(who, ends) : 0;
   const refusal = battleOptions()?.abilities[id]?.unmet;
-  const isBarred = refusal || (game.state.battle && !game.state.battle.awaited) || entries(cost).some(([pool, need]) => who.pools?.[pool] < need);
+  const isBarred = refusal || (game.state.battle && !game.state.battle.awaited) || !canPay(who, id);
   const isOn = chosen.aiming === id || who.attacking?.ability === id || entries(who.effects).some(([, effect]) => effect.def === toggle);
   return button([
     icon('abilities', id), h('kbd', {}, KEY_LABELS[index]), charges > 1 && h('em', {}, chargesLeft),
@@ -59,7 +62,7 @@ function abilityButton({ id, use }, index) {
 /** @param {{id: string, use: () => unknown}} slot @param {number} index */
 const itemButton = ({ id, use }, index) =>
   button([icon('items', id), h('kbd', {}, `⇧${index + 1}`), h('em', {}, countOf(id))], use,
-    { key: id, class: 'cell', style: { '--color': colorOf('items', id) }, 'aria-label': `Use ${nameOf('items', id)}`, tip: () => itemTip(id, { def: id }) });
+    { key: id, class: 'cell', style: { '--color': colorOf('items', id) }, 'aria-label': `Use ${nameOf('items', id)}`, tip: () => itemTip(id, { def: id }, userId() !== game.self && `For ${actorName(userId())}`) });
 
 function castBar() {
   const busy = me().casting ?? me().channelling;

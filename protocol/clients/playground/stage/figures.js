@@ -12,6 +12,7 @@ import { box, glyph, INK, oval, paint, polygon } from './brush.js';
 
 const STEP_MS = 110;
 const LUNGE_MS = 200;
+const GLARE_MS = 2000;
 const FLINCH_MS = 130;
 const SPEECH_MS = 5000;
 const PEOPLE = /robber|raider|bandit|slinger|archer|skeleton|risen|king|tyrant|knight|guard|ironclad|hexer|mage|scarecrow|dummy/;
@@ -108,10 +109,10 @@ export function drawFigure(pen, id, who, at) {
   pen.scale(sizeOf(who), sizeOf(who));
   paint(oval(pen, 0, 0.06, 0.36, 0.15), '#00000040');
   if (who.elite && !who.dead) paint(oval(pen, 0, 0.05, 0.5, 0.24), fade(colorOf('elites', who.elite), 0.3), colorOf('elites', who.elite));
-  if (now - lunged < LUNGE_MS && actor(target)) {
+  if (now - lunged < GLARE_MS && actor(target) && !who.motion) {
     const other = drawnAt(target);
     look = [0, 1].map((axis) => (other[axis] - at[axis]) / (distance(other, at) || 1));
-    const reach = 0.3 * Math.sin((Math.PI * (now - lunged)) / LUNGE_MS);
+    const reach = 0.3 * Math.sin(Math.PI * Math.min(1, (now - lunged) / LUNGE_MS));
     pen.translate(look[0] * reach, look[1] * reach);
   }
   if (who.dead || who.downed) {

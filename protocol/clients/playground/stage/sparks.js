@@ -10,9 +10,12 @@ import { drawnAt } from './figures.js';
 const SPARKS_MAX = 200;
 /** Numbers over one actor wait for each other, up to this long. */
 const QUEUE_MS = { gap: 220, max: 1300 };
+/** They also drift apart, by this many pixels. */
+const LANES = [-28, 28, 0];
 
 /** @type {{start: number, ms: number, over?: string, draw: (pen: Pen, age: number) => void}[]} */
 let sparks = [];
+let floated = 0;
 
 /** @param {number} ms @param {(pen: Pen, age: number) => void} draw Its age runs from 0 to 1. @param {string} [over] */
 function add(ms, draw, over, start = performance.now()) {
@@ -28,11 +31,11 @@ export function float(id, text, color, size) {
   if (!at) return;
   const now = performance.now();
   const start = Math.max(now, ...sparks.filter(({ over }) => over === id).map((each) => each.start + QUEUE_MS.gap));
-  const drift = text.length < 6 ? (Math.random() - 0.5) * 50 : 0;
+  const drift = text.length < 6 ? LANES[floated++ % LANES.length] : 0;
   add(1200, (pen, age) => {
-    const [x, y] = toScreen([at[0], at[1] - 1.3]);
+    const [x, y] = toScreen([at[0], at[1] - 0.7]);
     pen.globalAlpha = Math.min(1, 3 * (1 - age));
-    label(pen, text, [x + drift * age, y - 62 * age * (1 - age / 3)], color, Math.round(size * (1 + Math.max(0, 0.5 - age * 5))), 800);
+    label(pen, text, [x + drift * (0.6 + age), y - 90 * age * (1 - age / 3)], color, Math.round(size * (1 + Math.max(0, 0.5 - age * 5))), 800);
   }, id, Math.min(start, now + QUEUE_MS.max));
 }
 

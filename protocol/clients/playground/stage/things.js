@@ -11,6 +11,7 @@ import { camera, toScreen } from './camera.js';
 
 export const PORTAL = '#9fe3ff';
 const TRAIL_MS = 70;
+const MOTES = 24;
 
 const pulse = () => 0.5 + 0.5 * Math.sin(performance.now() / 350);
 
@@ -36,6 +37,11 @@ function drawVolume(pen, volume) {
   }
   paint(pen, fade(color, bearer ? 0.07 : 0.18 + 0.1 * pulse()), fade(color, bearer ? 0.35 : 0.8), 0.04);
   pen.restore();
+  for (let mote = 0; mote < MOTES && !bearer && volume.shape === 'circle'; mote++) {
+    const age = (performance.now() / 1100 + mote * 0.37) % 1;
+    const far = volume.radius * Math.sqrt((mote + 0.5) / MOTES) * 0.9;
+    paint(oval(pen, at[0] + far * Math.cos(mote * 2.4), at[1] + far * Math.sin(mote * 2.4) - age * 0.5, 0.03 + 0.09 * (1 - age)), fade(color, 1 - age / 2));
+  }
 }
 
 /** What lies under the actors. @param {Pen} pen */
