@@ -79,3 +79,10 @@ endif
 if get_option('b_sanitize') == 'none'
   test('playground', node, args: files('playground.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 900)
 endif
+
+# Likewise the Godot addon, whose engine runs in a browser.
+if get_option('b_sanitize') == 'none'
+  foreach topic : ['godot_addon', 'godot_conformance']
+    test(topic, node, args: files(topic + '.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 900)
+  endforeach
+endif
