@@ -69,6 +69,14 @@ static bool open_realm(struct server *server, struct store *store, struct error 
     return realm_open(&server->hub.realm, &options, error);
 }
 
+/* A browser cannot open the address that stands for every interface. */
+static void announce_playground(const char *address) {
+    const char *port = strrchr(address, ':');
+    const bool is_everywhere = strstr(address, "0.0.0.0:") == address || strstr(address, "[::]:");
+    log_info("to play, open http://%s%s/ in a browser", is_everywhere ? "localhost" : "",
+             is_everywhere ? port : address);
+}
+
 static bool run(struct server *server, struct store *store, struct error *error) {
     const char *token = config_admin_token(&server->config, true, error);
     if (!token) return false;
@@ -81,6 +89,8 @@ static bool run(struct server *server, struct store *store, struct error *error)
         listeners_open(&server->listeners, &server->hub, error) && open_realm(server, store, error);
     if (started) {
         hub_start(&server->hub);
+        if (server->config.live.playground == SWITCH_ON)
+            announce_playground(server->listeners.game.address);
         printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
                server->listeners.admin.address);
         fflush(stdout);
@@ -114,7 +124,8 @@ int daemon_serve(const struct config_source *source) {
     char *folder =
         server.config.game_dir ? memory_copy_text(server.config.game_dir) : find_bundled_game();
     server.hub.game_folder = folder;
-    if (configured && server.config.watch) server.hub.reloader.loaded = reloader_signature(folder);
+    if (configured && server.config.watch == SWITCH_ON)
+        server.hub.reloader.loaded = reloader_signature(folder);
     server.hub.content = configured ? load_game(folder, &error) : NULL;
     struct store *store =
         server.hub.content ? store_open_sqlite(server.config.store_path, &error) : NULL;

@@ -45,7 +45,7 @@ static void on_looked(uv_work_t *work, int status) {
 
 void reloader_tick(struct hub *hub) {
     struct reloader *reloader = &hub->reloader;
-    if (!hub->config->watch || hub->is_stopping || reloader->is_looking ||
+    if (hub->config->watch == SWITCH_OFF || hub->is_stopping || reloader->is_looking ||
         hub_clock_ms(hub) < reloader->look_due_ms)
         return;
     reloader->is_looking = true;

@@ -38,12 +38,9 @@ struct subcommand {
     int (*run)(const struct invocation *invocation);
 };
 
-extern const struct subcommand replay_subcommand, check_subcommand, eval_subcommand,
-    test_subcommand, ctl_subcommand, db_subcommand;
-
-extern const struct subcommand catalog_subcommand, init_subcommand, schema_subcommand;
-
-extern const struct subcommand sim_subcommand, drops_subcommand, audit_subcommand;
+extern const struct subcommand init_subcommand, check_subcommand, schema_subcommand,
+    catalog_subcommand, types_subcommand, test_subcommand, eval_subcommand, sim_subcommand,
+    drops_subcommand, audit_subcommand, replay_subcommand, ctl_subcommand, db_subcommand;
 
 /* `subcommands` ends with NULL. Returns the exit status. */
 int cli_run(const struct subcommand *const *subcommands, int count, char **arguments);

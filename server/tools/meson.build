@@ -57,6 +57,11 @@ tools_library = static_library(
     'sim/results.c',
     'sim/tally.c',
     'test.c',
+    'types.c',
+    'types/csharp.c',
+    'types/gdscript.c',
+    'types/source.c',
+    'types/typescript.c',
   ),
   include_directories: includes,
   dependencies: tools_needs,
@@ -72,5 +77,5 @@ write_reference = executable(
     'reference/main.c',
     'reference/protocol_page.c',
   ),
-  dependencies: net,
+  dependencies: tools,
 )

@@ -19,12 +19,12 @@ e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 foreach topic : [
   'accounts',
   'admin',
-  'backups',
-  'build_changes',
-  'battles',
-  'chat',
   'audit',
+  'backups',
+  'battles',
+  'build_changes',
   'catalog',
+  'chat',
   'cli',
   'config',
   'content_changes',
@@ -40,27 +40,28 @@ foreach topic : [
   'install',
   'item_changes',
   'keys',
-  'ledger',
   'known_faults',
+  'ledger',
   'limits',
   'maps',
   'movement',
   'play',
+  'playground_files',
   'quest_changes',
   'random_battles',
   'random_economy',
   'random_play',
-  'schema',
   'random_reloads',
   'reload',
   'replay',
+  'schema',
   'scripts',
-  'tutorial',
   'service',
-  'starter_playthrough',
   'sim',
+  'starter_playthrough',
   'tactics_run',
   'things',
+  'tutorial',
   'verify',
   'views',
   'wire',
@@ -75,3 +76,14 @@ foreach topic : [
     timeout: 600,
   )
 endforeach
+
+foreach topic : ['any_engine', 'js_conformance', 'js_package', 'js_sdk']
+  test(topic, node, args: files(topic + '.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 600)
+endforeach
+
+# Sanitizers would show nothing new of these clients, and dotnet and a browser are slow.
+if get_option('b_sanitize') == 'none'
+  foreach topic : ['csharp', 'godot_addon', 'godot_conformance', 'playground']
+    test(topic, node, args: files(topic + '.test.js'), depends: questd, env: e2e_env, suite: 'clients', timeout: 900)
+  endforeach
+endif

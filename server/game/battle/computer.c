@@ -40,7 +40,7 @@ static struct actor *nearest_enemy(struct world *world, const struct actor *acto
 static double range_of(struct world *world, struct actor *actor, const struct ability_def *ability,
                        const struct actor *target) {
     struct scene scene = ability_scene(world, actor, ability);
-    scene.roles[ROLE_TARGET] = participant_of((struct actor *)target);
+    scene.roles[ROLE_TARGET] = participant_by_id(world, actor, target->id);
     return ability->range ? ability_number(&scene, PARAM_RANGE, ability->range) : INFINITY;
 }
 
@@ -65,7 +65,8 @@ static bool try_to_cast(struct world *world, struct actor *actor, const struct a
     if (ability->toggle || !turns_check_cast(actor, ability, &refusal)) return false;
     EACH_POINTER (combatant, &actor->battle->combatants) {
         const struct actor *other = combatant->actor;
-        const double share = other == preferred ? -1 : health_share(world, other);
+        const double share =
+            preferred && other->id == preferred->id ? -1 : health_share(world, other);
         struct cast cast;
         if (share >= least || !is_worth_aiming(world, actor, ability, other) ||
             !choices_check(world, actor, ability, other, &cast, &refusal))
