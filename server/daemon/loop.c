@@ -73,8 +73,8 @@ static void reload(struct server *server) {
         server->config.live = fresh.live;
         log_set_level(fresh.live.log_level);
         warn_if_out_of_reach(fresh.live.connections);
-        log_info("reloaded the settings under [auth], [ledger], [limits] and [log]; the others "
-                 "need a restart");
+        log_info("reloaded the settings under [auth], [ledger], [limits] and [log], and "
+                 "server.playground; the others need a restart");
     } else {
         log_error("kept the settings as they were: %s", error.message);
     }
