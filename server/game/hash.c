@@ -131,6 +131,8 @@ static void add_logic(struct hasher *hasher, const struct world *world, const st
     add(hasher, (uint64_t)actor->muted_ms);
     add_number(hasher, actor->z);
     add(hasher, actor->is_asleep);
+    add_time(hasher, actor->gives_up_ms ? actor->gives_up_ms : FOREVER);
+    add(hasher, actor->present && actor->knows_height);
 }
 
 static void add_item(struct hasher *hasher, const struct item *item) {

@@ -29,7 +29,7 @@ void formation_note_move(struct world *world, struct actor *leader) {
 
 void formation_gather(struct world *world, struct actor *leader) {
     EACH_POINTER (unit, &leader->units) {
-        if (unit->present && !unit->battle)
+        if (unit->present && !unit->battle && !leader->battle)
             movement_teleport(world, unit, leader->zone, formation_place(world, unit));
     }
 }

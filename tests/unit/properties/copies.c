@@ -36,7 +36,7 @@ static void require_nothing_hidden(const struct play *play, const struct player 
     const json_t *actor = NULL;
     EACH_MEMBER (json_object_get(player->state, "actors"), id, actor) {
         char *text = json_as_text(actor);
-        const bool is_own = strtoull(id, NULL, 10) == player->id;
+        const bool is_own = is_own_actor(player->character->actor, strtoull(id, NULL, 10));
         const bool shows_private = strstr(text, "\"own_") || json_object_get(actor, "xp") ||
                                    json_object_get(actor, "cooldowns");
         play_require(play, !strstr(text, "\"secret_") && shows_private == is_own, "%s sees %s",
@@ -79,9 +79,11 @@ static void require_right_company(const struct play *play, const struct player *
     size_t expected = 0;
     uint32_t cursor = 0;
     for (const struct actor *other = NULL; (other = id_map_next(&world->actors, &cursor));) {
-        if (!other->present || is_hidden_from(self, other)) continue;
+        const bool is_own = is_own_actor(self, other->id);
+        if (!is_own && (!other->present || is_hidden_from(self, other))) continue;
+        const bool is_fighter = other->combatant && other->battle == self->battle;
         const bool is_mate = self->party && other->party == self->party;
-        if (other != self && !is_mate && !follows(player, other->id) &&
+        if (!is_own && !is_mate && !is_fighter && !follows(player, other->id) &&
             !is_in_view(world, self, other))
             continue;
         char id[NUMBER_TEXT_BYTES];
@@ -105,7 +107,7 @@ START_TEST(each_copy_equals_a_fresh_resync_and_holds_only_what_its_client_may_se
     struct play play = play_start(SEED);
     struct random moments = {SEED};
     uint32_t examined = 0;
-    while (play.moves < PLAY_MOVES) {
+    while (play_goes_on(&play)) {
         const struct move move = play_choose(&play);
         play_make(&play, &move);
         struct player *player = play_player(&play, &move);
@@ -115,7 +117,6 @@ START_TEST(each_copy_equals_a_fresh_resync_and_holds_only_what_its_client_may_se
         examined++;
     }
     play_require(&play, examined > PLAY_MOVES / 20, "only %u copies were examined", examined);
-    play_require_variety(&play);
     play_free(&play);
 }
 END_TEST

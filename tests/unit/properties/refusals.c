@@ -18,7 +18,7 @@ static uint64_t reports_so_far(const struct play *play) {
 START_TEST(a_refusal_or_a_query_changes_nothing_and_reports_nothing) {
     struct play play = play_start(SEED);
     uint32_t noticed = 0;
-    while (play.moves < PLAY_MOVES) {
+    while (play_goes_on(&play)) {
         const struct move move = play_choose(&play);
         const uint64_t hash = world_hash(play_world(&play));
         const uint64_t reports = reports_so_far(&play);
@@ -33,7 +33,6 @@ START_TEST(a_refusal_or_a_query_changes_nothing_and_reports_nothing) {
         play_require(&play, !reported, "a change was reported");
     }
     play_require(&play, noticed > PLAY_MOVES / 10, "only %u changes were noticed", noticed);
-    play_require_variety(&play);
     play_free(&play);
 }
 END_TEST

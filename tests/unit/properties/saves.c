@@ -8,7 +8,10 @@ static void leave_but_stay_in_memory(struct play *play, struct player *player) {
 }
 
 static uint64_t hash_of(const struct play *play, const struct player *player) {
-    return actor_hash(play_world(play), player->character->actor);
+    uint64_t hash = actor_hash(play_world(play), player->character->actor);
+    EACH_POINTER (unit, &player->character->actor->units)
+        hash += actor_hash(play_world(play), unit);
+    return hash;
 }
 
 static char *state_of(const struct play *play, const struct player *player) {
@@ -33,7 +36,7 @@ static void require_same_worlds(const struct play *loaded, const struct play *ke
 START_TEST(a_save_and_a_load_change_nothing_and_play_goes_on_the_same) {
     struct play loaded = play_start(SEED);
     struct play kept = play_start(SEED);
-    while (loaded.moves < PLAY_MOVES) {
+    while (play_goes_on(&loaded)) {
         const struct move move = play_choose(&loaded);
 
         play_make(&loaded, &move);
@@ -42,7 +45,6 @@ START_TEST(a_save_and_a_load_change_nothing_and_play_goes_on_the_same) {
 
         require_same_worlds(&loaded, &kept);
     }
-    play_require_variety(&loaded);
     play_free(&loaded);
     play_free(&kept);
 }
@@ -51,10 +53,12 @@ END_TEST
 static void restart_and_compare(struct play *play) {
     uint64_t hashes[PLAY_PLAYERS];
     struct player *const *players = play->stage->players.at;
-    for (size_t i = 0; i < PLAY_PLAYERS; i++) {
-        if (players[i]->viewer) leave_but_stay_in_memory(play, players[i]);
-        hashes[i] = hash_of(play, players[i]);
+    realm_call_off_battles(&play->stage->realm);
+    EACH_POINTER (player, &play->stage->players) {
+        if (player->viewer) leave_but_stay_in_memory(play, player);
     }
+    realm_end_lingering(&play->stage->realm);
+    for (size_t i = 0; i < PLAY_PLAYERS; i++) hashes[i] = hash_of(play, players[i]);
     EACH_POINTER (player, &play->stage->players)
         vault_release(play->stage->realm.vault, player->account);
 
@@ -69,12 +73,11 @@ static void restart_and_compare(struct play *play) {
 
 START_TEST(a_restart_leaves_each_character_as_it_was) {
     struct play play = play_start(SEED);
-    while (play.moves < PLAY_MOVES) {
+    while (play_goes_on(&play)) {
         const struct move move = play_choose(&play);
         play_make(&play, &move);
         if (play.moves % MOVES_BETWEEN_RESTARTS == 0) restart_and_compare(&play);
     }
-    play_require_variety(&play);
     play_free(&play);
 }
 END_TEST

@@ -12,10 +12,11 @@ static struct {
     uint32_t hidings; /* how often a frame was searched for somebody */
 } watch;
 
-/* A player that invites, asks to trade or whispers gives itself away to that one player, and a
- * client already knows whom it has blocked or is talking to. */
+/* A player that invites, challenges, asks to trade or whispers gives itself away to that one
+ * player, and a client already knows whom it has blocked or is talking to. */
 static bool is_given_freely(const char *key, const json_t *value) {
-    static const char *const keys[] = {"invitations", "trade_requests", "with", "blocked"};
+    static const char *const keys[] = {"invitations", "trade_requests", "challenges", "with",
+                                       "blocked"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (text_equal(key, keys[i])) return true;
     }
@@ -84,7 +85,9 @@ static void require_nothing_private(const struct player *player, const json_t *f
     const char *id = NULL;
     const json_t *actor = NULL;
     EACH_MEMBER (json_object_get(json_object_get(frame, "state"), "actors"), id, actor) {
-        if (strtoull(id, NULL, 10) == player->id || !json_is_object(actor)) continue;
+        if (is_own_actor(player->character->actor, strtoull(id, NULL, 10)) ||
+            !json_is_object(actor))
+            continue;
         leaks |= has_text(actor, "\"own_");
         for (size_t i = 0; i < COUNT_OF(owners_keys); i++)
             leaks |= json_object_get(actor, owners_keys[i]) != NULL;
@@ -126,13 +129,12 @@ START_TEST(nothing_hidden_from_a_client_is_in_any_of_its_frames) {
     watch.hidings = 0;
     watch.receive = play->stage->players.at[0]->outlet.send;
     EACH_POINTER (player, &play->stage->players) player->outlet.send = examine;
-    while (play->moves < PLAY_MOVES) {
+    while (play_goes_on(play)) {
         const struct move move = play_choose(play);
         play_make(play, &move);
         EACH_POINTER (player, &play->stage->players) review_unseen(player);
     }
     play_require(play, watch.hidings > PLAY_MOVES / 20, "only %u were hidden", watch.hidings);
-    play_require_variety(play);
     for (size_t i = 0; i < PLAY_PLAYERS; i++) id_map_free(&watch.unseen[i]);
     play_free(play);
 }

@@ -19,7 +19,7 @@ START_TEST(the_same_inputs_give_the_same_world_however_time_is_stepped) {
     struct play whole = play_start(SEED);
     struct play pieces = play_start(SEED);
     struct random cuts = {SEED};
-    while (whole.moves < PLAY_MOVES) {
+    while (play_goes_on(&whole)) {
         const struct move move = play_choose(&whole);
 
         play_make(&whole, &move);
@@ -29,7 +29,6 @@ START_TEST(the_same_inputs_give_the_same_world_however_time_is_stepped) {
         play_require(&whole, world_hash(play_world(&whole)) == world_hash(play_world(&pieces)),
                      "the worlds differ");
     }
-    play_require_variety(&whole);
     play_free(&whole);
     play_free(&pieces);
 }

@@ -2,6 +2,8 @@
 
 #include <stdarg.h>
 
+#include "game/battle/turns.h"
+
 int below(const struct chooser *chooser, uint32_t bound) {
     return (int)random_below(chooser->random, bound);
 }
@@ -46,4 +48,8 @@ actor_id any_actor(const struct chooser *chooser) {
     if (!zone->actors.count || one_in(chooser, 6))
         return stage->players.at[below(chooser, stage->players.count)]->id;
     return zone->actors.at[below(chooser, zone->actors.count)]->id;
+}
+
+bool is_awaited(const struct actor *actor) {
+    return actor->battle && turns_await(actor->battle, battle_player(actor->battle, actor->id));
 }

@@ -18,6 +18,8 @@ bool one_in(const struct chooser *chooser, uint32_t odds);
 const struct definition *any_definition(const struct chooser *chooser, enum kind kind);
 /* Mostly one in the same zone. */
 actor_id any_actor(const struct chooser *chooser);
+/* Whether a battle waits for that character. */
+bool is_awaited(const struct actor *actor);
 
 /* These add to the move's text. */
 __attribute__((format(printf, 2, 3))) void say(struct chooser *chooser, const char *format, ...);

@@ -1,9 +1,12 @@
 #include "tests/unit/support/links.h"
 
 #include "game/alarms.h"
+#include "game/battle/battle.h"
+#include "game/battle/clock.h"
 #include "game/economy/trade.h"
 #include "game/monsters/rousing.h"
 #include "game/party/party.h"
+#include "game/roster/roster.h"
 #include "game/space/projectiles.h"
 #include "game/space/volumes.h"
 #include "game/world/movement.h"
@@ -38,7 +41,8 @@ static void check_zone(const struct play *play, const struct zone *zone) {
         require_of(play, actor,
                    !zone->def->terrain || !terrain_is_solid(zone->def->terrain, &zone->doors, here),
                    "it is in a wall of %s, at [%.17g, %.17g]", id, here.x, here.y);
-        require_of(play, actor, zone->is_instance == zone->def->instanced && !zone->is_closed,
+        require_of(play, actor,
+                   (zone->is_instance || zone->battle) == zone->def->instanced && !zone->is_closed,
                    "it is in no open copy of %s", id);
     }
     play_require(play,
@@ -68,8 +72,8 @@ static void check_volume(const struct play *play, const struct volume *volume) {
     const struct actor *owner = thing_owner(world, &volume->thing);
     const char *id = volume->def->is.id;
     play_require(play, owner && HOLDS(&owner->volumes, volume->thing.id), "a %s has no owner", id);
-    play_require(play, !volume->is_over && volume->ends_ms > world->now_ms, "a %s outlived its end",
-                 id);
+    const int64_t now_ms = volume->goes_by_turns ? owner->paused_ms - TURN_MS : world->now_ms;
+    play_require(play, !volume->is_over && volume->ends_ms > now_ms, "a %s outlived its end", id);
     require_of(play, owner, !volume->is_aura || !owner->dead, "its aura %s outlived it", id);
     play_require(play, HOLDS(&volume->thing.zone->volumes, volume), "a %s is not in its zone", id);
 }
@@ -97,6 +101,7 @@ static void check_summons(const struct play *play, const struct actor *actor) {
         require_of(play, actor, summon && summon->master == actor->id,
                    "its summon %" PRIu64 " is gone", *id);
     }
+    if (actor->leader) return;
     const struct actor *master = actor_find(world, actor->master);
     require_of(play, actor, !actor->master || (master && HOLDS(&master->summons, actor->id)),
                "its master %" PRIu64 " does not have it", actor->master);
@@ -130,7 +135,9 @@ static void check_dealings(const struct play *play, const struct actor *actor) {
 static bool is_still_lent(const struct world *world, const struct actor *actor, uint64_t lender) {
     const struct volume *volume = id_map_get(&world->things, lender);
     if (volume) return HOLDS(&volume->inside, actor->id);
-    return lender == world->everyone.id || (actor->party && lender == actor->party->group.id) ||
+    const struct party *party = actor_keeper(actor)->party;
+    return lender == world->everyone.id || (actor->battle && lender == actor->battle->group.id) ||
+           (party && lender == party->group.id) ||
            (actor->faction && lender == world->factions[actor->faction->is.index].id);
 }
 
@@ -145,17 +152,87 @@ static void check_borrowed(const struct play *play, const struct actor *actor) {
                actor->states.count);
 }
 
+static void check_roster(const struct play *play, const struct actor *actor) {
+    const struct roster_def *rules = &play->stage->content->game.roster;
+    require_of(play, actor,
+               actor->units.count <= rules->max && roster_count_active(actor) <= rules->active,
+               "it has too many units: %u", actor->units.count);
+    const struct actor *leader = actor->leader;
+    if (!leader) return;
+    const bool should_be_present = leader->present && actor->is_active;
+    /* One that is recruited in mid-battle waits for its end. */
+    const bool is_in_place = actor->present ? should_be_present && actor->battle == leader->battle
+                                            : !should_be_present || leader->battle;
+    require_of(play, actor, HOLDS(&leader->units, actor) && is_in_place,
+               "it has strayed from its leader %s", actor_name(leader));
+}
+
+static void check_fighter(const struct play *play, const struct actor *actor) {
+    const struct battle *battle = actor->battle;
+    require_of(play, actor, battle == (actor->present ? actor->zone->battle : NULL),
+               "its battle is not that of %s", actor->zone->def->is.id);
+    const bool is_listed = !battle            ? !actor->combatant
+                           : actor->combatant ? HOLDS(&battle->combatants, actor->combatant)
+                                              : battle_player(battle, actor->id) != NULL;
+    require_of(play, actor, is_listed, "%s", "its battle does not list it");
+    require_of(play, actor, (actor->before_battle != NULL) == (battle && actor_is_played(actor)),
+               "%s", "it has a memento and no battle, or the reverse");
+}
+
+static enum alarm_kind kind_of(struct timer_task task) {
+    return (uint8_t)task.kind; /* the rest is its generation */
+}
+
+/* Each battle has one timer, and nothing that counts turns has any. */
+static void check_battle_timers(const struct play *play) {
+    const struct world *world = play_world(play);
+    uint32_t timers = 0;
+    EACH (entry, &world->timers.heap) {
+        const struct timer_task task = world->timers.slots.at[entry->slot].task;
+        const enum alarm_kind kind = kind_of(task);
+        const bool counts_turns = kind == ALARM_REGENERATION || kind == ALARM_EFFECT ||
+                                  kind == ALARM_COOLDOWN || kind == ALARM_SHARED_COOLDOWN ||
+                                  kind == ALARM_HOOK || kind == ALARM_RESPAWN;
+        play_require(play, !counts_turns || !actor_find(world, task.owner)->battle,
+                     "a fighter has a timer of kind %u in real time", kind);
+        if (kind != ALARM_BATTLE) continue;
+        const struct battle *battle = world->zones.at[task.key]->battle;
+        play_require(play, battle && battle->alarm.at_ms == entry->at_ms, "%s",
+                     "a battle's timer is stale");
+        timers++;
+    }
+    play_require(play, timers == world->battles, "%u battles have %u timers",
+                 (uint32_t)world->battles, timers);
+}
+
+static void check_battle(const struct play *play, const struct battle *battle) {
+    play_require(play, battle->alarm.set && !battle->is_over, "%s has stalled", battle->def->is.id);
+    EACH_POINTER (combatant, &battle->combatants)
+        require_of(play, combatant->actor,
+                   combatant->actor->battle == battle && combatant->actor->combatant == combatant,
+                   "%s lists it wrongly", battle->def->is.id);
+    EACH (player, &battle->players)
+        require_of(play, player->actor, player->actor->battle == battle, "%s lists it wrongly",
+                   battle->def->is.id);
+}
+
 void play_require_sound_links(const struct play *play) {
     const struct world *world = play_world(play);
     play_require(play, !world->firings.count && !world->depth && !world->chain,
                  "a step was left unfinished");
     EACH_POINTER (zone, &world->zones) check_zone(play, zone);
     check_timers(play);
+    check_battle_timers(play);
+    EACH_POINTER (zone, &world->zones) {
+        if (zone->battle) check_battle(play, zone->battle);
+    }
     check_things(play);
     uint32_t cursor = 0;
     for (const struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));) {
         check_summons(play, actor);
         check_party(play, actor);
+        check_roster(play, actor);
+        check_fighter(play, actor);
         check_dealings(play, actor);
         check_borrowed(play, actor);
     }

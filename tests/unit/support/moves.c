@@ -15,6 +15,7 @@ static const struct {
     {"cast", "ability", KIND_ABILITY},
     {"learn", "ability", KIND_ABILITY},
     {"forget", "ability", KIND_ABILITY},
+    {"battle", "battle", KIND_BATTLE},
 };
 
 static void say_action(struct chooser *chooser) {
@@ -63,16 +64,27 @@ static enum move_kind choose_kind(const struct chooser *chooser) {
     if (draw < 45) return MOVE_WAIT;
     if (draw < 55) return MOVE_TICK;
     if (draw < 57) return one_in(chooser, 4) ? MOVE_RESTART : MOVE_COMMIT;
-    if (!chooser->actor->present) return draw < 120 ? MOVE_ENTER : MOVE_WAIT;
+    if (!chooser->stage->players.at[chooser->move.player]->viewer)
+        return draw < 120 ? MOVE_ENTER : MOVE_WAIT;
     if (draw < 70) return MOVE_REPLY;
     if (draw < 73) return MOVE_FOLLOW;
     if (draw < 78) return MOVE_UNFOLLOW;
-    return draw < 82 ? MOVE_LEAVE : MOVE_REQUEST;
+    if (draw >= 82) return MOVE_REQUEST;
+    return one_in(chooser, chooser->actor->battle ? 2 : 6) ? MOVE_DISCONNECT : MOVE_LEAVE;
+}
+
+/* One whom a battle waits for is drawn more often, or most turns would time out. */
+static uint32_t choose_player(const struct chooser *chooser) {
+    const struct stage *stage = chooser->stage;
+    for (uint32_t i = 0; i < stage->players.count; i++) {
+        if (is_awaited(stage->players.at[i]->character->actor) && one_in(chooser, 3)) return i;
+    }
+    return below(chooser, stage->players.count);
 }
 
 struct move move_choose(const struct stage *stage, struct random *random) {
     struct chooser chooser = {.stage = stage, .random = random};
-    chooser.move.player = below(&chooser, stage->players.count);
+    chooser.move.player = choose_player(&chooser);
     chooser.actor = stage->players.at[chooser.move.player]->character->actor;
     chooser.move.kind = choose_kind(&chooser);
     switch (chooser.move.kind) {

@@ -14,6 +14,7 @@ enum move_kind {
     MOVE_FOLLOW,
     MOVE_UNFOLLOW,
     MOVE_LEAVE,
+    MOVE_DISCONNECT,
     MOVE_ENTER,
     MOVE_RESTART,
 };

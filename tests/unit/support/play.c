@@ -1,6 +1,7 @@
 #include "tests/unit/support/play.h"
 
 #include "base/text.h"
+#include "game/battle/battle.h"
 #include "game/world/doors.h"
 #include "protocol/queries.h"
 
@@ -10,12 +11,20 @@ static const char *const move_names[] = {
     [MOVE_REQUEST] = "request", [MOVE_ACTIONS] = "actions",   [MOVE_WAIT] = "wait",
     [MOVE_TICK] = "tick",       [MOVE_REPLY] = "reply",       [MOVE_COMMIT] = "commit",
     [MOVE_FOLLOW] = "follow",   [MOVE_UNFOLLOW] = "unfollow", [MOVE_LEAVE] = "leave",
-    [MOVE_ENTER] = "enter",     [MOVE_RESTART] = "restart",
+    [MOVE_ENTER] = "enter",     [MOVE_RESTART] = "restart",   [MOVE_DISCONNECT] = "disconnect",
 };
 
-static const char *const situations[] = {
-    "an instance", "a way round a wall", "a held direction", "stealth",
-    "a hunt",      "a stashed item",     "an open door"};
+static const char *const situations[] = {"an instance",
+                                         "a way round a wall",
+                                         "a held direction",
+                                         "stealth",
+                                         "a hunt",
+                                         "a stashed item",
+                                         "an open door",
+                                         "a duel",
+                                         "a party in battle",
+                                         "a unit in battle",
+                                         "a battle of a run"};
 
 void play_abort(const struct play *play, const char *message) {
     ck_abort_msg("seed %" PRIu64 ", move %u (player %u, %s %s): %s", play->seed, play->moves,
@@ -88,6 +97,7 @@ static void count_events(struct play *play) {
 static void count_situations(struct play *play) {
     EACH_POINTER (player, &play->stage->players) {
         const struct actor *actor = player->character->actor;
+        const struct battle *battle = actor->battle;
         const bool holds[COUNT_OF(situations)] = {
             actor->zone->is_instance,
             actor->route.count > 0,
@@ -96,7 +106,11 @@ static void count_situations(struct play *play) {
             actor->hunters.count > 0,
             actor->estate->stash.count > 0,
             actor->zone->def->doors.count &&
-                door_is_open(actor->zone, actor->zone->def->doors.at[0].word)};
+                door_is_open(actor->zone, actor->zone->def->doors.at[0].word),
+            battle && battle->def->duel,
+            battle && !battle->def->duel && battle->players.count > 1,
+            battle && actor->units.count && actor->units.at[0]->battle,
+            battle && battle->players.at[0].is_for_run};
         for (size_t i = 0; i < COUNT_OF(situations); i++) {
             if (holds[i]) count(play, situations[i], "seen");
         }
@@ -119,6 +133,7 @@ static bool attempt(struct play *play, const struct move *move, struct error *er
     case MOVE_FOLLOW: return viewer_follow(views, player->viewer, move->followed, error);
     case MOVE_UNFOLLOW: viewer_unfollow(player->viewer, move->followed); return true;
     case MOVE_LEAVE: return stage_leave(stage, player, error);
+    case MOVE_DISCONNECT: return stage_disconnect(stage, player, error);
     case MOVE_RESTART: return stage_restart(stage, error);
     default: return stage_enter(stage, player, error);
     }
@@ -127,6 +142,9 @@ static bool attempt(struct play *play, const struct move *move, struct error *er
 bool play_make(struct play *play, const struct move *move) {
     play->moves++;
     play->last = *move;
+    if (move->kind == MOVE_RESTART ? play_world(play)->battles > 0
+                                   : play_player(play, move)->character->actor->battle != NULL)
+        count(play, move_names[move->kind], "made in a battle");
     struct error error = {0};
     const bool done = attempt(play, move, &error);
     const bool may_be_refused =
@@ -142,9 +160,13 @@ bool play_make(struct play *play, const struct move *move) {
     return done;
 }
 
-static void require_some(const struct play *play, const char *what, const char *how) {
-    play_require(play, times(play, what, how) > 0, "the play was too dull: %s was never %s in %s",
-                 what, how, json_as_text(play->tally));
+/* Something that has yet to happen. */
+struct gap {
+    const char *what, *how;
+};
+
+static void look_for(struct gap *gap, const struct play *play, const char *what, const char *how) {
+    if (!times(play, what, how)) *gap = (struct gap){what, how};
 }
 
 static bool can_be_refused(const struct command_spec *spec) {
@@ -156,20 +178,34 @@ static bool can_be_refused(const struct command_spec *spec) {
     return !spec->is_query;
 }
 
-void play_require_variety(const struct play *play) {
+static struct gap find_gap(const struct play *play) {
+    struct gap gap = {0};
     uint32_t cursor = 0;
     for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));) {
-        require_some(play, spec->op.name, "done");
-        if (can_be_refused(spec)) require_some(play, spec->op.name, "refused");
+        look_for(&gap, play, spec->op.name, "done");
+        if (can_be_refused(spec)) look_for(&gap, play, spec->op.name, "refused");
     }
     EACH_POINTER (op, &play->stage->content->ops) {
-        require_some(play, op->op.name, "done");
-        require_some(play, op->op.name, "refused");
+        look_for(&gap, play, op->op.name, "done");
+        look_for(&gap, play, op->op.name, "refused");
     }
     for (size_t kind = MOVE_ACTIONS; kind < COUNT_OF(move_names); kind++)
-        require_some(play, move_names[kind], "done");
-    require_some(play, move_names[MOVE_ACTIONS], "refused");
+        look_for(&gap, play, move_names[kind], "done");
+    look_for(&gap, play, move_names[MOVE_ACTIONS], "refused");
+    for (size_t kind = MOVE_LEAVE; kind <= MOVE_RESTART; kind++)
+        look_for(&gap, play, move_names[kind], "made in a battle");
     for (enum event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++)
-        require_some(play, event_specs[kind].name, "seen");
-    for (size_t i = 0; i < COUNT_OF(situations); i++) require_some(play, situations[i], "seen");
+        look_for(&gap, play, event_specs[kind].name, "seen");
+    for (size_t i = 0; i < COUNT_OF(situations); i++) look_for(&gap, play, situations[i], "seen");
+    return gap;
+}
+
+bool play_goes_on(const struct play *play) {
+    enum { MOVES_BETWEEN_LOOKS = 250 };
+    if (play->moves < PLAY_MOVES || play->moves % MOVES_BETWEEN_LOOKS) return true;
+    const struct gap gap = find_gap(play);
+    play_require(play, !gap.what || play->moves < PLAY_MOVES_MAX,
+                 "the play was too dull: %s was never %s in %s", gap.what, gap.how,
+                 json_as_text(play->tally));
+    return gap.what != NULL;
 }

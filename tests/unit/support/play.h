@@ -4,7 +4,7 @@
 #include "tests/unit/support/fixtures.h"
 #include "tests/unit/support/moves.h"
 
-enum { PLAY_MOVES = 10000, PLAY_PLAYERS = 5 };
+enum { PLAY_MOVES = 5000, PLAY_MOVES_MAX = 40000, PLAY_PLAYERS = 5 };
 
 struct play {
     struct stage *stage;
@@ -25,9 +25,10 @@ struct move play_choose(struct play *play);
 /* False if the move was refused. */
 bool play_make(struct play *play, const struct move *move);
 
-/* Fails unless each command succeeded and was refused, and each kind of event was seen, so that no
- * property holds only because nothing happened. */
-void play_require_variety(const struct play *play);
+/* True for PLAY_MOVES, and then until each command has succeeded and been refused, and each kind of
+ * event has been seen, so that no property holds only because nothing happened. Fails if that takes
+ * PLAY_MOVES_MAX. */
+bool play_goes_on(const struct play *play);
 
 static inline struct world *play_world(const struct play *play) {
     return play->stage->realm.world;

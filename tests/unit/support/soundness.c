@@ -1,18 +1,34 @@
 #include "tests/unit/support/soundness.h"
 
 #include "game/items/bag.h"
+#include "game/progression/skills.h"
+#include "game/roster/roster.h"
 #include "game/stats/pools.h"
 #include "game/stats/values.h"
+
+static uint32_t slots_holding(const struct content *content, const struct actor *actor,
+                              const struct item *item) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < content->slots.count; i++)
+        count += actor->equipment[i].def && actor->equipment[i].item == item->id;
+    return count;
+}
 
 static void check_place(const struct play *play, const struct actor *actor,
                         const struct item *item) {
     const struct content *content = play->stage->content;
     const char *id = item->def->is.id;
     if (item->place == PLACE_EQUIPPED) {
-        require_of(play, actor, actor->equipment[item->position].item == item->id,
-                   "a worn %s is not in its slot", id);
+        uint32_t wearers = slots_holding(content, actor, item);
+        EACH_POINTER (unit, &actor->units) wearers += slots_holding(content, unit, item);
+        const struct actor *wearer = item->wearer ? roster_find(actor, item->wearer) : actor;
+        require_of(play, actor,
+                   wearers == 1 && wearer && wearer->equipment[item->position].item == item->id,
+                   "a worn %s is in %u slots, and must be in its own alone", id, wearers);
         require_of(play, actor, item->count == 1, "a whole stack of %s is worn", id);
     }
+    require_of(play, actor, item->place == PLACE_EQUIPPED || !item->wearer,
+               "%s has a wearer, but is not worn", id);
     if (item->place != PLACE_BAG) return;
     require_of(play, actor, item->position < content->game.bag.slots, "%s is outside the bag", id);
     require_of(play, actor, item->count <= item->def->stack, "a stack of %s is too high", id);
@@ -36,7 +52,7 @@ static void check_items(const struct play *play, struct actor *actor, struct id_
     }
     EACH_POINTER (slot, &play->stage->content->slots) {
         const struct worn *worn = &actor->equipment[slot->is.index];
-        const struct item *item = item_find(actor, worn->item);
+        const struct item *item = item_find(actor_keeper(actor), worn->item);
         require_of(play, actor,
                    !worn->def || (item && item->def == worn->def && item->place == PLACE_EQUIPPED &&
                                   item->position == slot->is.index),
@@ -77,18 +93,18 @@ static void check_values(const struct play *play, const struct actor *actor) {
 
 static void check_timed(const struct play *play, const struct actor *actor) {
     const int64_t now_ms = play_world(play)->now_ms;
+    const bool is_timed = actor->present && !actor->battle;
     EACH (effect, &actor->effects) {
         const char *id = effect->def->is.id;
         require_of(play, actor, effect->stacks >= 1 && effect->stacks <= effect->def->max_stacks,
                    "%s has %" PRId64 " stacks", id, effect->stacks);
-        require_of(play, actor, !actor->present || effect->ends_ms > now_ms, "%s outlived its end",
-                   id);
+        require_of(play, actor, !is_timed || effect->ends_ms > now_ms, "%s outlived its end", id);
         require_of(play, actor,
                    !actor->dead || actor->downed || effect->lender || effect->def->survives_death,
                    "%s outlived death", id);
     }
     EACH (cooldown, &actor->cooldowns)
-        require_of(play, actor, !actor->present || cooldown->alarm.at_ms > now_ms,
+        require_of(play, actor, !is_timed || cooldown->alarm.at_ms > now_ms,
                    "the cooldown of %s outlived its end", cooldown->ability->is.id);
     const bool is_active = actor->phase != PHASE_IDLE || actor->motion.arrival.set;
     require_of(play, actor, !is_active || (actor->present && !actor->dead),
@@ -122,6 +138,8 @@ void play_require_soundness(const struct play *play) {
         check_values(play, actor);
         check_timed(play, actor);
         check_quests(play, actor);
+        require_of(play, actor, skills_unspent(actor) >= 0, "it owes %" PRId64 " skill points",
+                   -skills_unspent(actor));
     }
     id_map_free(&owners);
 }

@@ -26,6 +26,8 @@ Suite *saves_suite(void);
 Suite *secrets_suite(void);
 Suite *stepping_suite(void);
 Suite *invariants_suite(void);
+Suite *respecs_suite(void);
+Suite *mementos_suite(void);
 Suite *maps_suite(void);
 Suite *map_errors_suite(void);
 Suite *map_samples_suite(void);
