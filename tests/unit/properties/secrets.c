@@ -9,7 +9,8 @@ static struct {
     void (*receive)(struct outlet *outlet, struct span frame, bool is_first_part);
     /* For each player, who has been hidden from it since before its oldest unsent event. */
     struct id_map unseen[PLAY_PLAYERS];
-    uint32_t hidings; /* how often a frame was searched for somebody */
+    struct id_map owners; /* the player of each unit that there has been */
+    uint32_t hidings;     /* how often a frame was searched for somebody */
 } watch;
 
 /* A player that invites, challenges, asks to trade or whispers gives itself away to that one
@@ -78,6 +79,18 @@ static bool has_text(const json_t *value, const char *wanted) {
     return found;
 }
 
+static bool involves_own_unit(const struct player *player, const json_t *event) {
+    static const char *const roles[] = {"source", "target"};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        const char *text = json_string_value(json_object_get(event, roles[i]));
+        const actor_id id = text ? strtoull(text, NULL, 10) : 0;
+        if (id &&
+            (is_own_actor(player->character->actor, id) || id_map_get(&watch.owners, id) == player))
+            return true;
+    }
+    return false;
+}
+
 static void require_nothing_private(const struct player *player, const json_t *frame) {
     static const char *const owners_keys[] = {"xp",    "cooldowns", "abilities", "party",
                                               "trade", "dialogue",  "blocked"};
@@ -95,7 +108,8 @@ static void require_nothing_private(const struct player *player, const json_t *f
     const json_t *events = json_object_get(frame, "events");
     for (size_t i = 0; i < json_array_size(events); i++)
         leaks |= has_text(json_array_get(events, i), "\"own_") &&
-                 !names(json_array_get(events, i), player->character->actor);
+                 !names(json_array_get(events, i), player->character->actor) &&
+                 !involves_own_unit(player, json_array_get(events, i));
     play_require(&watch.play, !leaks, "%s is told too much in %s", player->name,
                  json_as_text(frame));
 }
@@ -132,10 +146,15 @@ START_TEST(nothing_hidden_from_a_client_is_in_any_of_its_frames) {
     while (play_goes_on(play)) {
         const struct move move = play_choose(play);
         play_make(play, &move);
-        EACH_POINTER (player, &play->stage->players) review_unseen(player);
+        EACH_POINTER (player, &play->stage->players) {
+            review_unseen(player);
+            EACH_POINTER (unit, &player->character->actor->units)
+                id_map_put(&watch.owners, unit->id, player);
+        }
     }
     play_require(play, watch.hidings > PLAY_MOVES / 20, "only %u were hidden", watch.hidings);
     for (size_t i = 0; i < PLAY_PLAYERS; i++) id_map_free(&watch.unseen[i]);
+    id_map_free(&watch.owners);
     play_free(play);
 }
 END_TEST
