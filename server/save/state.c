@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "game/abilities/cooldowns.h"
 #include "game/abilities/known.h"
+#include "game/battle/clock.h"
 #include "game/battle/memento.h"
 #include "game/combat/effects.h"
 #include "game/logic/hooks.h"
@@ -269,11 +270,11 @@ static void read_effect(const struct content *content, struct actor *actor,
         .capture = captured && content->captured.count ? capture_new(content) : NULL,
         .chain = read_chain(content, json_object_get(saved, "chain")),
     };
-    /* At most one tick can be owed: the one due at the very moment of saving. */
-    const int64_t fallen =
-        period ? number_to_count((double)count_at(saved, "age") / effect.period_ms) : 0;
-    effect.ticks =
-        whole_within(json_object_get(saved, "ticks"), fallen ? fallen - 1 : 0, fallen + 1);
+    /* Ticks can be owed for the very moment of saving, and for a turn that was left unfinished. */
+    const double age_ms = (double)count_at(saved, "age");
+    const int64_t fallen = period ? number_to_count(age_ms / effect.period_ms) : 0;
+    const int64_t paid = period ? number_to_count((age_ms - TURN_MS) / effect.period_ms) : 0;
+    effect.ticks = whole_min(whole_max(count_at(saved, "ticks"), paid - 1), fallen + 1);
     for (uint32_t i = 0; effect.capture && i < content->captured.count; i++)
         effect.capture->values[i] =
             read_captured(captured, &content->values.at[content->captured.at[i]]);
