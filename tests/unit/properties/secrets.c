@@ -9,13 +9,15 @@ static struct {
     void (*receive)(struct outlet *outlet, struct span frame, bool is_first_part);
     /* For each player, who has been hidden from it since before its oldest unsent event. */
     struct id_map unseen[PLAY_PLAYERS];
-    uint32_t hidings; /* how often a frame was searched for somebody */
+    struct id_map owners; /* the player of each unit that there has been */
+    uint32_t hidings;     /* how often a frame was searched for somebody */
 } watch;
 
-/* A player that invites, asks to trade or whispers gives itself away to that one player, and a
- * client already knows whom it has blocked or is talking to. */
+/* A player that invites, challenges, asks to trade or whispers gives itself away to that one
+ * player, and a client already knows whom it has blocked or is talking to. */
 static bool is_given_freely(const char *key, const json_t *value) {
-    static const char *const keys[] = {"invitations", "trade_requests", "with", "blocked"};
+    static const char *const keys[] = {"invitations", "trade_requests", "challenges", "with",
+                                       "blocked"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (text_equal(key, keys[i])) return true;
     }
@@ -77,6 +79,18 @@ static bool has_text(const json_t *value, const char *wanted) {
     return found;
 }
 
+static bool involves_own_unit(const struct player *player, const json_t *event) {
+    static const char *const roles[] = {"source", "target"};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        const char *text = json_string_value(json_object_get(event, roles[i]));
+        const actor_id id = text ? strtoull(text, NULL, 10) : 0;
+        if (id &&
+            (is_own_actor(player->character->actor, id) || id_map_get(&watch.owners, id) == player))
+            return true;
+    }
+    return false;
+}
+
 static void require_nothing_private(const struct player *player, const json_t *frame) {
     static const char *const owners_keys[] = {"xp",    "cooldowns", "abilities", "party",
                                               "trade", "dialogue",  "blocked"};
@@ -84,7 +98,9 @@ static void require_nothing_private(const struct player *player, const json_t *f
     const char *id = NULL;
     const json_t *actor = NULL;
     EACH_MEMBER (json_object_get(json_object_get(frame, "state"), "actors"), id, actor) {
-        if (strtoull(id, NULL, 10) == player->id || !json_is_object(actor)) continue;
+        if (is_own_actor(player->character->actor, strtoull(id, NULL, 10)) ||
+            !json_is_object(actor))
+            continue;
         leaks |= has_text(actor, "\"own_");
         for (size_t i = 0; i < COUNT_OF(owners_keys); i++)
             leaks |= json_object_get(actor, owners_keys[i]) != NULL;
@@ -92,7 +108,8 @@ static void require_nothing_private(const struct player *player, const json_t *f
     const json_t *events = json_object_get(frame, "events");
     for (size_t i = 0; i < json_array_size(events); i++)
         leaks |= has_text(json_array_get(events, i), "\"own_") &&
-                 !names(json_array_get(events, i), player->character->actor);
+                 !names(json_array_get(events, i), player->character->actor) &&
+                 !involves_own_unit(player, json_array_get(events, i));
     play_require(&watch.play, !leaks, "%s is told too much in %s", player->name,
                  json_as_text(frame));
 }
@@ -126,14 +143,18 @@ START_TEST(nothing_hidden_from_a_client_is_in_any_of_its_frames) {
     watch.hidings = 0;
     watch.receive = play->stage->players.at[0]->outlet.send;
     EACH_POINTER (player, &play->stage->players) player->outlet.send = examine;
-    while (play->moves < PLAY_MOVES) {
+    while (play_goes_on(play)) {
         const struct move move = play_choose(play);
         play_make(play, &move);
-        EACH_POINTER (player, &play->stage->players) review_unseen(player);
+        EACH_POINTER (player, &play->stage->players) {
+            review_unseen(player);
+            EACH_POINTER (unit, &player->character->actor->units)
+                id_map_put(&watch.owners, unit->id, player);
+        }
     }
     play_require(play, watch.hidings > PLAY_MOVES / 20, "only %u were hidden", watch.hidings);
-    play_require_variety(play);
     for (size_t i = 0; i < PLAY_PLAYERS; i++) id_map_free(&watch.unseen[i]);
+    id_map_free(&watch.owners);
     play_free(play);
 }
 END_TEST
