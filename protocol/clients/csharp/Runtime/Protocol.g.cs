@@ -91,6 +91,7 @@ namespace Questd
             "countered" => new Events.CounteredEvent(),
             "timed_out" => new Events.TimedOutEvent(),
             "battle_ended" => new Events.BattleEndedEvent(),
+            "reloaded" => new Events.ReloadedEvent(),
             _ => null,
         };
     }
@@ -1695,7 +1696,7 @@ namespace Questd.Events
         public string Actor => ReadField<string>("actor");
         /// <summary>What.</summary>
         public string Ability => ReadField<string>("ability");
-        /// <summary>`move`, `damage`, `tag`, `action` or `stop`.</summary>
+        /// <summary>`move`, `damage`, `tag`, `action`, `stop` or `reload`.</summary>
         public string By => ReadField<string>("by");
     }
 
@@ -1857,5 +1858,13 @@ namespace Questd.Events
         public string Battle => ReadField<string>("battle");
         /// <summary>`won`, `lost`, `draw`, `fled`, or `void` if it is as if it had not begun.</summary>
         public string Outcome => ReadField<string>("outcome");
+    }
+
+    /// <summary>To every player: the game's content has changed. The same frame has what that did to the state.</summary>
+    public sealed class ReloadedEvent : GameEvent
+    {
+        public override string EventName => "reloaded";
+        /// <summary>The hash of the catalogue now.</summary>
+        public string Catalog => ReadField<string>("catalog");
     }
 }

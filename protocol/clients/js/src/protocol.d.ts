@@ -1241,7 +1241,7 @@ export interface Events {
     "actor": Id;
     /** What. */
     "ability": string;
-    /** `move`, `damage`, `tag`, `action` or `stop`. */
+    /** `move`, `damage`, `tag`, `action`, `stop` or `reload`. */
     "by": string;
   };
   /** To the owner: a quest was completed and rewarded. */
@@ -1375,6 +1375,12 @@ export interface Events {
     "battle": string;
     /** `won`, `lost`, `draw`, `fled`, or `void` if it is as if it had not begun. */
     "outcome": string;
+  };
+  /** To every player: the game's content has changed. The same frame has what that did to the state. */
+  reloaded: {
+    ev: "reloaded";
+    /** The hash of the catalogue now. */
+    "catalog": string;
   };
 }
 

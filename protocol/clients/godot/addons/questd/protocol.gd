@@ -399,6 +399,9 @@ const EVENT_TIMED_OUT := "timed_out"
 ## To each player: its battle is over, and it is back where it was.
 ## Fields: actor, battle, outcome.
 const EVENT_BATTLE_ENDED := "battle_ended"
+## To every player: the game's content has changed. The same frame has what that did to the state.
+## Fields: catalog.
+const EVENT_RELOADED := "reloaded"
 
 const EVENTS := {
 	"damage": {"source": TYPE_STRING, "target": TYPE_STRING, "amount": TYPE_FLOAT, "type": TYPE_STRING, "parts": TYPE_NIL, "crit": TYPE_BOOL, "absorbed": TYPE_FLOAT, "overkill": TYPE_FLOAT, "ability": TYPE_STRING, "effect": TYPE_STRING},
@@ -425,6 +428,7 @@ const EVENTS := {
 	"countered": {"source": TYPE_STRING, "target": TYPE_STRING, "ability": TYPE_STRING},
 	"timed_out": {"actor": TYPE_STRING},
 	"battle_ended": {"actor": TYPE_STRING, "battle": TYPE_STRING, "outcome": TYPE_STRING},
+	"reloaded": {"catalog": TYPE_STRING},
 }
 
 ## The request is malformed, or a field is unknown, missing or invalid.
