@@ -1,8 +1,8 @@
 #include "game/progression/skills.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "game/requirements.h"
 #include "game/scene.h"
@@ -176,11 +176,11 @@ void skills_restored(struct world *world, struct actor *actor) {
     }
     EACH (skill, &saved) {
         if (skills_rank(actor, skill->def) >= skill->rank) continue;
-        char warning[ID_BYTES_MAX + 100];
-        snprintf(warning, sizeof warning,
-                 "saved ranks of the skill '%s' no longer fit its tree; their points are refunded",
-                 skill->def->is.id);
+        char *warning = memory_format(
+            "saved ranks of the skill '%s' no longer fit its tree; their points are refunded",
+            skill->def->is.id);
         world_warn(world, warning);
+        free(warning);
         note_skill(world, actor, skill->def);
     }
     array_free(&saved);

@@ -88,7 +88,8 @@ void reference_of_content(struct buffer *out) {
         "Every key of a game's files. [Designing a game](../designing.md) explains how they work "
         "together.\n"
         "A `?` marks a key that may be left out; a switch that is left out is false.\n"
-        "A † marks one that is in [the catalogue](../tools.md#the-catalogue), if what holds it is.\n\n"
+        "A † marks one that is in [the catalogue](../tools.md#the-catalogue), if what holds it "
+        "is.\n\n"
         "## game\n\nThe game's own settings. Its keys may be spread over several files.\n");
     add_fields(out, "key", game_shape.fields);
     buffer_add_text(out, "\n## Definitions\n\nUnder each kind, each key is an id, and its value is "
