@@ -289,6 +289,7 @@ struct actor {
     double *values;             /* indexed like content.values */
     uint64_t *stale;            /* a bit per rank */
     struct alarm *regeneration; /* per pool */
+    double *surplus;            /* per pool: what it holds only with its groups' effects */
     int64_t *allocated;         /* per stat */
     int64_t xp, attribute_points;
     unsigned reviews; /* enum review */

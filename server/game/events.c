@@ -33,7 +33,7 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
     [EVENT_DOWNED] = {"downed", "An actor went down, and dies unless it is revived.",
                       FIELDS(ACTOR_FIELD("Who."), {AT(event, source), FIELD_ID,
                                                    "Who dealt the last hit, if anyone did."})},
-    [EVENT_INTERRUPTED] = {"interrupted", "A wind-up or a channel was cut short.",
+    [EVENT_INTERRUPTED] = {"interrupted", "A wind-up, a channel or waiting actions were cut short.",
                            FIELDS(ACTOR_FIELD("Who was casting."),
                                   {AT(event, ability), FIELD_TEXT, "What.", .required = true},
                                   {NAMED("by", event, name), FIELD_TEXT,

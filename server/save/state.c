@@ -105,7 +105,8 @@ static void write_numbers(struct buffer *out, const struct world *world,
     close_section(out, section);
     section = open_section(out, character, "pools");
     EACH_POINTER (pool, &world->content->pools)
-        write_number(out, pool->is.id, pool_held(world, actor, pool));
+        write_number(out, pool->is.id,
+                     pool_held(world, actor, pool) + actor->surplus[pool->is.index]);
     close_section(out, section);
     section = open_section(out, character, "regeneration");
     EACH_POINTER (pool, &world->content->pools) {

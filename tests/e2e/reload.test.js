@@ -165,6 +165,14 @@ test('parties, their effects, walks, instances and drops go on, and no arrival i
   assert.equal(await server.eval(mate.id, 'defense'), 0);
 });
 
+test("a pool that the world's effect has enlarged is not clamped", async (t) => {
+  const { game, server, player } = await start(t, { 'feast.json': { effects: { feast: TOUGH.game } } });
+  await server.run(player.id, { do: 'apply', effect: 'feast', group: 'world' }, { do: 'heal', amount: 30 });
+  put(game, 'more.json', { items: { pebble: {} } });
+  await reload(server, player);
+  assert.deepEqual([player.me.pools.hp, player.me.stats.max_hp], [230, 250]);
+});
+
 test('an open trade is cancelled with nothing moved, and a player in a removed zone goes to the start', async (t) => {
   const { game, server, player } = await start(t, { 'cellar.json': { zones: { cellar: { size: [9, 9] } } } });
   const other = await server.player();

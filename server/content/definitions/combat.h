@@ -113,7 +113,7 @@ struct channel_def {
 };
 
 struct interruption_def {
-    bool move;
+    bool move, ends_actions;
     const struct formula *damage;
     struct tag_list tags;
 };

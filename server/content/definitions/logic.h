@@ -89,6 +89,7 @@ struct hook {
 struct transition {
     struct trigger trigger;
     const struct formula *after;
+    bool picks; /* the other actor of its moment */
     const char *to;
     const struct state_def *state; /* that `to` names */
     struct script actions;

@@ -119,7 +119,9 @@ static const struct shape interruption_shape = {
          "Damage ends them when this holds for its `amount`; `true` for any.",
          .scope = SCOPE_CARRIED},
         {AT(interruption_def, tags), FIELD_REFS,
-         "Gaining one of these ends them, and it cannot be cast meanwhile.", .kind = KIND_TAG}),
+         "Gaining one of these ends them, and it cannot be cast meanwhile.", .kind = KIND_TAG},
+        {NAMED("actions", interruption_def, ends_actions), FIELD_BOOL,
+         "An interrupt also ends its actions while they wait, and stops their dash."}),
 };
 
 static void check_combo(struct reader *reader, void *value) {

@@ -14,6 +14,8 @@ static void check_transition(struct reader *reader, void *value) {
     check_at_least(reader, "after", transition->after, 0);
     if (transition->trigger.moment == MOMENT_SCHEDULE)
         reader_error(reader, "event", "use 'after' to wait for a time");
+    if (transition->picks && !reader_has(reader, "event"))
+        reader_error(reader, "pick", "needs an 'event', whose other actor it picks");
     if (transition->trigger.moment && transition->after)
         reader_error(reader, "after", "a transition has an 'event' or an 'after', not both");
 }
@@ -28,6 +30,8 @@ static const struct shape transition_shape = {
                 .scope = SCOPE_CALLED & ~(unsigned)USES_RANDOM},
                {NAMED("when", transition, trigger.when), FIELD_FORMULA, "Only when this holds."},
                TRIGGER_FIELDS(transition, trigger),
+               {NAMED("pick", transition, picks), FIELD_BOOL,
+                "The event's other actor, or nobody, is the target from here on."},
                {AT(transition, actions), FIELD_ACTIONS, "Runs between the two states' own lists."}),
 };
 

@@ -44,7 +44,7 @@ static bool handle_stop(const struct command *command, const void *given) {
 }
 
 const struct command_spec cast_stop_command = {
-    .op = {"cast.stop", "Ends the wind-up or the channel, the queued cast and the auto-attack, if "
+    .op = {"cast.stop", "Ends what `interrupt` would, the queued cast and the auto-attack, if "
                         "there are any. Nothing is refunded."},
     .handle = handle_stop,
     .when_dead = true,

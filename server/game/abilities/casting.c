@@ -49,41 +49,74 @@ void casting_cancel(struct world *world, struct actor *actor) {
     auto_attack_stop(world, actor);
 }
 
-static bool can_be_interrupted(const struct actor *actor) {
-    return actor->phase == PHASE_WINDUP || actor->phase == PHASE_CHANNEL;
+enum interrupt_cause { CAUSE_MOVE, CAUSE_DAMAGE, CAUSE_TAG, CAUSE_ORDER };
+
+struct interruption {
+    enum interrupt_cause cause;
+    const char *name;
+    double damage;
+};
+
+static bool gives_way(struct world *world, struct actor *actor, const struct ability_def *ability,
+                      const struct interruption *interruption) {
+    if (interruption->cause == CAUSE_MOVE) return ability->interrupted_by.move;
+    if (interruption->cause == CAUSE_TAG) return cast_blocking_tag(world, actor, ability);
+    if (interruption->cause == CAUSE_ORDER) return true;
+    if (!ability->interrupted_by.damage) return false;
+    struct scene scene = ability_scene(world, actor, ability);
+    scene.amount = interruption->damage;
+    return formula_holds(ability->interrupted_by.damage, &scene);
 }
 
-bool casting_interrupt(struct world *world, struct actor *actor, const char *by) {
-    if (!can_be_interrupted(actor)) return false;
-    const struct ability_def *ability = actor->cast.ability;
-    end_phase(world, actor);
-    actor->queued = (struct cast){0};
+static void tell_of_interrupt(struct world *world, struct actor *actor,
+                              const struct ability_def *ability, const char *by) {
     report_event(world, (struct event){.kind = EVENT_INTERRUPTED,
                                        .target = actor->id,
                                        .ability = ability->is.id,
                                        .name = by});
     moment_raise(world, actor,
                  &(struct happening){MOMENT_INTERRUPTED, .occasion.traits.ability = ability});
-    auto_attack_resume(world, actor);
-    return true;
+}
+
+/* A list ends when it wakes, since this may be called in the middle of any rule. */
+static bool interrupt(struct world *world, struct actor *actor,
+                      const struct interruption *interruption) {
+    const struct ability_def *told = NULL;
+    if ((actor->phase == PHASE_WINDUP || actor->phase == PHASE_CHANNEL) &&
+        gives_way(world, actor, actor->cast.ability, interruption)) {
+        told = actor->cast.ability;
+        end_phase(world, actor);
+        actor->queued = (struct cast){0};
+        tell_of_interrupt(world, actor, told, interruption->name);
+        auto_attack_resume(world, actor);
+    }
+    EACH_POINTER (fiber, &actor->fibers) {
+        const struct ability_def *ability = act_interruptible(&fiber->act);
+        if (!ability || fiber->act.interrupted ||
+            (ability != told && !gives_way(world, actor, ability, interruption)))
+            continue;
+        fiber->act.interrupted = true;
+        fiber_wake(world, actor, fiber);
+        if (ability != told) tell_of_interrupt(world, actor, ability, interruption->name);
+        told = ability;
+    }
+    return told != NULL;
+}
+
+bool casting_interrupt(struct world *world, struct actor *actor, const char *by) {
+    return interrupt(world, actor, &(struct interruption){CAUSE_ORDER, by});
 }
 
 void casting_notice_move(struct world *world, struct actor *actor) {
-    if (can_be_interrupted(actor) && actor->cast.ability->interrupted_by.move)
-        casting_interrupt(world, actor, "move");
+    interrupt(world, actor, &(struct interruption){CAUSE_MOVE, "move"});
 }
 
 void casting_notice_damage(struct world *world, struct actor *actor, double amount) {
-    if (!can_be_interrupted(actor) || !actor->cast.ability->interrupted_by.damage) return;
-    struct scene scene = ability_scene(world, actor, actor->cast.ability);
-    scene.amount = amount;
-    if (formula_holds(actor->cast.ability->interrupted_by.damage, &scene))
-        casting_interrupt(world, actor, "damage");
+    interrupt(world, actor, &(struct interruption){CAUSE_DAMAGE, "damage", amount});
 }
 
 void casting_notice_tags(struct world *world, struct actor *actor) {
-    if (can_be_interrupted(actor) && cast_blocking_tag(world, actor, actor->cast.ability))
-        casting_interrupt(world, actor, "tag");
+    interrupt(world, actor, &(struct interruption){CAUSE_TAG, "tag"});
 }
 
 static void pay(const struct scene *scene) {
@@ -94,7 +127,8 @@ static void pay(const struct scene *scene) {
 void casting_refund(struct world *world, struct actor *actor) {
     const struct ability_def *ability = actor->cast.ability;
     const bool has_paid = actor->phase == PHASE_WINDUP && ability->pay == PAY_AT_WINDUP;
-    if (!casting_interrupt(world, actor, "reload")) end_phase(world, actor);
+    casting_interrupt(world, actor, "reload");
+    end_phase(world, actor);
     actor->queued = (struct cast){0};
     if (!has_paid) return;
     const struct scene scene = ability_scene(world, actor, ability);
@@ -157,6 +191,8 @@ static void execute(struct act *act, struct plan *plan, const struct cast *cast)
     const struct ability_def *ability = cast->ability;
     const uint32_t mark = world->firings.count;
     combos_note_cast(world, caster, cast);
+    if (ability->interrupted_by.move && ability->interrupted_by.ends_actions)
+        movement_stop(world, caster);
     if (!begin_channel(&act->scene, cast)) begin_recovery(&act->scene, cast);
     moment_raise(world, caster,
                  &(struct happening){MOMENT_CAST, .target = cast->target,

@@ -115,7 +115,8 @@ static void run_interrupt(struct act *act, const void *arguments) {
 
 const struct action_spec interrupt_action = {
     "interrupt",
-    "Ends any wind-up or channel. `result()` is then 1 if there was one.",
+    "Ends any wind-up or channel, and the waiting actions of an ability with "
+    "`interrupted_by.actions`. `result()` is then 1 if it ended anything.",
     {.size = 0},
     .run = run_interrupt};
 

@@ -197,18 +197,31 @@ struct removal {
     enum group_level group;
 };
 
+static void check_remove(struct reader *reader, void *value) {
+    const struct removal *removal = value;
+    check_at_least(reader, "stacks", removal->count, 1);
+    if (removal->count && removal->group != GROUP_OF_ACTOR)
+        reader_error(reader, "stacks", "a group's effect is removed whole");
+}
+
 static void run_remove(struct act *act, const void *arguments) {
     const struct removal *removal = arguments;
-    groups_remove(act, removal->group, removal->effect);
+    if (!removal->count) groups_remove(act, removal->group, removal->effect);
+    else if (act->subject)
+        effects_take_stacks(act->scene.world, act->subject, removal->effect,
+                            number_to_count(formula_value(removal->count, &act->scene)));
 }
 
 const struct action_spec remove_action = {
     "remove",
-    "Removes every instance of an effect.",
+    "Removes every instance of an effect, or some of its stacks.",
     {.size = sizeof(struct removal),
-     .fields =
-         FIELDS({AT(removal, effect), FIELD_REF, "Which.", .required = true, .kind = KIND_EFFECT},
-                GROUP_FIELD(removal, "What bears it, as for `apply`."))},
+     .check = check_remove,
+     .fields = FIELDS(
+         {AT(removal, effect), FIELD_REF, "Which.", .required = true, .kind = KIND_EFFECT},
+         {NAMED("stacks", removal, count), FIELD_FORMULA,
+          "Only this many, from the newest instance first. Those that stay keep their time."},
+         GROUP_FIELD(removal, "What bears it, as for `apply`."))},
     .run = run_remove,
     .anywhere = true,
     .lands = true};

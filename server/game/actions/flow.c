@@ -148,6 +148,8 @@ static void check_await(struct reader *reader, void *value) {
     check_at_least(reader, "timeout", await->timeout, 0);
     if (!reader_has(reader, "event") && !reader_has(reader, "until"))
         reader_error(reader, NULL, "needs an 'event', an 'until', or both");
+    if (await->transition.picks && !reader_has(reader, "event"))
+        reader_error(reader, "pick", "needs an 'event', whose other actor it picks");
     if (await->transition.trigger.moment == MOMENT_SCHEDULE)
         reader_error(reader, "event", "use 'wait' to wait for a time");
 }
@@ -173,6 +175,8 @@ const struct action_spec await_action = {
      .fields = FIELDS(TRIGGER_FIELDS(await, transition.trigger),
                       {NAMED("until", await, transition.trigger.when), FIELD_FORMULA,
                        "Must hold: at the event, or with none, at any time.", .adds = USES_AMOUNT},
+                      {NAMED("pick", await, transition.picks), FIELD_BOOL,
+                       "The event's other actor, or nobody, is the target from here on."},
                       {AT(await, timeout), FIELD_FORMULA, "Seconds after which it fails."})},
     .step = step_await,
     .waits = true,

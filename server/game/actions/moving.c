@@ -43,8 +43,15 @@ static bool step_dash(struct act *act, struct frame *frame) {
     if (distance > 0) movement_face(world, actor, bearing);
     movement_force(world, actor, point_along(here, bearing, distance),
                    formula_value(thrust->speed, &act->scene));
+    frame->count = actor->course;
     act->wait_ms = ms_to_arrival(act);
     return true;
+}
+
+/* An interrupt stops the dash, but not a knockback that has taken over. */
+static void close_dash(struct act *act, struct frame *frame) {
+    struct actor *actor = act->interrupted ? actor_find(act->scene.world, frame->subject) : NULL;
+    if (actor && actor->course == frame->count) movement_stop(act->scene.world, actor);
 }
 
 const struct action_spec dash_action = {
@@ -59,6 +66,7 @@ const struct action_spec dash_action = {
                       {AT(thrust, within), FIELD_FORMULA,
                        "With no `distance`: it stops this far short of the aim."})},
     .step = step_dash,
+    .close = close_dash,
     .waits = true,
     .on_holder = true};
 

@@ -95,6 +95,24 @@ void effects_remove(struct world *world, struct actor *actor, struct effect_filt
     values_settle(world, actor);
 }
 
+void effects_take_stacks(struct world *world, struct actor *actor, const struct effect_def *def,
+                         int64_t stacks) {
+    for (uint32_t i = actor->effects.count; i && stacks > 0; i--) {
+        struct effect *effect = &actor->effects.at[i - 1];
+        if (!matches(effect, actor->id, (struct effect_filter){.def = def})) continue;
+        const int64_t taken = whole_min(stacks, effect->stacks);
+        stacks -= taken;
+        if (taken == effect->stacks) {
+            drop(world, actor, effect);
+            continue;
+        }
+        effect->stacks -= taken;
+        touch_effect(world, actor, effect, PARTS_EFFECT_STACKS);
+        sources_changed(world, actor, &def->grants);
+    }
+    values_settle(world, actor);
+}
+
 void effects_recall(struct world *world, struct actor *actor, uint64_t lender,
                     const struct effect_def *def) {
     const uint32_t count = actor->effects.count;
@@ -292,7 +310,7 @@ void effects_lend(struct world *world, struct actor *actor, const struct effect 
     if (fresh.period_ms > 0)
         fresh.ticks = number_to_count((double)(world->now_ms - model->rhythm_ms) / fresh.period_ms);
     const struct effect *lent = put_on(world, actor, renewed, &fresh);
-    if (!lent) return;
+    if (!lent || !actor->is_formed) return; /* after a reload it is not news */
     const struct act act = act_of(world, actor, lent);
     moments_defer(&act, &model->def->on_apply);
 }

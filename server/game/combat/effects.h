@@ -44,6 +44,10 @@ struct effect_filter {
 void effects_remove(struct world *world, struct actor *actor, struct effect_filter filter,
                     int64_t count);
 
+/* From the newest instance first. One that keeps a stack keeps its end too. */
+void effects_take_stacks(struct world *world, struct actor *actor, const struct effect_def *def,
+                         int64_t stacks);
+
 /* Shields take what they can of one part of a hit, the oldest first. Returns how much that was.
  * Call effects_end_spent afterwards. */
 double effects_absorb(struct world *world, struct actor *actor, const struct damage_type_def *type,

@@ -153,6 +153,13 @@ static void fire_hook(struct world *world, struct actor *holder, const struct ho
     chain_release(act.chain);
 }
 
+/* 0 if the holder was alone in the moment. */
+static actor_id other_actor(const struct scene *scene) {
+    const actor_id holder = scene->roles[ROLE_HOLDER].id;
+    if (scene->roles[ROLE_SOURCE].id != holder) return scene->roles[ROLE_SOURCE].id;
+    return scene->roles[ROLE_TARGET].id == holder ? 0 : scene->roles[ROLE_TARGET].id;
+}
+
 static void meet_vigil(struct world *world, struct actor *holder, const struct firing *firing) {
     struct fiber *fiber = fiber_find(holder, firing->fiber);
     if (!fiber || fiber->act.vigil.met ||
@@ -160,6 +167,11 @@ static void meet_vigil(struct world *world, struct actor *holder, const struct f
         return;
     fiber->act.vigil.met = firing->transition;
     fiber->act.scene.result = firing->act.scene.amount;
+    if (firing->transition->picks) {
+        fiber->act.scene.roles[ROLE_TARGET] =
+            participant_by_id(world, holder, other_actor(&firing->act.scene));
+        fiber->act.aim = (struct optional_point){0};
+    }
     fiber_wake(world, holder, fiber);
 }
 

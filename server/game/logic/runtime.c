@@ -1,6 +1,7 @@
 #include "game/logic/runtime.h"
 
 #include "base/number.h"
+#include "game/abilities/casting.h"
 #include "game/alarms.h"
 #include "game/battle/turns.h"
 #include "game/logic/hooks.h"
@@ -189,6 +190,7 @@ static void suspend(struct act *act, const struct stack *stack, int64_t work) {
         alarm_set(world, holder, &fiber->alarm, world->now_ms + act->wait_ms, ALARM_FIBER,
                   fiber->key);
     listen(holder, &act->vigil);
+    if (act_interruptible(act)) casting_notice_tags(world, holder); /* gained while it ran */
 }
 
 /* `work` is what the run has done before its last wait. */
@@ -270,6 +272,10 @@ void fibers_on_alarm(struct world *world, struct actor *holder, uint64_t key) {
     array_remove_value(&holder->fibers, fiber);
     act_rebind(&fiber->act, holder);
     turns_note_actions(world, holder->battle);
+    if (fiber->act.interrupted) {
+        end_fiber(fiber);
+        return;
+    }
     /* Runs that keep waking each other end here. One that was only stirred can still look at its
      * condition and wait again. */
     if (world->generation == GENERATION_MAX) world->work_left = 1;

@@ -47,6 +47,7 @@ struct act {
     int64_t wait_ms;
     struct vigil vigil;
     bool failed, aborted;
+    bool interrupted; /* while it waited: its frames close when it wakes */
 };
 
 struct frame {
@@ -89,6 +90,13 @@ static inline struct actor *act_holder(const struct act *act) {
 
 static inline const struct participant *act_doer(const struct act *act) {
     return &act->scene.roles[act->holder_acts ? ROLE_HOLDER : ROLE_SOURCE];
+}
+
+/* The ability whose own list this is, if an interrupt may end that; else NULL. */
+static inline const struct ability_def *act_interruptible(const struct act *act) {
+    const struct ability_def *ability = act->scene.traits.ability;
+    const bool is_own = ability && act->origin == &ability->is && !act->holder_acts;
+    return is_own && ability->interrupted_by.ends_actions ? ability : NULL;
 }
 
 /* With its source, its target (the subject, if any) and its cause filled in. */

@@ -16,6 +16,7 @@ double pool_add(struct world *world, struct actor *actor, const struct pool_def 
     const double before = actor->values[value];
     actor->values[value] = after_adding(world, actor, pool, amount);
     if (actor->values[value] == before) return 0;
+    if (!actor->present && !actor->is_trial) actor->surplus[pool->is.index] = 0;
     values_pass_on(world, actor, value);
     touch_key(world, actor, CHANGE_POOL, pool->visible, pool->is.index);
     return number_round_to(actor->values[value] - before, (int)pool->decimals);
@@ -68,6 +69,16 @@ void pools_refill(const struct world *world, struct actor *actor) {
         actor->values[value_of_pool(world->content, pool)] = POOL_UNFILLED;
         values_mark_stale(world, actor, value_of_pool(world->content, pool));
     }
+}
+
+void pools_take_back_surplus(struct world *world, struct actor *actor) {
+    values_settle(world, actor);
+    EACH_POINTER (pool, &world->content->pools) {
+        const double surplus = actor->surplus[pool->is.index];
+        actor->surplus[pool->is.index] = 0;
+        if (surplus > 0 && !actor->dead) pool_add(world, actor, pool, surplus);
+    }
+    values_settle(world, actor);
 }
 
 bool pools_vital_is_empty(const struct world *world, const struct actor *actor) {

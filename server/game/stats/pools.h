@@ -23,6 +23,9 @@ void pools_pay(const struct scene *scene, const struct amounts *costs, pool_pric
 
 /* Each takes its starting amount when the values are next settled. */
 void pools_refill(const struct world *world, struct actor *actor);
+/* For an actor that has been lent its groups' effects: as far as they make room, its pools get
+ * back what was cut off without them. Also settles its values. */
+void pools_take_back_surplus(struct world *world, struct actor *actor);
 bool pools_vital_is_empty(const struct world *world, const struct actor *actor);
 
 /* A pool has a timer only while it has room, so a rested actor costs nothing. */

@@ -50,6 +50,7 @@ struct actor *actor_new(struct world *world, actor_id id, const struct actor_def
         .values = memory_new(content->values.count, sizeof *actor->values),
         .stale = memory_new(values_stale_words(content), sizeof *actor->stale),
         .regeneration = memory_new(content->pools.count, sizeof *actor->regeneration),
+        .surplus = memory_new(content->pools.count, sizeof *actor->surplus),
         .allocated = memory_new(content->stats.count, sizeof *actor->allocated),
         .equipment = memory_new(content->slots.count, sizeof *actor->equipment),
         .wallet = memory_new(content->currencies.count, sizeof *actor->wallet),
@@ -100,6 +101,7 @@ void actor_free(struct actor *actor) {
     free(actor->values);
     free(actor->stale);
     free(actor->regeneration);
+    free(actor->surplus);
     free(actor->allocated);
     free(actor->equipment);
     free(actor->wallet);
@@ -162,7 +164,7 @@ void actor_change_zone(struct world *world, struct actor *actor, struct zone *zo
 static void arrive(struct world *world, struct actor *actor) {
     groups_admit(world, actor);
     reviews_note_life(world, actor);
-    values_settle(world, actor);
+    pools_take_back_surplus(world, actor);
     moment_raise(world, actor, &(struct happening){MOMENT_ENTERED});
     raise_zone_entered(world, actor);
 }
@@ -388,7 +390,7 @@ void actor_resume(struct world *world, struct actor *actor) {
     groups_admit(world, actor);
     if (actor->party) group_lend_all(world, &actor->party->group, actor);
     reviews_note_life(world, actor);
-    values_settle(world, actor);
+    pools_take_back_surplus(world, actor);
     sites_resume(world, actor);
     rousing_note_arrival(world, actor);
     actor->is_formed = true;
