@@ -901,7 +901,7 @@ namespace Questd.Ops
         public bool Queued => ReadField<bool>("queued");
     }
 
-    /// <summary>Ends the wind-up or the channel, the queued cast and the auto-attack, if there are any. Nothing is refunded.</summary>
+    /// <summary>Ends what `interrupt` would, the queued cast and the auto-attack, if there are any. Nothing is refunded.</summary>
     public sealed class CastStop : Request<Record>
     {
         public CastStop() : base("cast.stop")
@@ -1688,7 +1688,7 @@ namespace Questd.Events
         public string Message => ReadField<string>("message");
     }
 
-    /// <summary>A wind-up or a channel was cut short.</summary>
+    /// <summary>A wind-up, a channel or waiting actions were cut short.</summary>
     public sealed class InterruptedEvent : GameEvent
     {
         public override string EventName => "interrupted";

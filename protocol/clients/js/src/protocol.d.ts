@@ -487,7 +487,7 @@ export interface Ops<Game extends AnyGame = AnyGame> {
       "queued": boolean;
     };
   };
-  /** Ends the wind-up or the channel, the queued cast and the auto-attack, if there are any. Nothing is refunded. */
+  /** Ends what `interrupt` would, the queued cast and the auto-attack, if there are any. Nothing is refunded. */
   "cast.stop": {
     keyed: false;
     fields: {
@@ -1234,7 +1234,7 @@ export interface Events {
     /** The cause. */
     "message": string;
   };
-  /** A wind-up or a channel was cut short. */
+  /** A wind-up, a channel or waiting actions were cut short. */
   interrupted: {
     ev: "interrupted";
     /** Who was casting. */

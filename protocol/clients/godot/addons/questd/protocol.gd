@@ -112,7 +112,7 @@ const OP_ALLOCATE := "allocate"
 ## Fields: ability, target?, pos?, unit?.
 ## Result: queued.
 const OP_CAST := "cast"
-## Ends the wind-up or the channel, the queued cast and the auto-attack, if there are any. Nothing is refunded.
+## Ends what `interrupt` would, the queued cast and the auto-attack, if there are any. Nothing is refunded.
 const OP_CAST_STOP := "cast.stop"
 ## Sets out from wherever the character is now. A place that it cannot get to is `out_of_range`, with the `reason` `blocked`, `unreachable` or `too_far`. In a battle, it goes at once to the cell that holds `to`.
 ## Fields: to?, direction?, unit?.
@@ -354,7 +354,7 @@ const EVENT_LEVEL_UP := "level_up"
 ## To the owner: a queued cast could not start, a wind-up or a channel could not go on, or a script or a loop failed.
 ## Fields: actor, ability, code, message.
 const EVENT_CAST_FAILED := "cast_failed"
-## A wind-up or a channel was cut short.
+## A wind-up, a channel or waiting actions were cut short.
 ## Fields: actor, ability, by.
 const EVENT_INTERRUPTED := "interrupted"
 ## To the owner: a quest was completed and rewarded.
