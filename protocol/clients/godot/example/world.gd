@@ -36,7 +36,8 @@ func point_at(pixel: Vector2) -> Vector2:
 
 func _draw_zone(zone: Dictionary) -> void:
 	var size := QuestdMotion.to_vector(zone.get("size", [0, 0]))
-	draw_rect(Rect2(Vector2.ZERO, size * TILE), GROUND)
+	var origin := QuestdMotion.to_vector(zone.get("origin", [0, 0]))
+	draw_rect(Rect2(origin * TILE, size * TILE), GROUND)
 	for layer: Dictionary in zone.get("solid", []):
 		var offset := QuestdMotion.to_vector(layer["offset"])
 		var rows: Array = layer["rows"]

@@ -6,6 +6,7 @@ import { colorOf, fade } from '../model/looks.js';
 import { battleOptions } from '../model/queries.js';
 import { box, oval, paint, polygon } from './brush.js';
 import { drawnAt, sizeOf } from './figures.js';
+import { boundsOf, isInside } from './layers.js';
 import { standingColor } from './plates.js';
 
 /** @typedef {import('./brush.js').Pen} Pen */
@@ -20,13 +21,14 @@ const cell = (pen, [x, y], color, alpha = 0.28) =>
 /** @param {Pen} pen @param {Point} [pointer] */
 function drawBoard(pen, pointer) {
   const { battle } = game.state;
-  const [width, height] = zone().size;
+  const bounds = boundsOf(zone());
+  const { left, top, width, height } = bounds;
   const options = battleOptions();
   if (def('battles', battle.def).grid && width * height <= GRID_CELLS_MAX) {
     pen.beginPath();
-    for (let y = 0; y < height; y++) for (let x = y % 2; x < width; x += 2) pen.rect(x, y, 1, 1);
+    for (let y = 0; y < height; y++) for (let x = y % 2; x < width; x += 2) pen.rect(left + x, top + y, 1, 1);
     paint(pen, '#00000016');
-    if (pointer && pointer[0] >= 0 && pointer[1] >= 0 && pointer[0] < width && pointer[1] < height) cell(pen, pointer, '#ffffff', 0.12);
+    if (pointer && isInside(bounds, pointer[0], pointer[1])) cell(pen, pointer, '#ffffff', 0.12);
   }
   for (const each of chosen.aiming ? [] : (options?.cells ?? [])) cell(pen, each, '#74b9ff');
   for (const [id, who] of actorsHere()) {

@@ -24,6 +24,16 @@ export const groundColor = (zone) => readColor(zone.meta?.colors?.ground) ?? rea
 /** @param {Data} zone */
 export const wallColor = (zone) => readColor(zone.meta?.colors?.walls) ?? PLAIN_WALL;
 
+/** @typedef {{left: number, top: number, width: number, height: number}} Bounds */
+
+/** @param {Data} zone @returns {Bounds} */
+export function boundsOf({ origin: [left, top] = [0, 0], size: [width, height] = [0, 0] }) {
+  return { left, top, width, height };
+}
+
+/** @param {Bounds} bounds @param {number} x @param {number} y */
+export const isInside = ({ left, top, width, height }, x, y) => x >= left && y >= top && x < left + width && y < top + height;
+
 /** @type {WeakMap<Data, Layer[]>} */
 const read = new WeakMap();
 

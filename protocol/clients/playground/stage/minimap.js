@@ -4,7 +4,7 @@ import { actorsHere, entries, game, zone } from '../model/game.js';
 import { questMark } from '../model/quests.js';
 import { box, INK, middleOf, oval, paint, polygon } from './brush.js';
 import { drawnAt } from './figures.js';
-import { groundColor, layersOf, wallColor } from './layers.js';
+import { boundsOf, groundColor, layersOf, wallColor } from './layers.js';
 import { standingColor } from './plates.js';
 import { PORTAL } from './things.js';
 
@@ -21,12 +21,13 @@ let paintedFor;
 
 /** @param {Data} place @param {number} scale */
 function paintBackdrop(place, scale) {
-  const [width, height] = place.size;
+  const { left, top, width, height } = boundsOf(place);
   for (const each of [canvas, backdrop]) Object.assign(each, { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
   const pen = /** @type {Pen} */ (backdrop.getContext('2d'));
   const step = Math.ceil(1 / scale);
   pen.scale(scale, scale);
-  paint(box(pen, 0, 0, width, height), groundColor(place));
+  pen.translate(-left, -top);
+  paint(box(pen, left, top, width, height), groundColor(place));
   for (const { has, color, offset } of layersOf(place)) {
     pen.beginPath();
     for (let y = 0; y < height; y += step) {
@@ -44,8 +45,9 @@ export function drawMinimap() {
   const scale = PIXELS / Math.max(...place.size);
   if (paintedFor !== place) paintBackdrop(place, scale);
   const pen = /** @type {Pen} */ (canvas.getContext('2d'));
+  const { left, top } = boundsOf(place);
   const dot = (/** @type {number[]} */ [x, y], /** @type {string} */ color, /** @type {number} */ radius) =>
-    paint(oval(pen, x * scale, y * scale, radius), color, INK, 2);
+    paint(oval(pen, (x - left) * scale, (y - top) * scale, radius), color, INK, 2);
   pen.drawImage(backdrop, 0, 0);
   for (const [, region] of entries(place.regions)) if (region.to) dot(middleOf(region.points), PORTAL, 9);
   for (const [id, who] of actorsHere()) {
@@ -57,6 +59,6 @@ export function drawMinimap() {
 }
 
 canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
-  const [width, height] = zone().size;
-  walk([(offsetX / canvas.clientWidth) * width, (offsetY / canvas.clientHeight) * height]);
+  const { left, top, width, height } = boundsOf(zone());
+  walk([left + (offsetX / canvas.clientWidth) * width, top + (offsetY / canvas.clientHeight) * height]);
 });

@@ -5,7 +5,7 @@ import { shade } from '../model/looks.js';
 import { camera, follow, frame, toScreen } from './camera.js';
 import { drawFigure, drawnAt } from './figures.js';
 import { drawGuides } from './guides.js';
-import { groundColor } from './layers.js';
+import { boundsOf, groundColor } from './layers.js';
 import { drawMinimap } from './minimap.js';
 import { drawPlate } from './plates.js';
 import { drawSparks } from './sparks.js';
@@ -37,15 +37,15 @@ function drawBackground(place) {
 /** Behind the lobby is the zone where players start. */
 function drawScenery() {
   const place = game.catalog.zones?.[game.catalog.game.start?.zone] ?? {};
-  follow(game.catalog.game.start?.pos ?? [0, 0], place.size ?? [0, 0], Infinity);
+  follow(game.catalog.game.start?.pos ?? [0, 0], boundsOf(place), Infinity);
   drawBackground(place);
 }
 
 /** @param {number} ms since the last frame */
 export function drawStage(ms) {
   if (!me().pos || !zone().size) return drawScenery();
-  if (game.state.battle) frame(zone().size);
-  else follow(drawnAt(game.self), zone().size, ms);
+  if (game.state.battle) frame(boundsOf(zone()));
+  else follow(drawnAt(game.self), boundsOf(zone()), ms);
   drawBackground(zone());
   const pointed = pointedAt();
   const figures = actorsHere()

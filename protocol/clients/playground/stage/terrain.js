@@ -2,7 +2,7 @@
 import { shade } from '../model/looks.js';
 import { box, paint, polygon } from './brush.js';
 import { camera, toScreen, toWorld } from './camera.js';
-import { groundColor, layersOf, wallColor } from './layers.js';
+import { boundsOf, groundColor, isInside, layersOf, wallColor } from './layers.js';
 import { speckle, TILE_STYLES } from './tiles.js';
 
 /** @typedef {import('../model/game.js').Data} Data */
@@ -31,13 +31,13 @@ function cellsAround(left, top, has) {
 function paintSquare(zone, left, top, scale) {
   const canvas = Object.assign(document.createElement('canvas'), { width: SQUARE * scale, height: SQUARE * scale });
   const pen = /** @type {Pen} */ (canvas.getContext('2d'));
-  const [width, height] = zone.size;
+  const bounds = boundsOf(zone);
   Object.assign(pen, { lineJoin: 'round', lineCap: 'round' });
   pen.scale(scale, scale);
   pen.translate(-left, -top);
-  paint(box(pen, 0, 0.3, width, height, 0.3), shade(groundColor(zone), -0.55));
-  paint(box(pen, 0, 0, width, height, 0.3), groundColor(zone));
-  speckle(pen, cellsAround(left, top, (x, y) => x >= 0 && y >= 0 && x < width - 0.5 && y < height - 0.5), groundColor(zone));
+  paint(box(pen, bounds.left, bounds.top + 0.3, bounds.width, bounds.height, 0.3), shade(groundColor(zone), -0.55));
+  paint(box(pen, bounds.left, bounds.top, bounds.width, bounds.height, 0.3), groundColor(zone));
+  speckle(pen, cellsAround(left, top, (x, y) => isInside(bounds, x + 0.5, y + 0.5)), groundColor(zone));
   for (const layer of layersOf(zone)) {
     const [dx, dy] = layer.offset;
     pen.translate(dx, dy);
@@ -59,9 +59,10 @@ export function drawTerrain(pen, zone) {
   if (paintedFor.zone !== zone || paintedFor.scale !== scale) squares.clear();
   paintedFor = { zone, scale };
   const [from, to] = [toWorld([0, 0]), toWorld([camera.width, camera.height])];
-  const first = from.map((each) => Math.floor(Math.max(-1, each) / SQUARE) * SQUARE);
-  for (let top = first[1]; top < Math.min(to[1], zone.size[1] + 1); top += SQUARE) {
-    for (let left = first[0]; left < Math.min(to[0], zone.size[0] + 1); left += SQUARE) {
+  const bounds = boundsOf(zone);
+  const first = [bounds.left, bounds.top].map((edge, axis) => Math.floor(Math.max(edge - 1, from[axis]) / SQUARE) * SQUARE);
+  for (let top = first[1]; top < Math.min(to[1], bounds.top + bounds.height + 1); top += SQUARE) {
+    for (let left = first[0]; left < Math.min(to[0], bounds.left + bounds.width + 1); left += SQUARE) {
       const key = `${left},${top}`;
       const square = squares.get(key) ?? paintSquare(zone, left, top, scale);
       squares.delete(key);
