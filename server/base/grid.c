@@ -1,6 +1,9 @@
 #include "base/grid.h"
 
-enum { COLUMN_MAX = INT32_MAX, BLOCK_SIDE = 8, BLOCK_CELLS = BLOCK_SIDE * BLOCK_SIDE };
+enum { BLOCK_SIDE = 8, BLOCK_CELLS = BLOCK_SIDE * BLOCK_SIDE };
+
+/* The column of the coordinate 0, which leaves as much room on either side. */
+#define MIDDLE_COLUMN (UINT32_C(1) << 31U)
 
 /* Of a block's cells, a bit for the first in each row. */
 #define FIRST_COLUMN UINT64_C(0x0101010101010101)
@@ -23,8 +26,8 @@ struct box {
 
 /* What is off the edge counts as on it. */
 static uint64_t column_of(const struct grid *grid, double coordinate) {
-    const double column = coordinate / grid->cell_size;
-    return column >= COLUMN_MAX ? COLUMN_MAX : column > 0 ? (uint32_t)column : 0;
+    const double column = coordinate / grid->cell_size + MIDDLE_COLUMN;
+    return column >= UINT32_MAX ? UINT32_MAX : column > 0 ? (uint32_t)column : 0;
 }
 
 static void free_block(struct grid_block *block) {

@@ -111,7 +111,6 @@ static void write_map(struct buffer *out, const char *file, const struct map *ma
     write_text(out, "file", file);
     catalog_write_point(out, "size", (struct point){map->width, map->height});
     catalog_write_point(out, "tile_pixels", map->tile_pixels);
-    catalog_write_point(out, "shift", map->shift);
     write_array(out, "tilesets");
     EACH (tileset, &map->tilesets) write_tileset(out, tileset);
     write_array_end(out);

@@ -37,13 +37,14 @@ END_TEST
                ",'width':2,'height':1,'data':[7,8]}]},{'type':'objectgroup'," \
                "'objects':[{'x':16,'y':8,'point':true}]}]}"
 
-START_TEST(an_infinite_map_moves_only_along_an_axis_with_negative_chunks) {
+START_TEST(an_infinite_map_keeps_its_places_even_if_they_are_negative) {
     const struct map *map = given_a_map(INFINITE_MAP(-4, 2));
-    assert_point(map->shift, 4, 0);
+    assert_point(map->origin, -4, 0);
+    assert_point(map->layers.at[0]->offset, -4, 0);
     ck_assert_uint_eq(map->width, 4);
     ck_assert_uint_eq(map->height, 3);
     ck_assert_uint_eq(map->layers.at[0]->tiles[2 * 4 + 1], 8);
-    assert_point(map->objects.at[0].centre, 5, 1);
+    assert_point(map->objects.at[0].centre, 1, 1);
     assert_point(given_a_map(INFINITE_MAP(4, 2))->objects.at[0].centre, 1, 1);
 }
 END_TEST
@@ -63,7 +64,7 @@ START_TEST(groups_give_paths_and_add_up_offsets) {
 
     struct terrain_plan plan = {0};
     struct error error;
-    ck_assert(!map_add_solid_layer(map, "a/b/cc", &plan, &error));
+    ck_assert(!map_add_solid_layer(map, "a/b/cc", true, &plan, &error));
     ck_assert_str_eq(error.message, "map has no layer 'a/b/cc'; did you mean 'a/b/c'?");
 }
 END_TEST
@@ -193,7 +194,7 @@ END_TEST
 Suite *maps_suite(void) {
     return suite_of("maps",
                     TESTS(every_encoding_gives_the_same_tiles_and_a_flipped_tile_blocks,
-                          an_infinite_map_moves_only_along_an_axis_with_negative_chunks,
+                          an_infinite_map_keeps_its_places_even_if_they_are_negative,
                           groups_give_paths_and_add_up_offsets,
                           objects_turn_in_pixels_and_are_then_scaled,
                           an_object_inherits_from_its_template_and_then_its_tile,

@@ -65,7 +65,7 @@ enum mover { MOVED_BY_SERVER, MOVED_BY_CLIENT };
 
 struct zone_def {
     struct definition is;
-    struct optional_point size, levels;
+    struct optional_point origin, size, levels;
     double view_radius, cell_size, speed_tolerance;
     int64_t view_limit, empty_ms;
     const char *map_name;
@@ -77,14 +77,22 @@ struct zone_def {
     LIST(struct site_def) sites;
     LIST(struct door_def) doors;
     LIST(struct encounter_def) encounters;
-    bool instanced;
+    bool instanced, tile_shapes;
     enum pvp pvp;
     enum mover movement;
     struct destination return_to;
 };
 
+/* The point that is those shares of its width and height from its top left corner. */
+static inline struct point zone_point(const struct zone_def *zone, double across, double down) {
+    return (struct point){zone->origin.at.x + zone->size.at.x * across,
+                          zone->origin.at.y + zone->size.at.y * down};
+}
+
 static inline bool zone_contains(const struct zone_def *zone, struct point point) {
-    return point.x >= 0 && point.y >= 0 && point.x <= zone->size.at.x && point.y <= zone->size.at.y;
+    const struct point low = zone->origin.at;
+    const struct point high = zone_point(zone, 1, 1);
+    return point.x >= low.x && point.y >= low.y && point.x <= high.x && point.y <= high.y;
 }
 
 /* All that blocks in it. Free the plan, even if a solid layer is refused. */

@@ -26,8 +26,7 @@ static void check_side(struct reader *reader, struct battle_def *battle, unsigne
         path_add_key(&reader->path, spawn->id);
         check_in_zone(reader, "pos", zone, spawn->pos);
         reader->path.length = mark;
-        if (!spawn->pos.given)
-            spawn->pos.at = (struct point){zone->size.at.x / 2, zone->size.at.y / 2};
+        if (!spawn->pos.given) spawn->pos.at = zone_point(zone, 0.5, 0.5);
     }
 }
 

@@ -163,8 +163,10 @@ void check_at_least(struct reader *reader, const char *key, const struct formula
 void check_in_zone(struct reader *reader, const char *key, const struct zone_def *zone,
                    struct optional_point point) {
     if (zone && zone->size.given && point.given && !zone_contains(zone, point.at))
-        reader_error(reader, key, "[%g, %g] is outside the zone '%s', which is %g by %g",
-                     point.at.x, point.at.y, zone->is.id, zone->size.at.x, zone->size.at.y);
+        reader_error(reader, key,
+                     "[%g, %g] is outside the zone '%s', which is %g by %g from [%g, %g]",
+                     point.at.x, point.at.y, zone->is.id, zone->size.at.x, zone->size.at.y,
+                     zone->origin.at.x, zone->origin.at.y);
     else if (zone && zone->size.given && point.given && !zone_is_walkable(zone, point.at))
         reader_error(reader, key, "[%g, %g] is inside a wall of the zone '%s'", point.at.x,
                      point.at.y, zone->is.id);

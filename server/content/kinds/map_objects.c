@@ -109,6 +109,8 @@ json_t *zone_add_map_objects(struct reader *reader, const json_t *written, void 
         hash_bytes(reader->load->content->hash, &zone->map->hash, sizeof zone->map->hash);
     json_t *expanded = json_pack(
         "{so}", "size", point_to_json((struct point){zone->map->width, zone->map->height}));
+    if (zone->map->origin.x < 0 || zone->map->origin.y < 0)
+        json_object_set_new(expanded, "origin", point_to_json(zone->map->origin));
     EACH (object, &zone->map->objects) add_object(reader->content, expanded, object);
     merge_patch(expanded, written);
     return expanded;

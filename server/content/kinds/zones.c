@@ -196,9 +196,9 @@ bool zone_is_walkable(const struct zone_def *zone, struct point point) {
 bool zone_plan_terrain(const struct zone_def *zone, struct terrain_plan *plan,
                        struct error *error) {
     bool ok = true;
-    *plan = (struct terrain_plan){zone->size.at.x, zone->size.at.y};
+    *plan = (struct terrain_plan){zone->size.at.x, zone->size.at.y, zone->origin.at};
     EACH_POINTER (layer, &zone->solid) {
-        if (zone->map) ok &= map_add_solid_layer(zone->map, layer, plan, error);
+        if (zone->map) ok &= map_add_solid_layer(zone->map, layer, zone->tile_shapes, plan, error);
     }
     for (uint32_t i = 0; zone->map && i < zone->map->objects.count; i++) {
         if (strcasecmp(zone->map->objects.at[i].class_name, "wall") == 0)
@@ -276,6 +276,10 @@ static void check_zone(struct reader *reader, void *value) {
                      ZONE_SIZE_MAX);
         zone->size.given = false;
     }
+    if (fmax(fabs(zone->origin.at.x), fabs(zone->origin.at.y)) > ZONE_SIZE_MAX) {
+        reader_error(reader, "origin", "must be within %g of [0, 0]", ZONE_SIZE_MAX);
+        zone->size.given = false;
+    }
     if (zone->levels.given && (levels.x < 1 || levels.x > levels.y || levels.y > LEVEL_MAX))
         reader_error(reader, "levels", "levels are [lowest, highest], from 1");
     if (zone->doors.count > TERRAIN_DOORS_MAX)
@@ -302,12 +306,18 @@ const struct shape zone_shape = {
     .show = catalog_show_zone,
     .expand = zone_add_map_objects,
     .fields = FIELDS(
-        {AT(zone_def, size), FIELD_POINT,
-         "Its width and height. Positions run from `[0, 0]` to this. By default, its map's.",
+        {AT(zone_def, size), FIELD_POINT, "Its width and height. By default, its map's.",
+         .shown = true},
+        {AT(zone_def, origin), FIELD_POINT,
+         "Its top left corner. By default `[0, 0]`, or as far as an infinite map's chunks go left "
+         "of and above that.",
          .shown = true},
         {NAMED("map", zone_def, map_name), FIELD_TEXT,
          "A Tiled map, such as `maps/town.tmj`. One tile is one unit."},
         {AT(zone_def, solid), FIELD_NAMES, "The map's layers or groups that block."},
+        {AT(zone_def, tile_shapes), FIELD_BOOL,
+         "A solid tile that has collision shapes in its tileset blocks with those, and not with "
+         "its whole cell."},
         {AT(zone_def, walls), FIELD_LIST, "More that blocks.", .shape = &wall_shape},
         {AT(zone_def, doors), FIELD_MAP, "What blocks until the action `door` opens it.",
          .shape = &door_shape, .shown = true},
@@ -352,7 +362,7 @@ void destination_check(struct reader *reader, struct destination *destination) {
         reader_error(reader, "region", "give 'pos' or 'region', not both");
     const struct site_def *site =
         destination->region ? find_site(reader, zone, destination->region) : NULL;
-    const struct outline whole = {.high = zone->size.at};
+    const struct outline whole = {.low = zone->origin.at, .high = zone_point(zone, 1, 1)};
     const struct outline *around = site ? &site->outline : &whole;
     const bool is_said = destination->pos.given || site;
     if (!destination->pos.given)

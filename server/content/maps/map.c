@@ -55,7 +55,7 @@ static void read_size(struct reading *reading, struct part root) {
     struct map *map = reading->map;
     map->width = (uint32_t)width;
     map->height = (uint32_t)height;
-    map->shift = (struct point){(double)-bounds.left, (double)-bounds.top};
+    map->origin = (struct point){(double)bounds.left, (double)bounds.top};
     map->tile_pixels.x = (double)part_whole(reading, root, "tilewidth", 1, INT32_MAX);
     map->tile_pixels.y = (double)part_whole(reading, root, "tileheight", 1, INT32_MAX);
 }
@@ -66,8 +66,8 @@ static void read_chunks(struct reading *reading, struct part layer, uint32_t *ti
     struct part chunk;
     for (size_t i = 0; part_item(reading, layer, "chunks", i, &chunk); i++) {
         const struct bounds bounds = read_chunk_bounds(reading, chunk);
-        const int64_t left = bounds.left + (int64_t)map->shift.x;
-        const int64_t top = bounds.top + (int64_t)map->shift.y;
+        const int64_t left = bounds.left - (int64_t)map->origin.x;
+        const int64_t top = bounds.top - (int64_t)map->origin.y;
         const int64_t width = bounds.right - bounds.left;
         const int64_t height = bounds.bottom - bounds.top;
         covered += width * height;
@@ -109,13 +109,15 @@ static void read_tiles(struct reading *reading, struct part part, struct map_lay
         flips[i] = (uint8_t)(tiles[i] >> FLIPS_SHIFT);
         tiles[i] &= TILE_ID_MASK;
     }
+    layer->offset.x += map->origin.x;
+    layer->offset.y += map->origin.y;
     layer->tiles = tiles;
     layer->flips = flips;
 }
 
 static struct point to_units(const struct map *map, struct point offset, struct point pixel) {
-    return (struct point){(pixel.x + offset.x) / map->tile_pixels.x + map->shift.x,
-                          (pixel.y + offset.y) / map->tile_pixels.y + map->shift.y};
+    return (struct point){(pixel.x + offset.x) / map->tile_pixels.x,
+                          (pixel.y + offset.y) / map->tile_pixels.y};
 }
 
 static void read_objects(struct reading *reading, struct part part, const struct map_layer *layer,
@@ -144,14 +146,13 @@ static void read_leaf(struct reading *reading, struct part part, enum map_layer_
                       struct group own) {
     if (reading->layers.count == MAP_LAYERS_MAX)
         part_report(reading, part, "the map is over the limit of %d layers", MAP_LAYERS_MAX);
-    const struct point pixels = reading->map->tile_pixels;
     struct map_layer *layer = arena_new(reading->arena, 1, sizeof *layer);
     layer->kind = kind;
     layer->name = part_keep(reading, part, part_text(reading, part, "name"));
     layer->class_name = part_keep(reading, part, part_text(reading, part, "class"));
     layer->path = part_keep(reading, part, own.path);
     layer->properties = properties_read(reading, part, (struct map_properties){0});
-    layer->offset = (struct point){own.offset.x / pixels.x, own.offset.y / pixels.y};
+    layer->offset = to_units(reading->map, own.offset, (struct point){0});
     array_push(&reading->layers, layer);
     if (kind == MAP_TILE_LAYER) read_tiles(reading, part, layer);
     else read_objects(reading, part, layer, own.offset);

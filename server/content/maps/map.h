@@ -1,8 +1,7 @@
 /* A map from Tiled, in JSON or TMX. One tile is one unit, on each axis, and y grows downwards.
  *
- * Places are Tiled's own, divided by the tile size. Only an infinite map with chunks left of or
- * above Tiled's origin is moved, by `shift`, so that no tile is at a negative place. Hidden layers
- * and objects count like any other. No text here is NULL. */
+ * Places are Tiled's own, divided by the tile size, so an infinite map may have negative ones.
+ * Hidden layers and objects count like any other. No text here is NULL. */
 #pragma once
 
 #include "base/point.h"
@@ -75,7 +74,7 @@ struct map_layer {
     const char *name, *class_name;
     const char *path; /* "group/inner group/name" */
     struct map_properties properties;
-    struct point offset; /* with its groups'. Tiles lie that far off; objects have it applied. */
+    struct point offset; /* where its first tile lies. Objects have it applied. */
     /* For a tile layer: width x height of the map, row by row. An id of 0 is no tile. */
     const uint32_t *tiles;
     const uint8_t *flips;
@@ -98,7 +97,7 @@ struct map {
     const char *file, *class_name;
     uint32_t width, height;
     struct point tile_pixels;
-    struct point shift; /* whole tiles, added to Tiled's places */
+    struct point origin; /* the top left corner: whole tiles, and never above 0 */
     struct map_properties properties;
     LIST(const struct map_layer *) layers; /* bottom first, without groups and images */
     LIST(const struct map_object) objects;

@@ -49,7 +49,7 @@ static bool fills_cell(const struct map *map, const struct tileset *tileset,
     return fabs(area) == 1;
 }
 
-static bool add_tiles(const struct map *map, const struct map_layer *layer,
+static bool add_tiles(const struct map *map, const struct map_layer *layer, bool by_shapes,
                       struct terrain_plan *plan, struct error *error) {
     const uint32_t count = map->width * map->height;
     bool *solid = arena_new(&plan->arena, count, sizeof *solid);
@@ -59,7 +59,7 @@ static bool add_tiles(const struct map *map, const struct map_layer *layer,
     for (uint32_t i = 0; i < count; i++) {
         if (!layer->tiles[i]) continue;
         const struct map_tileset *tileset = tileset_of(map, layer->tiles[i]);
-        const struct map_tile *tile = tileset_tile(tileset, layer->tiles[i]);
+        const struct map_tile *tile = by_shapes ? tileset_tile(tileset, layer->tiles[i]) : NULL;
         solid[i] =
             !tile || !tile->shapes.count || fills_cell(map, tileset->tiles, tile, layer->flips[i]);
         if (solid[i]) continue;
@@ -89,8 +89,8 @@ static bool is_named(const struct map_layer *layer, const char *name) {
            (text_starts_with(layer->path, name) && layer->path[strlen(name)] == '/');
 }
 
-bool map_add_solid_layer(const struct map *map, const char *name, struct terrain_plan *plan,
-                         struct error *error) {
+bool map_add_solid_layer(const struct map *map, const char *name, bool by_shapes,
+                         struct terrain_plan *plan, struct error *error) {
     struct nearest nearest = {.wanted = name};
     bool is_found = false;
     EACH_POINTER (layer, &map->layers) {
@@ -98,7 +98,8 @@ bool map_add_solid_layer(const struct map *map, const char *name, struct terrain
         nearest_offer(&nearest, layer->path);
         if (!is_named(layer, name)) continue;
         is_found = true;
-        if (layer->kind == MAP_TILE_LAYER && !add_tiles(map, layer, plan, error)) return false;
+        if (layer->kind == MAP_TILE_LAYER && !add_tiles(map, layer, by_shapes, plan, error))
+            return false;
         EACH (object, &map->objects) {
             if (object->layer == layer) map_add_solid_object(object, 0, plan);
         }

@@ -6,11 +6,11 @@
 #include "content/terrain/terrain.h"
 
 /* Makes solid every layer with that name or path, and all layers in a group with that path. A tile
- * blocks with its collision shapes if it has any, and otherwise fills its cell. Each object of an
+ * fills its cell, or `by_shapes` blocks with its collision shapes if it has any. Each object of an
  * object layer blocks. Refuses a name that matches nothing, with the nearest that does, and a layer
  * whose tiles' shapes have over MAP_PARTS_MAX points. */
-bool map_add_solid_layer(const struct map *map, const char *name, struct terrain_plan *plan,
-                         struct error *error);
+bool map_add_solid_layer(const struct map *map, const char *name, bool by_shapes,
+                         struct terrain_plan *plan, struct error *error);
 
 /* `door` is 0 for one that is always solid. A point blocks nothing. */
 void map_add_solid_object(const struct map_object *object, uint32_t door,

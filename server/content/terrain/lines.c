@@ -65,14 +65,14 @@ bool wall_blocks(const struct wall *wall, struct point from, struct point to, do
            vector_length(way);
 }
 
-/* Along one axis, on which the zone runs from 0 to `size`. */
-static void stop_at_edge(struct terrain_hit *hit, double from, double to, double size,
+/* Along one axis, on which the zone runs from `low` to `high`. */
+static void stop_at_edge(struct terrain_hit *hit, double from, double to, double low, double high,
                          struct point axis) {
-    if (to >= 0 && to <= size) return;
-    const double edge = to < 0 ? 0 : size;
+    if (to >= low && to <= high) return;
+    const double edge = to < low ? low : high;
     const double share = from == to ? 0 : greater(0, (edge - from) / (to - from));
     if (share >= hit->share) return;
-    const struct point inwards = vector_step((struct point){0, 0}, axis, to < 0 ? 1 : -1);
+    const struct point inwards = vector_step((struct point){0, 0}, axis, to < low ? 1 : -1);
     *hit = (struct terrain_hit){true, share, .normal = inwards};
 }
 
@@ -86,8 +86,10 @@ struct terrain_hit terrain_sweep(const struct terrain *terrain, const struct doo
     const struct point way = vector_between(from, to);
     const struct point heading = vector_unit(way);
     struct terrain_hit hit = {.share = 1};
-    stop_at_edge(&hit, from.x, to.x, terrain->width, (struct point){1, 0});
-    stop_at_edge(&hit, from.y, to.y, terrain->height, (struct point){0, 1});
+    stop_at_edge(&hit, from.x, to.x, terrain->bounds.low.x, terrain->bounds.high.x,
+                 (struct point){1, 0});
+    stop_at_edge(&hit, from.y, to.y, terrain->bounds.low.y, terrain->bounds.high.y,
+                 (struct point){0, 1});
 
     struct wall_walk walk;
     wall_walk_start(&walk, &terrain->walls, doors, from, to, radius);

@@ -86,8 +86,9 @@ static void add_shape(struct maker *maker, struct terrain_shape shape) {
 
 const struct terrain *terrain_make(struct arena *arena, const struct terrain_plan *plan) {
     struct terrain *terrain = arena_new(arena, 1, sizeof *terrain);
-    terrain->width = plan->width;
-    terrain->height = plan->height;
+    terrain->bounds =
+        (struct box){plan->origin, {plan->origin.x + plan->width, plan->origin.y + plan->height}};
+    terrain->span = plan->width + plan->height;
     terrain->layers.at = arena_new(arena, plan->layers.count, sizeof *terrain->layers.at);
     EACH (layer, &plan->layers) merge_layer(arena, terrain, layer);
 

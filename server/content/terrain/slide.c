@@ -13,9 +13,10 @@ struct touches {
     uint32_t count;
 };
 
-static void touch_edges(struct touches *touches, double at, double size, struct point axis) {
-    if (at <= TERRAIN_TOLERANCE) touches->at[touches->count++] = (struct touch){axis};
-    if (at >= size - TERRAIN_TOLERANCE)
+static void touch_edges(struct touches *touches, double at, double low, double high,
+                        struct point axis) {
+    if (at <= low + TERRAIN_TOLERANCE) touches->at[touches->count++] = (struct touch){axis};
+    if (at >= high - TERRAIN_TOLERANCE)
         touches->at[touches->count++] = (struct touch){{-axis.x, -axis.y}};
 }
 
@@ -32,8 +33,10 @@ static struct point squared_up(struct contact contact, double radius) {
 static void find_touches(struct touches *touches, const struct terrain *terrain,
                          const struct doors *doors, struct point centre, double radius) {
     touches->count = 0;
-    touch_edges(touches, centre.x, terrain->width, (struct point){1, 0});
-    touch_edges(touches, centre.y, terrain->height, (struct point){0, 1});
+    touch_edges(touches, centre.x, terrain->bounds.low.x, terrain->bounds.high.x,
+                (struct point){1, 0});
+    touch_edges(touches, centre.y, terrain->bounds.low.y, terrain->bounds.high.y,
+                (struct point){0, 1});
     struct wall_walk walk;
     wall_walk_start(&walk, &terrain->walls, doors, centre, centre, radius);
     for (const struct wall *wall; touches->count < TOUCHES_MAX && (wall = wall_walk_next(&walk));) {
@@ -97,7 +100,7 @@ struct terrain_leg terrain_slide(const struct terrain *terrain, const struct doo
         pace = lesser(1, vector_length(velocity));
     }
     if (pace < TERRAIN_PACE_MIN) return standing;
-    run = lesser(lesser(run, length), terrain->width + terrain->height);
+    run = lesser(lesser(run, length), terrain->span);
     const struct point aim = vector_step(from, vector_unit(velocity), run);
     const struct point to = terrain_sweep(terrain, doors, from, aim, radius).at;
     return to.x == from.x && to.y == from.y ? standing : (struct terrain_leg){to, pace};

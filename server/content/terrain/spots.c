@@ -90,8 +90,7 @@ bool terrain_nearest_free(const struct terrain *terrain, const struct doors *doo
         *spot = from;
         return true;
     }
-    const double furthest = terrain->width + terrain->height;
-    for (double searched = 0; searched < lesser(hunt.distance, furthest);) {
+    for (double searched = 0; searched < lesser(hunt.distance, terrain->span);) {
         searched = lesser(searched * 2 + 1, hunt.distance);
         struct wall_walk walk;
         wall_walk_start(&walk, &terrain->walls, doors, from, from, searched + radius);

@@ -46,9 +46,10 @@ struct terrain_shape {
     uint32_t door;  /* 0 if it is always solid. Shapes may share a door. */
 };
 
-/* Start with the size and nothing else. */
+/* Start with the size, the origin and nothing else. */
 struct terrain_plan {
     double width, height;
+    struct point origin; /* the top left corner */
     ARRAY(struct terrain_tiles) layers;
     ARRAY(struct terrain_shape) shapes;
     struct arena arena; /* for whatever the two arrays point at */

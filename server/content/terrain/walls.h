@@ -30,7 +30,8 @@ struct wall_tree {
 };
 
 struct terrain {
-    double width, height;
+    struct box bounds;
+    double span; /* its width and height together */
     LIST(struct terrain_tiles) layers;
     const struct terrain_shape *polygons;
     struct wall_tree walls, areas;
@@ -115,10 +116,13 @@ static inline struct point wall_offset(const struct wall *wall, struct point poi
 }
 
 static inline struct point terrain_clamp(const struct terrain *terrain, struct point point) {
-    return (struct point){lesser(greater(point.x, 0), terrain->width),
-                          lesser(greater(point.y, 0), terrain->height)};
+    const struct box *bounds = &terrain->bounds;
+    return (struct point){lesser(greater(point.x, bounds->low.x), bounds->high.x),
+                          lesser(greater(point.y, bounds->low.y), bounds->high.y)};
 }
 
 static inline bool terrain_holds(const struct terrain *terrain, struct point point) {
-    return point.x >= 0 && point.y >= 0 && point.x <= terrain->width && point.y <= terrain->height;
+    const struct box *bounds = &terrain->bounds;
+    return point.x >= bounds->low.x && point.y >= bounds->low.y && point.x <= bounds->high.x &&
+           point.y <= bounds->high.y;
 }

@@ -7,18 +7,19 @@
 enum { TAKEN = OUT_OF_REACH - 1, STRAIGHT_STEPS = 4 };
 
 static void measure(const struct battle *battle, struct walk *walk) {
+    walk->origin = battle->zone->def->origin.at;
     walk->width = (uint32_t)battle->zone->def->size.at.x;
     walk->height = (uint32_t)battle->zone->def->size.at.y;
 }
 
 uint32_t board_cell_at(const struct walk *walk, struct point point) {
-    return (uint32_t)number_clamp(point.y, 0, walk->height - 1) * walk->width +
-           (uint32_t)number_clamp(point.x, 0, walk->width - 1);
+    return (uint32_t)number_clamp(point.y - walk->origin.y, 0, walk->height - 1) * walk->width +
+           (uint32_t)number_clamp(point.x - walk->origin.x, 0, walk->width - 1);
 }
 
 struct point board_middle(const struct walk *walk, uint32_t cell) {
     const uint32_t row = cell / walk->width;
-    return (struct point){cell % walk->width + 0.5, row + 0.5};
+    return (struct point){walk->origin.x + cell % walk->width + 0.5, walk->origin.y + row + 0.5};
 }
 
 static bool is_solid(const struct zone *zone, struct point point) {
@@ -58,7 +59,8 @@ void board_explore(const struct battle *battle, const struct actor *walker, int6
              way++) {
             const struct point to = {from.x + ways[way].x, from.y + ways[way].y};
             const uint32_t next = board_cell_at(walk, to);
-            if (to.x < 0 || to.y < 0 || to.x > walk->width || to.y > walk->height ||
+            const struct point at = {to.x - walk->origin.x, to.y - walk->origin.y};
+            if (at.x < 0 || at.y < 0 || at.x > walk->width || at.y > walk->height ||
                 walk->steps[next] != OUT_OF_REACH || !can_step(battle->zone, from, to))
                 continue;
             walk->steps[next] = (uint16_t)(walk->steps[cell] + 1);

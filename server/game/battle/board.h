@@ -8,6 +8,7 @@ enum { OUT_OF_REACH = UINT16_MAX };
 
 /* Where one fighter can walk, nearest first. */
 struct walk {
+    struct point origin;
     uint32_t width, height, count;
     uint16_t steps[BATTLE_CELLS_MAX], came_from[BATTLE_CELLS_MAX]; /* by cell */
     uint16_t cells[BATTLE_CELLS_MAX];                              /* the first is its own */

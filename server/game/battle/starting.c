@@ -85,12 +85,12 @@ void battle_admit(struct world *world, struct actor *actor) {
 
 static struct point starting_place(const struct battle *battle, unsigned side) {
     const struct point_list *places = &battle->def->places[side];
-    const struct point size = battle->zone->def->size.at;
+    const struct point edge = zone_point(battle->zone->def, side, 0.5);
     uint32_t taken = 0;
     EACH_POINTER (combatant, &battle->combatants)
         taken += combatant->player && combatant->actor->side == side;
     if (places->count) return places->at[whole_min(taken, places->count - 1)].at;
-    return (struct point){side ? size.x - 0.5 : 0.5, size.y / 2};
+    return (struct point){edge.x + (side ? -0.5 : 0.5), edge.y};
 }
 
 static void bring_in(struct world *world, struct battle *battle, struct actor *actor,
@@ -102,10 +102,9 @@ static void bring_in(struct world *world, struct battle *battle, struct actor *a
     clock_stop(world, actor, battle);
     actor->before_battle = memento_take(world, actor);
     actor->side = player->side;
-    const struct point size = battle->zone->def->size.at;
     const struct point place =
         fights ? board_nearest_free(battle, actor, starting_place(battle, actor->side))
-               : (struct point){size.x / 2, size.y / 2};
+               : zone_point(battle->zone->def, 0.5, 0.5);
     if (fights) enlist(world, battle, actor, player->id);
     movement_teleport(world, actor, battle->zone, place);
     movement_face(world, actor, actor->side ? M_PI : 0);

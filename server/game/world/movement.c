@@ -111,8 +111,10 @@ static void set_out(struct world *world, struct actor *actor, struct point to, d
 }
 
 static struct point nearest_inside(const struct zone *zone, struct point point) {
-    return (struct point){number_clamp(point.x, 0, zone->def->size.at.x),
-                          number_clamp(point.y, 0, zone->def->size.at.y)};
+    const struct point low = zone->def->origin.at;
+    const struct point high = zone_point(zone->def, 1, 1);
+    return (struct point){number_clamp(point.x, low.x, high.x),
+                          number_clamp(point.y, low.y, high.y)};
 }
 
 struct point movement_nearest_free(const struct zone *zone, struct point point, double radius) {
@@ -126,19 +128,16 @@ struct point movement_nearest_free(const struct zone *zone, struct point point, 
 /* With no walls: the zone's edge takes away the part of the direction that leads out. */
 static struct terrain_leg slide_in_the_open(const struct zone *zone, struct point from,
                                             struct point direction) {
-    const struct point size = zone->def->size.at;
-    if ((direction.x < 0 && from.x <= 0) || (direction.x > 0 && from.x >= size.x)) direction.x = 0;
-    if ((direction.y < 0 && from.y <= 0) || (direction.y > 0 && from.y >= size.y)) direction.y = 0;
+    const struct point edge = zone_point(zone->def, direction.x > 0, direction.y > 0);
+    if (direction.x > 0 ? from.x >= edge.x : from.x <= edge.x) direction.x = 0;
+    if (direction.y > 0 ? from.y >= edge.y : from.y <= edge.y) direction.y = 0;
     const double pace = point_distance((struct point){0}, direction);
     if (pace < TERRAIN_PACE_MIN) return (struct terrain_leg){from};
-    const double across =
-        direction.x == 0 ? INFINITY : ((direction.x > 0 ? size.x : 0) - from.x) / direction.x;
-    const double down =
-        direction.y == 0 ? INFINITY : ((direction.y > 0 ? size.y : 0) - from.y) / direction.y;
+    const double across = direction.x == 0 ? INFINITY : (edge.x - from.x) / direction.x;
+    const double down = direction.y == 0 ? INFINITY : (edge.y - from.y) / direction.y;
     const double steps = fmin(across, down);
-    const struct point to = {
-        across == steps ? (direction.x > 0) * size.x : from.x + direction.x * steps,
-        down == steps ? (direction.y > 0) * size.y : from.y + direction.y * steps};
+    const struct point to = {across == steps ? edge.x : from.x + direction.x * steps,
+                             down == steps ? edge.y : from.y + direction.y * steps};
     return (struct terrain_leg){nearest_inside(zone, to), pace};
 }
 
@@ -316,10 +315,10 @@ void movement_follow_door(struct world *world, struct actor *actor, const struct
 
 bool movement_check_inside(const struct zone_def *zone, struct point point, struct error *error) {
     if (zone_contains(zone, point)) return true;
-    return refuse_with(error, ERROR_OUT_OF_RANGE,
-                       DETAILS(TEXT_DETAIL("zone", zone->is.id),
-                               NUMBER_DETAIL("width", zone->size.at.x),
-                               NUMBER_DETAIL("height", zone->size.at.y)),
-                       "[%g, %g] is outside %s, which is %g by %g", point.x, point.y, zone->is.id,
-                       zone->size.at.x, zone->size.at.y);
+    return refuse_with(
+        error, ERROR_OUT_OF_RANGE,
+        DETAILS(TEXT_DETAIL("zone", zone->is.id), NUMBER_DETAIL("width", zone->size.at.x),
+                NUMBER_DETAIL("height", zone->size.at.y)),
+        "[%g, %g] is outside %s, which is %g by %g from [%g, %g]", point.x, point.y, zone->is.id,
+        zone->size.at.x, zone->size.at.y, zone->origin.at.x, zone->origin.at.y);
 }

@@ -46,9 +46,9 @@ const struct map *given_a_map(const char *text) {
 }
 
 const struct terrain *given_terrain_of(const struct map *map, const char *layer) {
-    struct terrain_plan plan = {map->width, map->height};
+    struct terrain_plan plan = {map->width, map->height, map->origin};
     struct error error;
-    require(map_add_solid_layer(map, layer, &plan, &error), "%s", error.message);
+    require(map_add_solid_layer(map, layer, true, &plan, &error), "%s", error.message);
     const struct terrain *terrain = terrain_make(&arena, &plan);
     terrain_plan_free(&plan);
     return terrain;
