@@ -22,8 +22,16 @@ static void write_cells(struct buffer *out, const struct actor *fighter) {
     write_array_end(out);
 }
 
-static bool is_about_the_target(const struct error *error) {
-    return error->code == ERROR_FORBIDDEN || error->code == ERROR_NOT_FOUND;
+/* How far a cast got through its checks. The target that got furthest has the reason to show. */
+static int progress_of(const struct error *refusal) {
+    switch (refusal->code) {
+    case ERROR_NOT_FOUND:
+    case ERROR_FORBIDDEN: return 0;
+    case ERROR_ON_COOLDOWN: return 2;
+    case ERROR_OUT_OF_RANGE: return 3;
+    case ERROR_NOT_ENOUGH: return 4;
+    default: return 1;
+    }
 }
 
 static void write_ability(const struct command *command, struct actor *fighter,
@@ -44,7 +52,7 @@ static void write_ability(const struct command *command, struct actor *fighter,
         if (choices_check(command->world, fighter, ability, other, &cast, &refusal)) {
             write_id(out, NULL, other->id);
             has_target = true;
-        } else if (is_about_the_target(&cause)) {
+        } else if (!progress_of(&cause) || progress_of(&refusal) > progress_of(&cause)) {
             cause = refusal;
         }
     }
