@@ -69,7 +69,9 @@ test('definitions come resolved, with their defaults', () => {
     name: 'Rod', meta: { icon: 7 }, slot: 'hand', stack: 1, requires: null, size: [1, 1], binds: 'never',
     modifiers: [{ stat: 'might', flat: 2 }], on_use: true, consumed: true,
   });
-  assert.deepEqual(catalog.abilities.zap, { target: 'enemy', max_rank: 1, range: 6, cost: { mana: '2 * level' } });
+  assert.deepEqual(catalog.abilities.zap, {
+    target: 'enemy', max_rank: 1, range: 6, cost: { mana: '2 * level' }, turn_cost: 1, timing: 'turn',
+  });
   assert.deepEqual(catalog.quests.hunt, { name: 'Hunt', repeat: 'never', objectives: { rats: { kill: 'rat', count: 3, stage: 1 } } });
   assert.deepEqual(catalog.recipes.carve, { takes: { wand: 2 }, costs: { gold: 5 }, gives: { rod: 1 } });
   assert.deepEqual(catalog.dialogues.squeak.nodes.hi, {
