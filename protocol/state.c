@@ -350,7 +350,7 @@ WRITER(write_item) {
     if (item->place != PLACE_EQUIPPED) write_lost(out, change, PARTS_ITEM_SLOT, "slot");
     else if (touches(change, PARTS_ITEM_SLOT))
         write_text(out, "slot", patch->world->content->slots.at[item->position]->is.id);
-    if (!item->wearer && patch->world->content->game.roster.max)
+    if (!item->wearer && (patch->world->content->game.roster.max || patch->actor->units.count))
         write_lost(out, change, PARTS_ITEM_SLOT, "unit");
     else if (item->wearer && touches(change, PARTS_ITEM_SLOT)) write_id(out, "unit", item->wearer);
     if (item->place != PLACE_BAG && item->place != PLACE_STASH)

@@ -44,6 +44,8 @@ static bool has_stopped(struct server *server) {
     const int64_t clock_ms = hub_clock_ms(hub);
     server->all_saved = hub->realm.vault->committed == vault_latest_gate(hub->realm.vault);
     if (!server->all_saved) return clock_ms >= server->saving_deadline_ms;
+    /* Their threads would hold up the exit anyway, so their callers may as well be answered. */
+    if (hub->archivist.served.count || hub->reloader.served.count) return false;
     if (!server->closing_deadline_ms) server->closing_deadline_ms = clock_ms + STOP_CLOSING_MS_MAX;
     return (!hub->connections.count && !hub->admin_calls.count && !hub->admin_responses) ||
            clock_ms >= server->closing_deadline_ms;

@@ -168,14 +168,15 @@ struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange,
         .work = {.request = &call->request, .result = &call->result, .error = &call->error}};
     hub_catch_up(hub);
     call->op = find_op(op, &call->error);
-    const bool ok = call->op &&
-                    request_parse(&call->request, &call->arena,
-                                  body.length ? body : text_span("{}"), &call->error) &&
-                    request_read_arguments(&call->request, &call->op->op, hub->realm.world->content,
-                                           &call->error) &&
-                    hub_check_running(hub, &call->error) &&
-                    (hub->admin_calls.count < ADMIN_CALLS_WAITING_MAX ||
-                     refuse(&call->error, ERROR_RATE_LIMITED, "too many admin calls are waiting"));
+    const bool ok =
+        call->op &&
+        request_parse(&call->request, &call->arena, body.length ? body : text_span("{}"),
+                      &call->error) &&
+        request_read_arguments(&call->request, &call->op->op, hub->realm.world->content,
+                               &call->error) &&
+        ((call->op->while_stalled && !hub->is_stopping) || hub_check_running(hub, &call->error)) &&
+        (hub->admin_calls.count < ADMIN_CALLS_WAITING_MAX ||
+         refuse(&call->error, ERROR_RATE_LIMITED, "too many admin calls are waiting"));
     if (!ok) {
         admin_finish(call, false, 0);
         return call;

@@ -28,6 +28,7 @@ struct admin_op {
     void (*start)(struct admin_call *call, const void *arguments);
     /* For an op on an actor, once its account is held. `actor` is NULL if there is none. */
     bool (*act)(struct admin_call *call, struct account *account, struct actor *actor);
+    bool while_stalled; /* it needs no commit */
 };
 /* Each ends with a zeroed one. */
 extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[], backup_ops[];

@@ -102,6 +102,7 @@ const struct admin_op backup_ops[] = {
                 FIELDS({RESULT("path"), FIELD_TEXT,
                         "One whole database file, on the server's machine.", .required = true},
                        {RESULT("bytes"), FIELD_WHOLE, "Its size.", .required = true})},
-     .start = start_backup},
+     .start = start_backup,
+     .while_stalled = true},
     {.start = NULL},
 };

@@ -13,6 +13,7 @@ struct reloading {
     uv_work_t work;
     struct hub *hub;
     struct reload_job job;
+    bool was_wanted;
     struct world *old_world; /* after the swap; the job then has the old content */
 };
 
@@ -82,6 +83,7 @@ static void on_loaded(uv_work_t *work, int status) {
     struct error error = {0};
     const bool ok = conclude(reloading, &result, &error);
     if (!ok && !reloading->job.database) log_error("cannot reload: %s", error.message);
+    hub->reloader.is_wanted |= !ok && reloading->was_wanted && hub->is_stalled;
     EACH_POINTER (call, &hub->reloader.served) {
         buffer_add(&call->result, result.bytes, result.length);
         call->error = error;
@@ -99,20 +101,21 @@ static void load(uv_work_t *work) {
 
 static void start_next(struct hub *hub) {
     struct reloader *reloader = &hub->reloader;
-    if (reloader->is_busy || hub->is_stopping || !(reloader->is_wanted || reloader->waiting.count))
-        return;
+    const bool is_due = reloader->waiting.count || (reloader->is_wanted && !hub->is_stalled);
+    if (reloader->is_busy || hub->is_stopping || !is_due) return;
     const bool is_dry = reloader->waiting.count && is_dry_run(reloader->waiting.at[0]);
     while (reloader->waiting.count && is_dry_run(reloader->waiting.at[0]) == is_dry) {
         array_push(&reloader->served, reloader->waiting.at[0]);
         array_remove(&reloader->waiting, 0);
     }
-    reloader->is_wanted &= is_dry;
     reloader->is_busy = true;
     struct reloading *reloading = memory_new(1, sizeof *reloading);
     *reloading = (struct reloading){
         .work.data = reloading,
         .hub = hub,
-        .job = {hub->game_folder, hub->content, is_dry ? hub->config->store_path : NULL}};
+        .job = {hub->game_folder, hub->content, is_dry ? hub->config->store_path : NULL},
+        .was_wanted = reloader->is_wanted && !is_dry};
+    reloader->is_wanted &= is_dry;
     uv_queue_work(hub->loop, &reloading->work, load, on_loaded);
 }
 

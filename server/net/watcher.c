@@ -38,13 +38,14 @@ static void on_looked(uv_work_t *work, int status) {
     reloader->is_looking = false;
     reloader->seen = reloader->signature;
     reloader->look_due_ms = hub_clock_ms(hub) + WATCH_INTERVAL_MS;
-    if (!is_steady || reloader->seen == reloader->loaded || hub->is_stalled) return;
+    if (!is_steady || reloader->seen == reloader->loaded) return;
     reloader->loaded = reloader->seen;
     reloader_ask(hub);
 }
 
 void reloader_tick(struct hub *hub) {
     struct reloader *reloader = &hub->reloader;
+    if (reloader->is_wanted) reloader_ask(hub); /* it has waited for a stalled store */
     if (!hub->config->watch || hub->is_stopping || reloader->is_looking ||
         hub_clock_ms(hub) < reloader->look_due_ms)
         return;

@@ -16,6 +16,8 @@ struct buffer *journal_begin(struct journal *journal, const struct world *world,
     buffer_add_char(out, '{');
     write_integer(out, "t", world->now_ms);
     write_text(out, "is", entry_names[kind]);
+    if (world->now_ms - journal->last_ms > JOURNAL_GAP_MS)
+        write_integer(out, "gap", world->now_ms - journal->last_ms);
     /* A server that is behind takes an input between two timers of one millisecond. */
     if (timers_next_ms(&world->timers) <= world->now_ms)
         write_id(out, "before", world->timers.heap.at[0].sequence);
@@ -31,6 +33,7 @@ void journal_finish(struct journal *journal, const struct world *world) {
     const int64_t length = (int64_t)(journal->unwritten.length - journal->entry_start);
     if (length < journal->room && journal->unwritten.length < JOURNAL_UNWRITTEN_BYTES_MAX) {
         journal->room -= length;
+        journal->last_ms = world->now_ms;
         return;
     }
     journal_cancel(journal);

@@ -7,6 +7,9 @@
 #include "game/world.h"
 
 enum { JOURNAL_FORMAT = 1, JOURNAL_UNWRITTEN_BYTES_MAX = 32 << 20 };
+/* An entry that comes more than this after the one before also says how much, as `gap`. Otherwise
+ * one damaged digit could have a replay play for years. */
+enum { JOURNAL_GAP_MS = 60000 };
 
 enum entry_kind {
     ENTRY_START,
@@ -35,6 +38,7 @@ struct journal {
     int64_t room;            /* bytes; 0 once it has ended */
     struct buffer unwritten; /* whole lines, for its owner to take */
     size_t entry_start;
+    int64_t last_ms; /* of the last finished entry */
 };
 
 /* The open entry, for its own members; or NULL if nothing is being recorded. Begin it before the

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "content/kinds.h"
+#include "game/logic/variables.h"
 #include "game/progression/honors.h"
 #include "save/items.h"
 #include "save/progress.h"
@@ -44,14 +45,14 @@ void snapshot_keep_dormant(struct account *account, const struct content *conten
     }
 }
 
-/* One that is at its start needs no row. */
+/* As in the store, one that has been set has a row even if it is back at its start. */
 static void write_variables(struct records *out, const struct content *content,
                             const double *values, enum variable_scope scope,
                             struct variable_write write) {
     for (uint32_t i = 0; values && i < content->variables.count; i++) {
         write.def = content->variables.at[i];
         write.value = values[i];
-        if (write.def->scope == scope && write.value != write.def->start)
+        if (write.def->scope == scope && variable_is_set(values, write.def))
             variable_write_row(out, &write);
     }
 }

@@ -93,7 +93,7 @@ static struct zone *carry_instance(const struct transfer *transfer, const struct
               ALARM_INSTANCE, zone->index);
     EACH_POINTER (old, &transfer->from->content->variables) {
         const struct variable_def *variable = content_rebind(world->content, old);
-        if (from->variables && variable && from->variables[old->is.index] != old->start)
+        if (variable && variable_is_set(from->variables, old))
             variable_restore(world->content, &zone->variables, variable,
                              from->variables[old->is.index]);
     }

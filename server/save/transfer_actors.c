@@ -5,6 +5,7 @@
 #include "content/comparison.h"
 #include "game/abilities/auto_attack.h"
 #include "game/alarms.h"
+#include "game/combat/effects.h"
 #include "game/logic/variables.h"
 #include "game/monsters/threat.h"
 #include "game/party/party.h"
@@ -137,7 +138,6 @@ static void carry_summon(const struct transfer *transfer, const struct actor *ol
     summon->serves_player = old->serves_player;
     summon->master_party = old->master_party;
     summon->faction = master->faction;
-    array_push(&master->summons, summon->id);
 }
 
 /* The load has put it in the zone's waiting copy, or at the start. */
@@ -181,6 +181,29 @@ static void make_ready(const struct transfer *transfer, const struct actor *old,
     EACH (id, &old->summons) carry_summon(transfer, actor_find(transfer->from, *id), actor);
 }
 
+static const struct effect *find_lent(const struct transfer *transfer, const struct actor *old,
+                                      const struct effect *effect) {
+    EACH (was, &old->effects) {
+        if (was->lender && content_rebind(transfer->to->content, was->def) == effect->def)
+            return was;
+    }
+    return NULL;
+}
+
+/* Its groups have lent it all their effects anew. What it had used up or shed must stay so. */
+static void match_lent_effects(const struct transfer *transfer, const struct actor *old,
+                               struct actor *actor) {
+    actor->is_formed = false; /* no hook answers this */
+    for (uint32_t i = actor->effects.count; i--;) {
+        if (i >= actor->effects.count || !actor->effects.at[i].lender) continue;
+        struct effect *effect = &actor->effects.at[i];
+        const struct effect *was = find_lent(transfer, old, effect);
+        if (!was) effects_recall(transfer->to, actor, effect->lender, effect->def);
+        else if (was->def->absorb.amount) effect->absorb = fmin(effect->absorb, was->absorb);
+    }
+    actor->is_formed = true;
+}
+
 static void bring_back(const struct transfer *transfer, const struct actor *old,
                        struct actor *actor) {
     struct world *world = transfer->to;
@@ -188,16 +211,25 @@ static void bring_back(const struct transfer *transfer, const struct actor *old,
     for (uint32_t i = 0; old->variables && i < transfer->from->content->variables.count; i++) {
         const struct variable_def *was = transfer->from->content->variables.at[i];
         const struct variable_def *def = content_rebind(world->content, was);
-        if (def && def->scope == VARIABLE_OF_ACTOR && old->variables[i] != was->start)
+        if (def && def->scope == VARIABLE_OF_ACTOR && variable_is_set(old->variables, was))
             variable_restore(world->content, &actor->variables, def, old->variables[i]);
     }
     EACH (attacker, &old->attackers) array_push(&actor->attackers, *attacker);
     actor->downed_by = old->downed_by;
     actor_resume(world, actor);
+    match_lent_effects(transfer, old, actor);
     if (old->dismissal.set)
         alarm_set(world, actor, &actor->dismissal, old->dismissal.at_ms,
                   actor_is_character(actor) ? ALARM_LINGERING : ALARM_DISMISSAL, 0);
     if (actor_is_played(actor)) levels_add_xp(world, actor, 0);
+}
+
+/* Only once they are back, since the rules take each summon on the list to be present. */
+static void list_summons(const struct transfer *transfer, const struct actor *old,
+                         struct actor *actor) {
+    EACH (id, &old->summons) {
+        if (actor_find(transfer->to, *id)) array_push(&actor->summons, *id);
+    }
 }
 
 static void go_on(const struct transfer *transfer, const struct actor *old, struct actor *actor) {
@@ -235,5 +267,6 @@ void transfer_actors(const struct transfer *transfer) {
     carry_spawns(transfer);
     visit_all(transfer, make_ready);
     visit_all(transfer, bring_back);
+    visit_all(transfer, list_summons);
     visit_all(transfer, go_on);
 }

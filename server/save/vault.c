@@ -43,9 +43,7 @@ void vault_put(struct vault *vault, struct account *account, enum table table, c
 /* A unit is saved with its leader. */
 static struct character *find_keeper(const struct vault *vault, actor_id id) {
     struct character *character = id_map_get(&vault->characters, id);
-    const struct actor *unit = character || !vault->world->content->game.roster.max
-                                   ? NULL
-                                   : actor_find_loaded(vault->world, id);
+    const struct actor *unit = character ? NULL : actor_find_loaded(vault->world, id);
     return unit && unit->leader ? id_map_get(&vault->characters, unit->leader->id) : character;
 }
 

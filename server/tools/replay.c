@@ -90,6 +90,9 @@ static bool follow(struct replay *replay, const json_t *entry, struct error *err
     if (!json_is_integer(json_object_get(entry, "t")) ||
         time_ms < replay->sides[0].realm.world->now_ms || time_ms > WHOLE_MAX)
         return refuse(error, ERROR_BAD_REQUEST, "it is no entry of a journal, or is out of order");
+    const int64_t gap_ms = time_ms - replay->sides[0].realm.world->now_ms;
+    if (gap_ms > JOURNAL_GAP_MS && gap_ms != json_integer_value(json_object_get(entry, "gap")))
+        return refuse(error, ERROR_BAD_REQUEST, "its time is damaged, or lines are missing");
     if ((uint64_t)time_ms > replay->until_ms) {
         replay->ending = "until";
         return advance(replay, (int64_t)replay->until_ms, NULL, error);

@@ -5,6 +5,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+const { Disk, eventually, sql, untilStalled } = require('./support/disk');
 const { Server, scratch, verify, writeGame } = require('./support/server');
 
 const giveGold = (count) => ({ do: 'give', currency: 'gold', count });
@@ -54,4 +55,26 @@ test('a folder that cannot be written is an error by name, and the game goes on'
   assert.equal(error.code, 'storage_unavailable');
   assert.match(error.message, /cannot write .*no\/such: No such file/);
   await server.run((await server.player()).id, giveGold(1));
+});
+
+test('one can be taken to another disk while the database cannot be written', async (t) => {
+  const { disk, server } = await Disk.serve(t, { 'backup.dir': scratch() });
+  const player = await server.player();
+  await server.run(player.id, giveGold(5));
+  disk.fail('write', 'ENOSPC');
+  const unsaved = server.admin('run', { actor: player.id, actions: [giveGold(2)] });
+  await untilStalled(server);
+  assert.deepEqual(await sql((await server.ok('backup')).path, 'SELECT amount FROM wallets'), [{ amount: 5 }]);
+  disk.mend();
+  await unsaved;
+});
+
+test('a stop lets the one in hand finish, and its caller is answered', async (t) => {
+  const folder = scratch();
+  const server = await Server.start(t, { 'backup.dir': folder });
+  await sql(server.database, 'CREATE TABLE ballast AS SELECT zeroblob(10000000)');
+  const reply = server.ok('backup');
+  await eventually(() => fs.readdirSync(folder).length, 1);
+  assert.equal(await server.stop(), 0);
+  verify((await reply).path);
 });

@@ -53,6 +53,7 @@ foreach topic : [
   'schema',
   'random_reloads',
   'reload',
+  'reload_state',
   'replay',
   'scripts',
   'tutorial',

@@ -83,6 +83,15 @@ test('a journal that is cut off replays up to the cut, and one that is damaged n
   assert.match(replay(journal, DRILL).error.message, /not a journal/);
 });
 
+test('a long silence replays, and a time that is damaged is refused before it is played', async (t) => {
+  const { journal, server } = await start(t);
+  await server.advance(3_600_000);
+  assert.equal(await server.stop(), 0);
+  assert.deepEqual([replay(journal, DRILL).ending, replay(journal, DRILL).t], ['stopped', 3_600_000]);
+  fs.writeFileSync(journal, fs.readFileSync(journal, 'utf8').replace('"t":3600000', '"t":936000000000'));
+  assert.match(replay(journal, DRILL).error.message, /play\.journal:\d+: its time is damaged/);
+});
+
 test('it holds no secret and nothing that was said, and starts from what the database held', async (t) => {
   const { journal, server, player } = await start(t);
   await server.run(player.id, { do: 'give', item: 'iron_helm' });

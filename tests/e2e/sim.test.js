@@ -182,6 +182,10 @@ test('--before compares two versions', () => {
   assert.deepEqual(change(GAME), [[0, 'no clear change']]);
 });
 
+test('a sweep of level has one column for it', () => {
+  assert.match(questd(['sim', GAME, '--against', 'dummy', '--fights', '2', '--sweep', 'level=1..2']).stdout, /^level +foe's +wins/m);
+});
+
 test('it prints a table, and writes CSV and a page that needs nothing else', () => {
   const folder = scratch();
   const args = ['--against', 'dummy', '--fights', '4', '--sweep', 'power=0,10', '--csv', 'out.csv', '--html', 'out.html'];

@@ -16,17 +16,21 @@ static double *const *home_of(const struct world *world, const struct actor *act
     return actor->estate ? &actor->estate->variables : NULL;
 }
 
+bool variable_is_set(const double *variables, const struct variable_def *def) {
+    return variables && !isnan(variables[def->is.index]);
+}
+
 double variable_get(const struct world *world, const struct actor *actor,
                     const struct variable_def *def) {
     double *const *home = home_of(world, actor, def->scope);
-    return home && *home ? (*home)[def->is.index] : def->start;
+    return home && variable_is_set(*home, def) ? (*home)[def->is.index] : def->start;
 }
 
 void variable_restore(const struct content *content, double **variables,
                       const struct variable_def *def, double value) {
     if (!*variables) {
         *variables = memory_new(content->variables.count, sizeof **variables);
-        EACH_POINTER (each, &content->variables) (*variables)[each->is.index] = each->start;
+        EACH_POINTER (each, &content->variables) (*variables)[each->is.index] = NAN;
     }
     (*variables)[def->is.index] = value;
 }

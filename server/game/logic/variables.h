@@ -10,6 +10,8 @@ double variable_get(const struct world *world, const struct actor *actor,
 void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
                   double value, const struct actor *setter);
 
+/* In one of the `variables` arrays, which may be NULL. One that is not set is at its start. */
+bool variable_is_set(const double *variables, const struct variable_def *def);
 /* For a loader: sets it in one of the `variables` arrays, and tells nobody. */
 void variable_restore(const struct content *content, double **variables,
                       const struct variable_def *def, double value);

@@ -71,6 +71,8 @@ void html_add_text(struct buffer *out, const char *text) {
 
 static bool is_shown(const struct sheet *sheet, uint32_t column) {
     const struct cell *first = &sheet->cells.at[column];
+    const char *title = sheet->columns[column].title;
+    if (title && sheet->swept && text_equal(title, sheet->swept)) return false; /* shown already */
     for (uint32_t i = column; i < sheet->cells.count; i += width_of(sheet)) {
         const struct cell *cell = &sheet->cells.at[i];
         if (!text_equal(cell->text ? cell->text : "", first->text ? first->text : "") ||
