@@ -23,8 +23,16 @@ static json_t *of_type(const char *type) {
     return json_pack("{ss}", "type", type);
 }
 
+/* A reference is a URI, which cannot hold the spaces that a title may. */
 static json_t *ref(const char *name) {
-    return json_pack("{ss+}", "$ref", "#/definitions/", name);
+    struct buffer uri = {0};
+    for (; *name; name++) {
+        if (*name == ' ') buffer_format(&uri, "%%20");
+        else buffer_add(&uri, name, 1);
+    }
+    json_t *reference = json_pack("{ss+}", "$ref", "#/definitions/", buffer_text(&uri));
+    buffer_free(&uri);
+    return reference;
 }
 
 static json_t *list_of(json_t *element) {
