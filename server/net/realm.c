@@ -175,7 +175,6 @@ struct world *realm_reload(struct realm *realm, const struct content *content,
     views_tick(&realm->views);
     transfer_run(realm->vault, content);
     struct world *world = realm->world = realm->views.world = realm->vault->world;
-    world_advance(world, world->now_ms, UINT32_MAX);
     if (realm->observe) realm->observe(realm->observer, world);
     vault_collect(realm->vault);
     views_renew(&realm->views, old, &(struct event){.kind = EVENT_RELOADED, .name = catalog_hash});

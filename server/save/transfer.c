@@ -202,5 +202,6 @@ void transfer_run(struct vault *vault, const struct content *content) {
     transfer_actors(&transfer);
     transfer_goods(&transfer);
     hooks_start_game_schedules(world);
+    transfer_settle(&transfer);
     free(transfer.zones);
 }

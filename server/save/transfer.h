@@ -22,4 +22,7 @@ void transfer_run(struct vault *vault, const struct content *content);
 void transfer_zones(struct transfer *transfer);
 void transfer_actors(const struct transfer *transfer);
 void transfer_goods(const struct transfer *transfer);
+/* Fires what the new world has due at once. */
+void transfer_settle(const struct transfer *transfer);
+
 void transfer_group(const struct transfer *transfer, const struct group *from, struct group *to);

@@ -11,6 +11,7 @@
 #include "game/party/party.h"
 #include "game/stats/levels.h"
 #include "game/stats/pools.h"
+#include "game/stats/values.h"
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
@@ -269,4 +270,45 @@ void transfer_actors(const struct transfer *transfer) {
     visit_all(transfer, bring_back);
     visit_all(transfer, list_summons);
     visit_all(transfer, go_on);
+}
+
+/* What did not fit in a pool when its actor came back. */
+struct spill {
+    actor_id of;
+    const struct pool_def *pool;
+    double amount;
+};
+
+typedef ARRAY(struct spill) spills;
+
+static void note_spills(const struct transfer *transfer, const struct actor *old, spills *found) {
+    bool has_lent = false;
+    EACH (effect, &old->effects) has_lent |= effect->lender != 0;
+    const struct actor *actor = has_lent ? actor_find(transfer->to, old->id) : NULL;
+    if (!actor) return;
+    EACH_POINTER (was, &transfer->from->content->pools) {
+        const struct pool_def *pool = content_rebind(transfer->to->content, was);
+        const double amount =
+            pool ? pool_held(transfer->from, old, was) - pool_held(transfer->to, actor, pool) : 0;
+        if (amount > 0) array_push(found, (struct spill){actor->id, pool, amount});
+    }
+}
+
+/* Auras lend their effects only now, and may make the room that a pool has lacked so far. */
+void transfer_settle(const struct transfer *transfer) {
+    struct world *world = transfer->to;
+    spills found = {0};
+    EACH_POINTER (zone, &transfer->from->zones) {
+        EACH_POINTER (old, &zone->actors) note_spills(transfer, old, &found);
+    }
+    world_advance(world, world->now_ms, UINT32_MAX);
+    EACH (spill, &found) {
+        struct actor *actor = actor_find(world, spill->of);
+        if (!actor || actor->dead) continue;
+        world_begin_step(world);
+        pool_add(world, actor, spill->pool, spill->amount);
+        values_settle(world, actor);
+    }
+    array_free(&found);
+    world_advance(world, world->now_ms, UINT32_MAX);
 }

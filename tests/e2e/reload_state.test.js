@@ -70,6 +70,42 @@ test("a player whom a group's effect hides stays hidden, and keeps its summon", 
   assert.deepEqual([other.state.actors[player.id], await server.eval(player.id, "summons('wisp')")], [undefined, 1]);
 });
 
+test('health that an aura makes room for is kept', async (t) => {
+  const { server, player, change } = await start(t, {
+    volumes: { banner: { radius: 5, side: 'ally', effect: 'heartened' } },
+    effects: { heartened: { modifiers: [{ stat: 'sta', flat: 10 }] }, bearing: { auras: ['banner'] } },
+  });
+  await server.run(player.id, { do: 'apply', effect: 'bearing' });
+  await server.advance(100);
+  await server.run(player.id, { do: 'heal', amount: 70 });
+  await change();
+  assert.deepEqual([player.me.stats.max_hp, player.me.pools.hp], [300, 270]);
+});
+
+test('an elite keeps its affix and its wounds, and its encounter is won once', async (t) => {
+  const pay = (count) => [{ do: 'give', currency: 'gold', count, on: 'target' }];
+  const { server, player, change } = await start(t, {
+    variables: { wins: { scope: 'world' } },
+    effects: { huge: { modifiers: [{ stat: 'max_hp', flat: 60 }] } },
+    elites: { champion: { affixes: [{ effect: 'huge' }], count: 1 } },
+    zones: {
+      den: {
+        size: [9, 9], spawns: { boss: { actor: 'rat', pos: [2, 2], elite: 'champion' } },
+        encounters: { fight: { spawns: ['boss'], on_start: pay(1), on_win: [{ do: 'set', variable: 'wins', add: 1 }] } },
+      },
+    },
+  });
+  await server.run(player.id, { do: 'teleport', zone: 'den', pos: [1, 2] });
+  await player.sync();
+  const boss = player.find('rat');
+  await player.ok('cast', { ability: 'strike', target: boss });
+  await change();
+  assert.equal(player.state.actors[boss].pools.hp, 40 + 60 - 22);
+  await server.run(boss, { do: 'kill' });
+  await server.advance(1000);
+  assert.deepEqual([await server.eval(player.id, "var('wins')"), player.state.wallet.gold], [1, 1]);
+});
+
 test('units outlast their roster: the client is told what they take off, and what they earn is saved', async (t) => {
   const actors = { squire: {} };
   const { server, player, change } = await start(t, { game: { roster: { max: 2, active: 1 } }, actors });
