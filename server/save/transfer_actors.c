@@ -5,11 +5,13 @@
 #include "content/comparison.h"
 #include "game/abilities/auto_attack.h"
 #include "game/alarms.h"
+#include "game/combat/effects.h"
 #include "game/logic/variables.h"
 #include "game/monsters/threat.h"
 #include "game/party/party.h"
 #include "game/stats/levels.h"
 #include "game/stats/pools.h"
+#include "game/stats/values.h"
 #include "game/world/instances.h"
 #include "game/world/movement.h"
 #include "game/world/presence.h"
@@ -137,7 +139,6 @@ static void carry_summon(const struct transfer *transfer, const struct actor *ol
     summon->serves_player = old->serves_player;
     summon->master_party = old->master_party;
     summon->faction = master->faction;
-    array_push(&master->summons, summon->id);
 }
 
 /* The load has put it in the zone's waiting copy, or at the start. */
@@ -181,6 +182,29 @@ static void make_ready(const struct transfer *transfer, const struct actor *old,
     EACH (id, &old->summons) carry_summon(transfer, actor_find(transfer->from, *id), actor);
 }
 
+static const struct effect *find_lent(const struct transfer *transfer, const struct actor *old,
+                                      const struct effect *effect) {
+    EACH (was, &old->effects) {
+        if (was->lender && content_rebind(transfer->to->content, was->def) == effect->def)
+            return was;
+    }
+    return NULL;
+}
+
+/* Its groups have lent it all their effects anew. What it had used up or shed must stay so. */
+static void match_lent_effects(const struct transfer *transfer, const struct actor *old,
+                               struct actor *actor) {
+    actor->is_formed = false; /* no hook answers this */
+    for (uint32_t i = actor->effects.count; i--;) {
+        if (i >= actor->effects.count || !actor->effects.at[i].lender) continue;
+        struct effect *effect = &actor->effects.at[i];
+        const struct effect *was = find_lent(transfer, old, effect);
+        if (!was) effects_recall(transfer->to, actor, effect->lender, effect->def);
+        else if (was->def->absorb.amount) effect->absorb = fmin(effect->absorb, was->absorb);
+    }
+    actor->is_formed = true;
+}
+
 static void bring_back(const struct transfer *transfer, const struct actor *old,
                        struct actor *actor) {
     struct world *world = transfer->to;
@@ -188,16 +212,25 @@ static void bring_back(const struct transfer *transfer, const struct actor *old,
     for (uint32_t i = 0; old->variables && i < transfer->from->content->variables.count; i++) {
         const struct variable_def *was = transfer->from->content->variables.at[i];
         const struct variable_def *def = content_rebind(world->content, was);
-        if (def && def->scope == VARIABLE_OF_ACTOR && old->variables[i] != was->start)
+        if (def && def->scope == VARIABLE_OF_ACTOR && variable_is_set(old->variables, was))
             variable_restore(world->content, &actor->variables, def, old->variables[i]);
     }
     EACH (attacker, &old->attackers) array_push(&actor->attackers, *attacker);
     actor->downed_by = old->downed_by;
     actor_resume(world, actor);
+    match_lent_effects(transfer, old, actor);
     if (old->dismissal.set)
         alarm_set(world, actor, &actor->dismissal, old->dismissal.at_ms,
                   actor_is_character(actor) ? ALARM_LINGERING : ALARM_DISMISSAL, 0);
     if (actor_is_played(actor)) levels_add_xp(world, actor, 0);
+}
+
+/* Only once they are back, since the rules take each summon on the list to be present. */
+static void list_summons(const struct transfer *transfer, const struct actor *old,
+                         struct actor *actor) {
+    EACH (id, &old->summons) {
+        if (actor_find(transfer->to, *id)) array_push(&actor->summons, *id);
+    }
 }
 
 static void go_on(const struct transfer *transfer, const struct actor *old, struct actor *actor) {
@@ -235,5 +268,47 @@ void transfer_actors(const struct transfer *transfer) {
     carry_spawns(transfer);
     visit_all(transfer, make_ready);
     visit_all(transfer, bring_back);
+    visit_all(transfer, list_summons);
     visit_all(transfer, go_on);
+}
+
+/* What did not fit in a pool when its actor came back. */
+struct spill {
+    actor_id of;
+    const struct pool_def *pool;
+    double amount;
+};
+
+typedef ARRAY(struct spill) spills;
+
+static void note_spills(const struct transfer *transfer, const struct actor *old, spills *found) {
+    bool has_lent = false;
+    EACH (effect, &old->effects) has_lent |= effect->lender != 0;
+    const struct actor *actor = has_lent ? actor_find(transfer->to, old->id) : NULL;
+    if (!actor) return;
+    EACH_POINTER (was, &transfer->from->content->pools) {
+        const struct pool_def *pool = content_rebind(transfer->to->content, was);
+        const double amount =
+            pool ? pool_held(transfer->from, old, was) - pool_held(transfer->to, actor, pool) : 0;
+        if (amount > 0) array_push(found, (struct spill){actor->id, pool, amount});
+    }
+}
+
+/* Auras lend their effects only now, and may make the room that a pool has lacked so far. */
+void transfer_settle(const struct transfer *transfer) {
+    struct world *world = transfer->to;
+    spills found = {0};
+    EACH_POINTER (zone, &transfer->from->zones) {
+        EACH_POINTER (old, &zone->actors) note_spills(transfer, old, &found);
+    }
+    world_advance(world, world->now_ms, UINT32_MAX);
+    EACH (spill, &found) {
+        struct actor *actor = actor_find(world, spill->of);
+        if (!actor || actor->dead) continue;
+        world_begin_step(world);
+        pool_add(world, actor, spill->pool, spill->amount);
+        values_settle(world, actor);
+    }
+    array_free(&found);
+    world_advance(world, world->now_ms, UINT32_MAX);
 }

@@ -53,6 +53,7 @@ foreach topic : [
   'random_play',
   'random_reloads',
   'reload',
+  'reload_state',
   'replay',
   'schema',
   'scripts',
