@@ -139,7 +139,8 @@ static bool play(struct replay *replay, struct error *error) {
         progress_show(&progress, (uint64_t)whole_max(0, ftell(replay->file)));
     }
     progress_end(&progress);
-    if (ok && !replay->line) ok = refuse(error, ERROR_BAD_REQUEST, "it is not a journal");
+    if (ok && !replay->sides[0].realm.world)
+        ok = refuse(error, ERROR_BAD_REQUEST, "it is not a journal");
     if (!replay->ending) replay->ending = "cut_off";
     if (!ok)
         error_set(error, error->code, NULL, "%s:%" PRIu64 ": %s",

@@ -95,12 +95,13 @@ static json_t *needs_of(const struct field *fields) {
 
 /* A shape with a title is written once, among the parts. */
 static json_t *shape_of(json_t *parts, const struct shape *shape) {
-    json_t *schema = shape->title ? NULL : keys_of(parts, shape->fields, NULL);
-    if (!schema && !json_object_get(parts, shape->title)) {
-        json_object_set_new(parts, shape->title, json_true());
-        json_object_set_new(parts, shape->title, keys_of(parts, shape->fields, NULL));
+    const char *title = shape->title;
+    if (title && !json_object_get(parts, title)) {
+        json_object_set_new(parts, title, json_true());
+        json_object_set_new(parts, title, keys_of(parts, shape->fields, NULL));
     }
-    if (!schema) schema = json_pack("{s[o]}", "allOf", ref(shape->title));
+    json_t *schema =
+        title ? json_pack("{s[o]}", "allOf", ref(title)) : keys_of(parts, shape->fields, NULL);
     json_object_set_new(schema, "type", json_string("object"));
     return schema;
 }

@@ -85,8 +85,8 @@ static void add_fixed(struct random *random, struct roll *roll, const struct aff
                       weight_list *weights) {
     weights->count = 0;
     weigh_tiers(affix, roll->level, true, weights);
-    add_affix(random, roll, affix,
-              draw_by_weight(random, weights->at, weights->count) % weights->count);
+    const uint32_t tier = draw_by_weight(random, weights->at, weights->count);
+    add_affix(random, roll, affix, tier < weights->count ? tier : 0);
 }
 
 static bool has_group(const struct roll *roll, const char *group) {
