@@ -9,6 +9,7 @@ db_library = static_library(
     'sqlite/census.c',
     'sqlite/file.c',
     'sqlite/ledger.c',
+    'sqlite/past.c',
     'sqlite/store.c',
     'sqlite/verify.c',
     'worker.c',

@@ -76,5 +76,36 @@ const char *const sqlite_migrations[SCHEMA_VERSION] = {
     "INSERT INTO flows SELECT wall_ms / 86400000, currency, 'opening', '',\n"
     "  CAST(min(total(amount), 4e18) AS INTEGER), 0\n"
     "  FROM wallets, meta WHERE amount != 0 GROUP BY currency;\n",
+
+    "CREATE TABLE identities (\n"
+    "  subject TEXT PRIMARY KEY, account INTEGER NOT NULL) STRICT, WITHOUT ROWID;\n"
+    "CREATE INDEX identities_by_account ON identities (account);\n"
+
+    "CREATE TABLE standings (\n"
+    "  account INTEGER PRIMARY KEY, banned_until_ms INTEGER NOT NULL, ban_reason TEXT,\n"
+    "  muted_until_ms INTEGER NOT NULL, staff INTEGER NOT NULL) STRICT;\n"
+
+    "CREATE TABLE receipts (\n"
+    "  account INTEGER NOT NULL, character INTEGER NOT NULL, last_grant INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (account, character)) STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE grants (\n"
+    "  account INTEGER NOT NULL, number INTEGER NOT NULL, before_id INTEGER NOT NULL,\n"
+    "  per_account INTEGER NOT NULL, expires_ms INTEGER NOT NULL, actions TEXT NOT NULL,\n"
+    "  PRIMARY KEY (account, number)) STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE controls (\n"
+    "  account INTEGER NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,\n"
+    "  PRIMARY KEY (account, name)) STRICT, WITHOUT ROWID;\n"
+
+    "CREATE TABLE audit (\n"
+    "  entry INTEGER PRIMARY KEY AUTOINCREMENT, wall_ms INTEGER NOT NULL,\n"
+    "  subject INTEGER NOT NULL, operator TEXT NOT NULL, address TEXT NOT NULL, op TEXT NOT NULL,\n"
+    "  arguments TEXT NOT NULL, outcome TEXT NOT NULL) STRICT;\n"
+    "CREATE INDEX audit_by_subject ON audit (subject);\n"
+
+    "CREATE TABLE deliveries (\n"
+    "  entry INTEGER PRIMARY KEY AUTOINCREMENT, wall_ms INTEGER NOT NULL, body TEXT NOT NULL\n"
+    ") STRICT;\n",
 };
 /* clang-format on */

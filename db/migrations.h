@@ -2,7 +2,7 @@
  * changes: add another, and keep a database from before it in tests/fixtures. */
 #pragma once
 
-enum { SCHEMA_VERSION = 3 };
+enum { SCHEMA_VERSION = 4 };
 
 /* Step i leads from version i to version i + 1. */
 extern const char *const sqlite_migrations[SCHEMA_VERSION];

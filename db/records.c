@@ -54,6 +54,22 @@ const struct table_spec table_specs[TABLE_COUNT] = {
         TABLE("variables", variable_record, WHOLE(variable_record, account, KEY),
               TEXT(variable_record, scope, KEY), TEXT(variable_record, owner, KEY),
               TEXT(variable_record, name, KEY), TEXT(variable_record, value, CHANGES)),
+    [TABLE_IDENTITIES] = TABLE("identities", identity_record, TEXT(identity_record, subject, KEY),
+                               WHOLE(identity_record, account, CHANGES)),
+    [TABLE_STANDINGS] = TABLE("standings", standing_record, WHOLE(standing_record, account, KEY),
+                              WHOLE(standing_record, banned_until_ms, CHANGES),
+                              TEXT(standing_record, ban_reason, CHANGES),
+                              WHOLE(standing_record, muted_until_ms, CHANGES),
+                              WHOLE(standing_record, staff, CHANGES)),
+    [TABLE_RECEIPTS] =
+        TABLE("receipts", receipt_record, WHOLE(receipt_record, account, KEY),
+              WHOLE(receipt_record, character, KEY), WHOLE(receipt_record, last_grant, CHANGES)),
+    [TABLE_GRANTS] = TABLE(
+        "grants", grant_record, WHOLE(grant_record, account, KEY), WHOLE(grant_record, number, KEY),
+        WHOLE(grant_record, before_id, FIXED), WHOLE(grant_record, per_account, FIXED),
+        WHOLE(grant_record, expires_ms, CHANGES), TEXT(grant_record, actions, FIXED)),
+    [TABLE_CONTROLS] = TABLE("controls", control_record, WHOLE(control_record, account, KEY),
+                             TEXT(control_record, name, KEY), TEXT(control_record, value, CHANGES)),
     [TABLE_LEDGER] =
         TABLE("ledger", ledger_record, WHOLE(ledger_record, entry, SERIAL),
               WHOLE(ledger_record, wall_ms, FIXED), WHOLE(ledger_record, account, FIXED),
@@ -64,6 +80,14 @@ const struct table_spec table_specs[TABLE_COUNT] = {
         TABLE("flows", flow_record, WHOLE(flow_record, day, KEY), TEXT(flow_record, currency, KEY),
               TEXT(flow_record, cause, KEY), TEXT(flow_record, by, KEY),
               WHOLE(flow_record, gained, ADDS), WHOLE(flow_record, lost, ADDS)),
+    [TABLE_AUDIT] = TABLE("audit", audit_record, WHOLE(audit_record, entry, SERIAL),
+                          WHOLE(audit_record, wall_ms, FIXED), WHOLE(audit_record, subject, FIXED),
+                          TEXT(audit_record, operator, FIXED), TEXT(audit_record, address, FIXED),
+                          TEXT(audit_record, op, FIXED), TEXT(audit_record, arguments, FIXED),
+                          TEXT(audit_record, outcome, FIXED)),
+    [TABLE_DELIVERIES] =
+        TABLE("deliveries", delivery_record, WHOLE(delivery_record, entry, SERIAL),
+              WHOLE(delivery_record, wall_ms, FIXED), TEXT(delivery_record, body, FIXED)),
 };
 
 const struct lookup_spec lookup_specs[LOOKUP_COUNT] = {
@@ -72,6 +96,16 @@ const struct lookup_spec lookup_specs[LOOKUP_COUNT] = {
     [LOOKUP_SESSION] = {TABLE_SESSIONS, "token_hash"},
     [LOOKUP_CHARACTER_NAME] = {TABLE_CHARACTERS, "folded_name"},
     [LOOKUP_CHARACTER_ID] = {TABLE_CHARACTERS, "id"},
+    [LOOKUP_ACCOUNT_ID] = {TABLE_ACCOUNTS, "account"},
+    [LOOKUP_SUBJECT] = {TABLE_IDENTITIES, "subject"},
+};
+
+const struct search_spec search_specs[SEARCH_COUNT] = {
+    [SEARCH_CHARACTER_NAMES] = {TABLE_CHARACTERS, "folded_name >= ?1 ORDER BY folded_name"},
+    [SEARCH_ACCOUNT_NAMES] = {TABLE_ACCOUNTS, "folded_name >= ?1 ORDER BY folded_name"},
+    [SEARCH_AUDIT] = {TABLE_AUDIT, "entry < ?2 ORDER BY entry DESC"},
+    [SEARCH_AUDIT_OF] = {TABLE_AUDIT, "subject = ?1 AND entry < ?2 ORDER BY entry DESC"},
+    [SEARCH_DELIVERIES] = {TABLE_DELIVERIES, "entry > ?2 ORDER BY entry"},
 };
 
 static void add(struct records *records, enum table table, const void *fields, bool erase) {

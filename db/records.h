@@ -16,9 +16,16 @@ enum table {
     TABLE_QUESTS,
     TABLE_REQUEST_KEYS,
     TABLE_VARIABLES,
+    TABLE_IDENTITIES,
+    TABLE_STANDINGS,
+    TABLE_RECEIPTS,
+    TABLE_GRANTS,
+    TABLE_CONTROLS,
     /* These are written, but never loaded with an account. */
     TABLE_LEDGER,
     TABLE_FLOWS,
+    TABLE_AUDIT,
+    TABLE_DELIVERIES,
     TABLE_COUNT
 };
 
@@ -75,6 +82,48 @@ struct variable_record {
     const char *scope, *owner, *name, *value;
 };
 
+/* `subject` is who the studio's backend says that the player is. */
+struct identity_record {
+    const char *subject;
+    int64_t account;
+};
+
+/* What game masters have decided about an account. */
+struct standing_record {
+    int64_t account, banned_until_ms;
+    const char *ban_reason;
+    int64_t muted_until_ms, staff;
+};
+
+/* The latest grant that a character has had, or its account if `character` is 0. */
+struct receipt_record {
+    int64_t account, character, last_grant;
+};
+
+/* Actions for every character, or account, whose id is below `before_id`. `account` is 0. */
+struct grant_record {
+    int64_t account, number, before_id, per_account, expires_ms;
+    const char *actions;
+};
+
+/* One of the operator's switches. `account` is 0. */
+struct control_record {
+    int64_t account;
+    const char *name, *value;
+};
+
+/* One admin call. `subject` is the account that it was about, or 0. */
+struct audit_record {
+    int64_t entry, wall_ms, subject;
+    const char *operator, * address, *op, *arguments, *outcome;
+};
+
+/* A webhook that has not been delivered yet. */
+struct delivery_record {
+    int64_t entry, wall_ms;
+    const char *body;
+};
+
 /* `item` is 0 for a currency. `entry` is given by the store, and rises with time. */
 struct ledger_record {
     int64_t entry, wall_ms, account, character, item;
@@ -117,6 +166,8 @@ enum lookup {
     LOOKUP_SESSION,
     LOOKUP_CHARACTER_NAME,
     LOOKUP_CHARACTER_ID,
+    LOOKUP_ACCOUNT_ID,
+    LOOKUP_SUBJECT,
     LOOKUP_COUNT
 };
 
@@ -125,6 +176,23 @@ struct lookup_spec {
     const char *column;
 };
 extern const struct lookup_spec lookup_specs[LOOKUP_COUNT];
+
+/* The ways to list up to SEARCH_ROWS_MAX rows, each by a text `key` and a number `from`. */
+enum search {
+    SEARCH_CHARACTER_NAMES, /* folded names from `key` on */
+    SEARCH_ACCOUNT_NAMES,
+    SEARCH_AUDIT,      /* entries before `from`, newest first */
+    SEARCH_AUDIT_OF,   /* the same, about the account whose digits are `key` */
+    SEARCH_DELIVERIES, /* entries after `from`, oldest first */
+    SEARCH_COUNT
+};
+enum { SEARCH_ROWS_MAX = 100 };
+
+struct search_spec {
+    enum table table;
+    const char *clauses; /* parameter 1 is `key`, and 2 is `from` */
+};
+extern const struct search_spec search_specs[SEARCH_COUNT];
 
 struct record {
     enum table table;

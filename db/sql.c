@@ -39,6 +39,7 @@ void sql_put(struct buffer *out, enum table table) {
 void sql_erase(struct buffer *out, enum table table) {
     buffer_format(out, "DELETE FROM %s WHERE ", table_specs[table].name);
     add_columns(out, table, COLUMN_KEY, "N = ?I", " AND ");
+    add_columns(out, table, COLUMN_SERIAL, "N = ?I", "");
 }
 
 void sql_select(struct buffer *out, enum table table, const char *column) {
@@ -46,4 +47,12 @@ void sql_select(struct buffer *out, enum table table, const char *column) {
     add_columns(out, table, ANY_ROLE, "N", ", ");
     buffer_format(out, " FROM %s WHERE \"%s\" = ?1 ORDER BY ", table_specs[table].name, column);
     add_columns(out, table, COLUMN_KEY, "N", ", ");
+}
+
+void sql_search(struct buffer *out, enum search search) {
+    const struct search_spec *spec = &search_specs[search];
+    buffer_add_text(out, "SELECT ");
+    add_columns(out, spec->table, ANY_ROLE, "N", ", ");
+    buffer_format(out, " FROM %s WHERE %s LIMIT %d", table_specs[spec->table].name, spec->clauses,
+                  SEARCH_ROWS_MAX);
 }

@@ -9,3 +9,4 @@ void sql_put(struct buffer *out, enum table table);
 void sql_erase(struct buffer *out, enum table table);
 /* Every column, in order, of the rows whose `column` is parameter 1. */
 void sql_select(struct buffer *out, enum table table, const char *column);
+void sql_search(struct buffer *out, enum search search);

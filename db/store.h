@@ -26,6 +26,8 @@ struct store_ops {
     /* Adds the row to `found`, if there is one. */
     bool (*find)(struct store *store, enum lookup lookup, const char *key, struct records *found,
                  struct error *error);
+    bool (*search)(struct store *store, enum search search, const char *key, int64_t from,
+                   struct records *rows, struct error *error);
     /* An account has one owner, from its claim until its release. Only that owner loads or writes
      * it. */
     bool (*claim)(struct store *store, uint64_t account, struct error *error);

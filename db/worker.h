@@ -7,7 +7,9 @@
 enum job_kind {
     JOB_COMMIT,
     JOB_FIND,
+    JOB_SEARCH,
     JOB_LOAD,
+    JOB_READ, /* the rows of an account, without claiming it */
     JOB_RELEASE,
     JOB_RESERVE_IDS,
     JOB_SWEEP,
@@ -22,8 +24,9 @@ struct job {
      * leaves how many entries it took. */
     uint64_t number;
     int64_t wall_ms;
-    int64_t from; /* the entry after which a history starts, or the first day of the flows */
+    int64_t from; /* where a history or a search starts, or the first day of the flows */
     enum lookup lookup;
+    enum search search;
     const char *key;
     struct records records; /* what to commit, or what was read */
     bool ok;

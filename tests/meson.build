@@ -14,3 +14,5 @@ foreach folder : found.stdout().strip().split('\n')
 endforeach
 
 subdir('e2e')
+subdir('faults')
+subdir('fuzz')

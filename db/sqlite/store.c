@@ -13,7 +13,7 @@ struct sqlite_store {
     struct store store;
     struct sqlite_file file;
     sqlite3_stmt *put[TABLE_COUNT], *erase[TABLE_COUNT], *load[TABLE_COUNT], *find[LOOKUP_COUNT];
-    sqlite3_stmt *begin, *count_commit, *end;
+    sqlite3_stmt *search[SEARCH_COUNT], *begin, *count_commit, *end;
     struct id_map claimed; /* the lock on the file keeps other processes out */
 };
 
@@ -31,7 +31,7 @@ static bool write_record(struct sqlite_store *self, const struct record *record,
     EACH_COLUMN (column, record->table) {
         const void *value = (const char *)record->fields + column->offset;
         parameter++;
-        if (record->erase ? column->role != COLUMN_KEY : column->role == COLUMN_SERIAL) continue;
+        if (record->erase ? column->role < COLUMN_KEY : column->role == COLUMN_SERIAL) continue;
         if (column->is_text)
             sqlite3_bind_text(statement, parameter, *(const char *const *)value, -1, SQLITE_STATIC);
         else sqlite3_bind_int64(statement, parameter, *(const int64_t *)value);
@@ -64,6 +64,14 @@ static bool store_find(struct store *store, enum lookup lookup, const char *key,
     struct sqlite_store *self = (struct sqlite_store *)store;
     sqlite3_bind_text(self->find[lookup], 1, key, -1, SQLITE_STATIC);
     return sqlite_read_rows(self->find[lookup], lookup_specs[lookup].table, found, error);
+}
+
+static bool store_search(struct store *store, enum search search, const char *key, int64_t from,
+                         struct records *rows, struct error *error) {
+    sqlite3_stmt *statement = ((struct sqlite_store *)store)->search[search];
+    sqlite3_bind_text(statement, 1, key, -1, SQLITE_STATIC);
+    if (sqlite3_bind_parameter_count(statement) > 1) sqlite3_bind_int64(statement, 2, from);
+    return sqlite_read_rows(statement, search_specs[search].table, rows, error);
 }
 
 static bool store_claim(struct store *store, uint64_t account, struct error *error) {
@@ -136,8 +144,8 @@ static void store_close(struct store *store) {
 }
 
 static const struct store_ops sqlite_ops = {
-    store_commit, store_find,    store_claim, store_release, store_load, store_reserve_ids,
-    store_sweep,  store_history, store_flows, store_fold,    store_close};
+    store_commit,      store_find,  store_search,  store_claim, store_release, store_load,
+    store_reserve_ids, store_sweep, store_history, store_flows, store_fold,    store_close};
 
 static bool prepare(struct sqlite_store *self, const char *sql, sqlite3_stmt **statement,
                     struct error *error) {
@@ -159,15 +167,19 @@ static bool prepare_all(struct sqlite_store *self, struct error *error) {
     for (enum table table = 0; table < TABLE_COUNT; table++) {
         sql_put(&sql, table);
         if (!prepare_built(self, &sql, &self->put[table], error)) return false;
-        if (table >= TABLE_LEDGER) continue;
         sql_erase(&sql, table);
         if (!prepare_built(self, &sql, &self->erase[table], error)) return false;
+        if (table >= TABLE_LEDGER) continue;
         sql_select(&sql, table, "account");
         if (!prepare_built(self, &sql, &self->load[table], error)) return false;
     }
     for (enum lookup lookup = 0; lookup < LOOKUP_COUNT; lookup++) {
         sql_select(&sql, lookup_specs[lookup].table, lookup_specs[lookup].column);
         if (!prepare_built(self, &sql, &self->find[lookup], error)) return false;
+    }
+    for (enum search search = 0; search < SEARCH_COUNT; search++) {
+        sql_search(&sql, search);
+        if (!prepare_built(self, &sql, &self->search[search], error)) return false;
     }
     return prepare(self, "BEGIN IMMEDIATE", &self->begin, error) &&
            prepare(self, "COMMIT", &self->end, error) &&

@@ -37,3 +37,9 @@ void log_write(enum log_level level, const char *format, ...) {
     fwrite(line.bytes, 1, line.length, stderr);
     buffer_free(&line);
 }
+
+const char *const log_format_names[] = {"text", "json", NULL};
+
+void log_set_format(enum log_format format) {
+    (void)format;
+}

@@ -4,10 +4,13 @@
 
 enum log_level { LEVEL_DEBUG, LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR };
 
-/* Indexed by level; ends with NULL. */
-extern const char *const log_level_names[];
+enum log_format { FORMAT_TEXT, FORMAT_JSON };
+
+/* Each is indexed by its enum, and ends with NULL. */
+extern const char *const log_level_names[], *const log_format_names[];
 
 void log_set_level(enum log_level lowest);
+void log_set_format(enum log_format format);
 __attribute__((format(printf, 2, 3))) void log_write(enum log_level level, const char *format, ...);
 
 #define log_debug(...) log_write(LEVEL_DEBUG, __VA_ARGS__)

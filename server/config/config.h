@@ -15,6 +15,10 @@ enum clock_kind { CLOCK_REAL, CLOCK_MANUAL };
 
 enum switch_position { SWITCH_ON, SWITCH_OFF };
 
+enum jwt_algorithm { JWT_OFF, JWT_HS256, JWT_RS256, JWT_ES256, JWT_EDDSA };
+
+enum restoring { RESTORE_MANUAL, RESTORE_AUTOMATIC };
+
 struct seed {
     bool given;
     uint64_t value;
@@ -25,6 +29,7 @@ struct live_config {
     int64_t requests_per_second, connections_per_address, logins_per_minute, connections,
         characters_per_account, session_days, ledger_days;
     enum log_level log_level;
+    enum log_format log_format;
     enum switch_position playground;
 };
 
@@ -35,6 +40,10 @@ struct config {
     enum clock_kind clock;
     const char *admin_token, *admin_token_file, *game_dir, *store_path, *journal_path, *backup_dir;
     int64_t journal_mb, backup_every, backup_keep;
+    enum restoring restoring;
+    enum jwt_algorithm jwt_algorithm;
+    const char *jwt_key_file, *jwt_issuer, *jwt_audience, *export_key_file;
+    const char *webhook_url, *webhook_secret_file, *webhook_events, *webhook_ca_file;
     enum switch_position watch;
     struct seed seed;
     struct live_config live;

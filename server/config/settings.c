@@ -45,11 +45,39 @@ const struct setting settings[] = {
      .doc = "Seconds from one backup to the next. With 0, they are taken only on request."},
     {"backup.keep", SETTING_WHOLE, AT(backup_keep), "3", .min = 1, .max = 10000,
      .doc = "How many are kept. The oldest is deleted once a new one has passed its check."},
+    {"backup.restore", SETTING_CHOICE, AT(restoring), "manual",
+     .choices = (const char *const[]){"manual", "automatic", NULL},
+     .doc = "With automatic, a database that is found damaged at start-up is replaced by the "
+            "newest good backup. With manual, the server stops, for questd db restore. Either way "
+            "the damaged file is kept."},
+    {"export.key_file", SETTING_PATH, AT(export_key_file), "",
+     .doc = "A file that holds the secret with which exported characters are signed. By default "
+            "one is generated: store.path with .export-key added."},
+    {"webhook.url", SETTING_TEXT, AT(webhook_url), "",
+     .doc = "Where the studio's backend is told what happens: an http or https URL. By default "
+            "nothing is sent."},
+    {"webhook.secret_file", SETTING_PATH, AT(webhook_secret_file), "",
+     .doc =
+         "A file that holds the secret with which each delivery is signed. webhook.url needs it."},
+    {"webhook.events", SETTING_TEXT, AT(webhook_events), "",
+     .doc = "Those to send, separated by commas. By default, all."},
+    {"webhook.ca_file", SETTING_PATH, AT(webhook_ca_file), "",
+     .doc = "The certificates to trust for an https URL, in PEM. By default, the system's."},
     {"ledger.keep_days", SETTING_WHOLE, AT(live.ledger_days), "90", .max = 36500,
      .doc = "Older entries of the ledger are folded into balances, and leave an item's history. 0 "
             "keeps them all."},
     {"auth.session_days", SETTING_WHOLE, AT(live.session_days), "30", .min = 1, .max = 3650,
      .doc = "How long a session can be resumed."},
+    {"auth.jwt_algorithm", SETTING_CHOICE, AT(jwt_algorithm), "off",
+     .choices = (const char *const[]){"off", "HS256", "RS256", "ES256", "EdDSA", NULL},
+     .doc = "How the tokens of auth.token are signed. One that names any other is refused."},
+    {"auth.jwt_key_file", SETTING_PATH, AT(jwt_key_file), "",
+     .doc = "For HS256, a file with the secret, of 32 bytes or more. Otherwise up to 8 public keys "
+            "in PEM. SIGHUP reads it again."},
+    {"auth.jwt_issuer", SETTING_TEXT, AT(jwt_issuer), "",
+     .doc = "What a token's iss must be. By default, anything."},
+    {"auth.jwt_audience", SETTING_TEXT, AT(jwt_audience), "",
+     .doc = "What a token's aud must be or hold. By default a token must have no aud."},
     {"limits.requests_per_second", SETTING_WHOLE, AT(live.requests_per_second), "200",
      .max = LIMIT_MAX,
      .doc = "For each connection, which may send that many at once. More get rate_limited. 0 means "
@@ -67,5 +95,7 @@ const struct setting settings[] = {
      .min = 1, .max = 100, .doc = "More get limit_reached."},
     {"log.level", SETTING_CHOICE, AT(live.log_level), "info", .choices = log_level_names,
      .doc = "The least that is written to stderr."},
+    {"log.format", SETTING_CHOICE, AT(live.log_format), "text", .choices = log_format_names,
+     .doc = "With json, each line is one object."},
     {0},
 };

@@ -74,6 +74,7 @@ static void reload(struct server *server) {
     if (config_load(&fresh, server->source, &error)) {
         server->config.live = fresh.live;
         log_set_level(fresh.live.log_level);
+        log_set_format(fresh.live.log_format);
         warn_if_out_of_reach(fresh.live.connections);
         log_info("reloaded the settings under [auth], [ledger], [limits] and [log], and "
                  "server.playground; the others need a restart");
@@ -81,7 +82,7 @@ static void reload(struct server *server) {
         log_error("kept the settings as they were: %s", error.message);
     }
     config_free(&fresh);
-    reloader_ask(&server->hub);
+    hub_reload(&server->hub);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -152,6 +153,7 @@ void loop_close(struct server *server) {
     uv_unref((uv_handle_t *)&server->store_done);
     for (size_t i = 0; i < COUNT_OF(server->signals); i++)
         uv_unref((uv_handle_t *)&server->signals[i]);
+    webhooks_close(hub);
     listeners_close(&server->listeners);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     listeners_free(&server->listeners);

@@ -1,7 +1,7 @@
 /* The event loop that joins the network, the game and the store. */
 #pragma once
 
-#include "net/listeners.h"
+#include "net/edge/listeners.h"
 
 struct server {
     const struct config_source *source;

@@ -4,6 +4,7 @@ daemon_library = static_library(
   files(
     'loop.c',
     'serve.c',
+    'storage.c',
     'systemd.c',
   ),
   include_directories: includes,

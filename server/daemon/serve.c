@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "daemon/loop.h"
+#include "daemon/storage.h"
 #include "daemon/systemd.h"
 
 enum { DESCRIPTORS_MAX = 1 << 20, SPARE_DESCRIPTORS = 4096 };
@@ -85,10 +86,9 @@ static bool run(struct server *server, struct store *store, struct error *error)
     server->hub.loop = &server->loop;
     server->hub.config = &server->config;
     server->hub.admin_token = token;
-    const bool started =
-        listeners_open(&server->listeners, &server->hub, error) && open_realm(server, store, error);
+    const bool started = listeners_open(&server->listeners, &server->hub, error) &&
+                         open_realm(server, store, error) && hub_start(&server->hub, error);
     if (started) {
-        hub_start(&server->hub);
         if (server->config.live.playground == SWITCH_ON)
             announce_playground(server->listeners.game.address);
         printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
@@ -121,14 +121,14 @@ int daemon_serve(const struct config_source *source) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failing disk like any other */
     const bool configured = config_load(&server.config, source, &error);
     if (configured) log_set_level(server.config.live.log_level);
+    if (configured) log_set_format(server.config.live.log_format);
     char *folder =
         server.config.game_dir ? memory_copy_text(server.config.game_dir) : find_bundled_game();
     server.hub.game_folder = folder;
     if (configured && server.config.watch == SWITCH_ON)
         server.hub.reloader.loaded = reloader_signature(folder);
     server.hub.content = configured ? load_game(folder, &error) : NULL;
-    struct store *store =
-        server.hub.content ? store_open_sqlite(server.config.store_path, &error) : NULL;
+    struct store *store = server.hub.content ? storage_open(&server.config, &error) : NULL;
     const bool ok = store && run(&server, store, &error);
     if (!ok) log_error("%s", error.message);
     if (store) store->ops->close(store);

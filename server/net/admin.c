@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "net/admin_http.h"
+#include "net/console/admin_http.h"
 
 #define GAME_TIME_MAX_MS (1000 * DURATION_MAX_MS)
 
@@ -92,6 +92,35 @@ static void start_on_actor(struct admin_call *call, const void *given) {
                    on_character_found, call);
 }
 
+static void on_holder_found(void *context, const void *found, const struct error *failure) {
+    struct admin_call *call = context;
+    const struct holder *holder = (const void *)call->request.arguments;
+    if (failure) call->error = *failure;
+    else if (!found)
+        error_set(&call->error, ERROR_NOT_FOUND, NULL, "there is no %s %" PRIu64,
+                  holder->actor ? "character" : "account", holder->actor | holder->account);
+    if (!found) {
+        admin_finish(call, false, 0);
+        return;
+    }
+    call->subject = holder->actor ? (uint64_t)((const struct character_record *)found)->account
+                                  : holder->account;
+    vault_hold(call->hub->realm.vault, call->subject, on_account_held, call);
+}
+
+void admin_start_on_holder(struct admin_call *call, const void *given) {
+    const struct holder *holder = given;
+    char text[NUMBER_TEXT_BYTES];
+    if (!holder->actor == !holder->account)
+        admin_finish(call,
+                     refuse(&call->error, ERROR_BAD_REQUEST,
+                            "%s needs either 'character' or 'account'", call->op->op.name),
+                     0);
+    else
+        vault_find(call->hub->realm.vault, holder->actor ? LOOKUP_CHARACTER_ID : LOOKUP_ACCOUNT_ID,
+                   format_id(text, holder->actor | holder->account), on_holder_found, call);
+}
+
 struct advance_arguments {
     int64_t ms;
 };
@@ -143,8 +172,8 @@ const struct admin_op game_master_ops[] = {
     {.start = NULL},
 };
 
-const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops, content_ops,
-                                                  backup_ops, NULL};
+const struct admin_op *const admin_op_groups[] = {game_master_ops, ledger_ops,  content_ops,
+                                                  backup_ops,      custody_ops, NULL};
 
 static const struct admin_op *find_op(const char *name, struct error *error) {
     struct nearest nearest = {.wanted = name};
@@ -160,12 +189,13 @@ static const struct admin_op *find_op(const char *name, struct error *error) {
 }
 
 struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
-                               struct span body) {
+                               struct span body, const char *address) {
     struct admin_call *call = memory_new(1, sizeof *call);
     *call = (struct admin_call){
         .hub = hub,
         .exchange = exchange,
         .work = {.request = &call->request, .result = &call->result, .error = &call->error}};
+    call->address = arena_copy_text(&call->arena, address);
     hub_catch_up(hub);
     call->op = find_op(op, &call->error);
     const bool ok =

@@ -15,6 +15,10 @@ struct admin_call {
     struct error error;
     struct work work; /* points at the three above */
 
+    /* For the audit log. */
+    const char *operator, * address;
+    uint64_t subject; /* the account that it is about, once that is known */
+
     bool ok;
     bool explains_failure; /* after a failure, `result` has further members of the error */
     bool awaits_clock;
@@ -29,15 +33,28 @@ struct admin_op {
     /* For an op on an actor, once its account is held. `actor` is NULL if there is none. */
     bool (*act)(struct admin_call *call, struct account *account, struct actor *actor);
     bool while_stalled; /* it needs no commit */
+    bool only_looks;    /* so it is not in the audit log */
 };
 /* Each ends with a zeroed one. */
-extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[], backup_ops[];
+extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[], backup_ops[],
+    custody_ops[];
 /* All of those; ends with NULL. */
 extern const struct admin_op *const admin_op_groups[];
 
 /* The reply goes to admin_http_respond, at the end of this turn of the loop or a later one. */
 struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
-                               struct span body);
+                               struct span body, const char *address);
+
+/* Each op that uses admin_start_on_holder has this first among its arguments. One of the two is
+ * given. */
+struct holder {
+    actor_id actor;
+    uint64_t account;
+};
+/* A `start` that holds the account, loading it if it is offline, and calls `act`. Refuses an id
+ * that is no character's or account's. */
+void admin_start_on_holder(struct admin_call *call, const void *given);
+
 /* The answer is sent once that commit is on disk. */
 void admin_finish(struct admin_call *call, bool ok, uint64_t gate);
 /* Answers the calls whose wait is over. */

@@ -140,12 +140,12 @@ static bool handle_resume(struct call *call, const void *given) {
     return true;
 }
 
-struct credentials {
+struct name_and_password {
     const char *name, *password;
 };
 
 static struct errand *start_with_credentials(struct call *call,
-                                             const struct credentials *credentials,
+                                             const struct name_and_password *credentials,
                                              void (*hashed)(void *context)) {
     const char *folded_name = name_fold(&call->hub->arena, credentials->name, call->work.error);
     if (!folded_name || !check_login_rate(call)) return NULL;
@@ -194,7 +194,7 @@ static bool handle_login(struct call *call, const void *given) {
 }
 
 static bool check_not_registered(const struct connection *connection, struct error *error) {
-    return !connection->account || !connection->account->is_registered ||
+    return !connection->account || !connection->account->credentials.name ||
            refuse(error, ERROR_WRONG_STATE, "this account is registered already");
 }
 
@@ -216,7 +216,7 @@ static void on_new_name_found(void *context, const void *found, const struct err
         struct account *account = errand->connection->account ? errand->connection->account
                                                               : vault_create_account(vault, NULL);
         account_register(vault, account,
-                         ((const struct credentials *)errand->request.arguments)->name,
+                         ((const struct name_and_password *)errand->request.arguments)->name,
                          errand->folded_name, errand->password.hash);
         log_in(errand, account);
     }
@@ -249,7 +249,7 @@ static const struct field login_result[] = {
 
 #define NAME_FIELD \
     { \
-        AT(credentials, name), FIELD_TEXT, "In any script. Letter case does not count.", \
+        AT(name_and_password, name), FIELD_TEXT, "In any script. Letter case does not count.", \
             .required = true, .min = 1, .max = ACCOUNT_NAME_CHARACTERS_MAX \
     }
 
@@ -275,14 +275,14 @@ const struct session_op auth_ops[] = {
             "Makes an account and logs in. A guest who registers keeps the account, and the device "
             "still opens it. A name that is taken gets `wrong_state`.",
             .arguments =
-                FIELDS(NAME_FIELD, {AT(credentials, password), FIELD_TEXT,
+                FIELDS(NAME_FIELD, {AT(name_and_password, password), FIELD_TEXT,
                                     "Stored as an Argon2id hash.", .required = true,
                                     .min = PASSWORD_CHARACTERS_MIN, .max = SECRET_CHARACTERS_MAX}),
             .result = login_result},
      .handle = handle_register},
     {.op = {"auth.login", "Logs in by name and password.",
             .arguments =
-                FIELDS(NAME_FIELD, {AT(credentials, password), FIELD_TEXT, "As registered.",
+                FIELDS(NAME_FIELD, {AT(name_and_password, password), FIELD_TEXT, "As registered.",
                                     .required = true, .min = 1, .max = SECRET_CHARACTERS_MAX}),
             .result = login_result},
      .handle = handle_login},

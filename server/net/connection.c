@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "net/dispatch.h"
-#include "net/websocket.h"
+#include "net/edge/websocket.h"
 
 struct queued {
     uint64_t gate;
@@ -49,6 +49,7 @@ void connection_drain(struct connection *connection) {
             return;
         }
         const char *frame = connection->queue.bytes + connection->queue_start + sizeof first;
+        metrics_note_gate(connection->hub, hub_clock_ms(connection->hub) - first.since_ms);
         connection->queue_start += sizeof first + first.length;
         websocket_write(connection, (struct span){frame, first.length});
     }
@@ -157,6 +158,7 @@ void connection_resume(struct connection *connection) {
 void connection_close(struct connection *connection, enum close_code code, const char *reason) {
     if (connection->close_code) return;
     log_debug("closing a connection with %d: %s", code, reason);
+    metrics_count_close(connection->hub, code);
     connection->close_code = code;
     connection->close_reason = reason;
     array_push(&connection->hub->leaving, connection);

@@ -2,11 +2,11 @@
  * gate. */
 #pragma once
 
-#include "net/downloads.h"
+#include "net/edge/downloads.h"
 #include "net/hub.h"
 #include "protocol/close_codes.h"
 
-enum { QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };
+enum { BUILD_BYTES_MAX = 31, QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };
 
 struct connection {
     struct outlet outlet; /* first, so that an outlet is its connection */
@@ -16,6 +16,7 @@ struct connection {
     struct address_use *address;
     struct allowance requests;
 
+    char build[BUILD_BYTES_MAX + 1]; /* as its hello gave it */
     struct account *account;
     struct character *character;
     struct viewer *viewer;

@@ -11,14 +11,16 @@ struct op_route {
     const struct command_spec *command;
 };
 
+const struct session_op *const session_op_groups[] = {auth_ops, character_ops, own_data_ops,
+                                                      view_ops, NULL};
+
 static void add_route(struct hub *hub, struct op_route route) {
     name_map_put(&hub->routes, route.op->name, memory_copy(&route, sizeof route));
 }
 
 void dispatch_add_routes(struct hub *hub) {
-    const struct session_op *const groups[] = {auth_ops, character_ops, view_ops};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const struct session_op *op = groups[i]; op->handle; op++)
+    for (const struct session_op *const *group = session_op_groups; *group; group++) {
+        for (const struct session_op *op = *group; op->handle; op++)
             add_route(hub, (struct op_route){.op = &op->op, .session = op});
     }
     uint32_t cursor = 0;
@@ -76,10 +78,10 @@ static bool handle(struct call *call, struct request *request, struct span text,
                            "over %lld requests a second", (long long)limit);
     struct op_route spare;
     const struct op_route *route = find_route(hub, request, &spare, error);
+    if (route) call->work.op = route->op;
     if (!route || !check_turn(call, route) ||
         !request_read_arguments(request, route->op, hub->realm.world->content, error))
         return false;
-    call->work.op = route->op;
     if (route->command)
         return realm_command(&hub->realm, call->connection->character, route->command, &call->work);
     *resets = route->session->resets;
@@ -89,6 +91,7 @@ static bool handle(struct call *call, struct request *request, struct span text,
 static void reply(struct connection *connection, const struct work *work, bool ok, bool resets) {
     struct buffer *out = &connection->hub->reply;
     out->length = 0;
+    metrics_count_request(connection->hub, work->op, ok ? NULL : work->error);
     if (ok) reply_write_result(out, work->request->id, buffer_span(work->result));
     else reply_write_error(out, work->request->id, work->error);
     connection_reply(connection, buffer_span(out), ok && resets);

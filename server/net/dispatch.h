@@ -22,7 +22,9 @@ struct session_op {
     bool resets;        /* its success empties the client's copy */
 };
 /* Each ends with a zeroed one. */
-extern const struct session_op auth_ops[], character_ops[], view_ops[];
+extern const struct session_op auth_ops[], character_ops[], own_data_ops[], view_ops[];
+/* All of those; ends with NULL. */
+extern const struct session_op *const session_op_groups[];
 
 void dispatch_add_routes(struct hub *hub);
 void dispatch_free_routes(struct hub *hub);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "net/admin.h"
 #include "net/connection.h"
+#include "net/custody/custody.h"
 #include "net/dispatch.h"
 #include "save/items.h"
 
@@ -17,16 +18,25 @@ const struct catalog *hub_catalog(struct hub *hub) {
     return &hub->catalog;
 }
 
-void hub_start(struct hub *hub) {
+bool hub_start(struct hub *hub, struct error *error) {
     hub_catalog(hub);
     uv_update_time(hub->loop);
     hub->origin_ms = hub_clock_ms(hub);
     hub->passwords.loop = hub->loop;
     dispatch_add_routes(hub);
     archivist_start(hub);
+    metrics_start(hub);
+    return custody_start(hub, error) && webhooks_start(hub, error);
+}
+
+void hub_reload(struct hub *hub) {
+    reloader_ask(hub);
 }
 
 void hub_free(struct hub *hub) {
+    custody_free(hub);
+    webhooks_free(hub);
+    metrics_free(hub);
     catalog_free(&hub->catalog);
     dispatch_free_routes(hub);
     archivist_free(&hub->archivist);
@@ -61,6 +71,21 @@ bool hub_check_running(const struct hub *hub, struct error *error) {
                                       "the server cannot save just now; nothing was changed");
 }
 
+uint32_t hub_expel(struct hub *hub, struct account *account, const struct connection *spared,
+                   enum close_code code, const char *reason) {
+    uint32_t closed = 0;
+    EACH_POINTER (connection, &hub->connections) {
+        if (connection->account != account || connection == spared) continue;
+        closed += !connection->close_code;
+        connection_leave_world(connection);
+        connection_close(connection, code, reason);
+    }
+    EACH_POINTER (character, &account->characters) {
+        if (character->lingers) realm_leave(&hub->realm, character, NULL);
+    }
+    return closed;
+}
+
 static bool is_due(int64_t *due_ms, int64_t clock_ms, int64_t interval_ms) {
     if (clock_ms < *due_ms) return false;
     *due_ms = clock_ms + interval_ms;
@@ -85,6 +110,8 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);
     reloader_tick(hub);
     archivist_tick(hub);
+    webhooks_tick(hub);
+    metrics_tick(hub);
     if ((hub->is_stalled || hub->gated.count) &&
         is_due(&hub->patience_due_ms, clock_ms, PATIENCE_INTERVAL_MS)) {
         EACH_POINTER (connection, &hub->connections) connection_check_patience(connection);
@@ -122,6 +149,7 @@ void hub_after_turn(struct hub *hub) {
         while (hub->leaving.count) connection_detach(hub->leaving.at[--hub->leaving.count]);
         vault_pump(hub->realm.vault, hub_clock_ms(hub));
         open_gates(hub);
+        custody_review(hub);
         admin_review(hub);
     } while (hub->leaving.count);
 }
@@ -134,6 +162,7 @@ void hub_stop(struct hub *hub) {
     passwords_cancel_waiting(&hub->passwords);
     reloader_cancel_waiting(hub);
     archivist_cancel_waiting(hub);
+    custody_stop(hub);
     realm_end_lingering(&hub->realm);
     if (hub->config->clock == CLOCK_MANUAL) vault_save_time(hub->realm.vault);
     views_tick(&hub->realm.views);

@@ -5,12 +5,15 @@
 
 #include "config/config.h"
 #include "content/catalog.h"
-#include "net/addresses.h"
 #include "net/archivist.h"
+#include "net/edge/addresses.h"
+#include "net/metrics/metrics.h"
 #include "net/passwords.h"
 #include "net/realm.h"
 #include "net/recorder.h"
 #include "net/reloader.h"
+#include "net/webhooks/webhooks.h"
+#include "protocol/close_codes.h"
 
 enum { TICK_MS = 50, GATE_WAIT_MS_MAX = 10000 };
 
@@ -24,6 +27,10 @@ struct hub {
     struct realm realm;
     struct reloader reloader;
     struct archivist archivist;
+    struct metrics *metrics;
+    struct webhooks *webhooks;
+    struct custody *custody;
+    struct edge *edge;      /* the listeners' */
     struct catalog catalog; /* use hub_catalog */
 
     int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */
@@ -45,7 +52,9 @@ struct hub {
 };
 
 /* Set the members down to `realm`, and zero the rest. */
-void hub_start(struct hub *hub);
+bool hub_start(struct hub *hub, struct error *error);
+/* On SIGHUP: reads the game and the keys again. */
+void hub_reload(struct hub *hub);
 void hub_free(struct hub *hub);
 
 /* That of the content that is live now. */
@@ -59,6 +68,11 @@ static inline int64_t hub_clock_ms(const struct hub *hub) {
 void hub_catch_up(struct hub *hub);
 /* Refuses while the store is failing or slow. */
 bool hub_check_running(const struct hub *hub, struct error *error);
+
+/* Closes each connection of the account but `spared`, which may be NULL, and takes its characters
+ * out of the world now. `reason` is static. Returns how many it closed. */
+uint32_t hub_expel(struct hub *hub, struct account *account, const struct connection *spared,
+                   enum close_code code, const char *reason);
 
 /* Every TICK_MS. */
 void hub_tick(struct hub *hub, int64_t wall_ms);

@@ -1,25 +1,22 @@
-playground_files = custom_target(
-  output: 'playground_files.c',
-  depfile: 'playground_files.d',
-  command: [find_program('embed_playground.py'), meson.project_source_root() / 'protocol/clients', '@OUTPUT@', '@DEPFILE@'],
-)
+net_needs = [config, save, protocol, libuv, openssl, websockets]
+net_sources = []
+subdir('console')
+subdir('custody')
+subdir('edge')
+subdir('metrics')
+subdir('webhooks')
 
-net_needs = [config, save, protocol, libuv, websockets]
 net_library = static_library(
   'net',
   files(
-    'addresses.c',
     'admin.c',
-    'admin_http.c',
     'archivist.c',
     'auth_ops.c',
     'character_ops.c',
     'connection.c',
     'dispatch.c',
-    'downloads.c',
     'hub.c',
     'ledger_ops.c',
-    'listeners.c',
     'names.c',
     'passwords.c',
     'realm.c',
@@ -28,9 +25,8 @@ net_library = static_library(
     'reloader.c',
     'view_ops.c',
     'watcher.c',
-    'websocket.c',
   ),
-  playground_files,
+  net_sources,
   include_directories: includes,
   dependencies: net_needs,
 )

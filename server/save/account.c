@@ -1,53 +1,11 @@
 #include "save/account.h"
 
-#include <stdio.h>
-
-#include "base/text.h"
 #include "game/logic/variables.h"
 #include "game/world/presence.h"
 #include "save/items.h"
 #include "save/progress.h"
 #include "save/snapshot.h"
 #include "save/variables.h"
-
-void account_register(struct vault *vault, struct account *account, const char *name,
-                      const char *folded_name, const char *password_hash) {
-    account->is_registered = true;
-    vault_put(vault, account, TABLE_ACCOUNTS,
-              &(struct account_record){(int64_t)account->id, account->created_ms, name, folded_name,
-                                       password_hash, account->device_hash});
-}
-
-static void keep_session(struct account *account, const struct session_record *record) {
-    struct session session = {.expires_ms = record->expires_ms};
-    snprintf(session.token_hash, sizeof session.token_hash, "%s", record->token_hash);
-    array_push(&account->sessions, session);
-}
-
-void account_add_session(struct vault *vault, struct account *account, const char *token_hash,
-                         int64_t expires_ms) {
-    if (account->sessions.count >= SESSIONS_PER_ACCOUNT_MAX) {
-        const struct session *soonest = account->sessions.at;
-        EACH (session, &account->sessions) {
-            if (session->expires_ms < soonest->expires_ms) soonest = session;
-        }
-        records_erase(&vault->pending, TABLE_SESSIONS,
-                      &(struct session_record){.token_hash = soonest->token_hash});
-        array_remove(&account->sessions, soonest - account->sessions.at);
-    }
-    const struct session_record record = {token_hash, (int64_t)account->id, expires_ms};
-    keep_session(account, &record);
-    vault_put(vault, account, TABLE_SESSIONS, &record);
-}
-
-bool account_has_session(const struct vault *vault, const struct account *account,
-                         const char *token_hash) {
-    EACH (session, &account->sessions) {
-        if (text_equal(session->token_hash, token_hash))
-            return session->expires_ms > world_wall_ms(vault->world);
-    }
-    return false;
-}
 
 static void adopt(struct vault *vault, struct account *account, struct character *character) {
     character->account = account;
@@ -105,13 +63,10 @@ static void succeed(struct character *earlier, struct character *fresh) {
 
 static bool read_row(struct vault *vault, struct account *account, const struct record *row,
                      const struct records *rows, struct records *corrections, struct error *error) {
+    credentials_read_row(&account->credentials, row);
+    standing_read_row(&account->standing, row);
     if (row->table == TABLE_ACCOUNTS) {
-        const struct account_record *record = row->fields;
-        account->created_ms = record->created_ms;
-        account->is_registered = record->name != NULL;
-        if (record->device_hash) account->device_hash = memory_copy_text(record->device_hash);
-    } else if (row->table == TABLE_SESSIONS) {
-        keep_session(account, row->fields);
+        account->created_ms = ((const struct account_record *)row->fields)->created_ms;
     } else if (row->table == TABLE_REQUEST_KEYS) {
         request_keys_add(&account->keys, row->fields);
     } else if (row->table == TABLE_CHARACTERS) {
@@ -162,10 +117,10 @@ void account_free(struct vault *vault, struct account *account) {
     }
     world_drop_estate(vault->world, account->id);
     array_free(&account->characters);
-    array_free(&account->sessions);
+    credentials_free(&account->credentials);
+    standing_free(&account->standing);
     array_free(&account->waiters);
     request_keys_free(&account->keys);
     records_free(&account->dormant);
-    free(account->device_hash);
     free(account);
 }

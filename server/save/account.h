@@ -3,13 +3,6 @@
 
 #include "save/vault.h"
 
-void account_register(struct vault *vault, struct account *account, const char *name,
-                      const char *folded_name, const char *password_hash);
-/* Past the limit, the session that expires soonest ends. */
-void account_add_session(struct vault *vault, struct account *account, const char *token_hash,
-                         int64_t expires_ms);
-bool account_has_session(const struct vault *vault, const struct account *account,
-                         const char *token_hash);
 struct character *account_create_character(struct vault *vault, struct account *account,
                                            const char *name, const char *folded_name,
                                            const struct actor_def *class);

@@ -208,11 +208,7 @@ struct account *vault_create_account(struct vault *vault, const char *device_has
     journal_note_id(&vault->journal, vault->world, ENTRY_ACCOUNT, account->id);
     account->holds = 1;
     account->created_ms = world_wall_ms(vault->world);
-    account->device_hash = device_hash ? memory_copy_text(device_hash) : NULL;
-    vault_put(vault, account, TABLE_ACCOUNTS,
-              &(struct account_record){.account = (int64_t)account->id,
-                                       .created_ms = account->created_ms,
-                                       .device_hash = device_hash});
+    account_set_device(vault, account, device_hash);
     return account;
 }
 

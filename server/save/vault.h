@@ -4,22 +4,17 @@
 
 #include "db/worker.h"
 #include "save/character.h"
+#include "save/credentials.h"
 #include "save/journal.h"
 #include "save/request_keys.h"
+#include "save/standing.h"
 
 enum {
     ID_BLOCK_SIZE = 1 << 24,
     COMMIT_STALL_MS = 5000,
-    SESSIONS_PER_ACCOUNT_MAX = 32,
-    SECRET_HASH_BYTES = 65,
     /* Characters take turns to save what can wait, so each one's comes every 4 s. */
     DRIFT_INTERVAL_MS = 250,
     DRIFT_TURNS = 16,
-};
-
-struct session {
-    char token_hash[SECRET_HASH_BYTES];
-    int64_t expires_ms;
 };
 
 /* `account` is NULL after a failure. Otherwise the callee has a hold on it. */
@@ -37,9 +32,8 @@ struct waiter {
 struct account {
     uint64_t id;
     int64_t created_ms;
-    char *device_hash;
-    bool is_registered;
-    ARRAY(struct session) sessions;
+    struct credentials credentials;
+    struct standing standing;
     ARRAY(struct character *) characters;
     struct request_keys keys;
     struct records dormant; /* for a reload that brings their content back */
@@ -104,7 +98,7 @@ void vault_write_due(struct vault *vault);
 /* Call it each tick. */
 void vault_save_drift(struct vault *vault, int64_t clock_ms);
 void vault_sweep_expired(struct vault *vault);
-/* For a history, flows or a fold. It sees every change that was acknowledged. */
+/* For a search, a read, a history, flows or a fold. It sees every change that was acknowledged. */
 void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context);
 
 /* Also finds what is not yet committed, so a name found free can be taken inside the callback. */

@@ -1,3 +1,6 @@
+tools_sources = []
+subdir('bench')
+subdir('db')
 subdir('init')
 
 tools_needs = [net, threads]
@@ -33,7 +36,6 @@ tools_library = static_library(
     'check/reach.c',
     'cli.c',
     'ctl.c',
-    'db.c',
     'drops.c',
     'drops/exact.c',
     'drops/listing.c',
@@ -63,6 +65,7 @@ tools_library = static_library(
     'types/source.c',
     'types/typescript.c',
   ),
+  tools_sources,
   include_directories: includes,
   dependencies: tools_needs,
 )

@@ -66,10 +66,9 @@ START_TEST(functions_and_questions) {
 END_TEST
 
 START_TEST(ops_of_players) {
-    const struct session_op *const tables[] = {auth_ops, character_ops, view_ops};
     struct name_map taken = {0};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const struct session_op *op = tables[i]; op->handle; op++) declare_op(&taken, &op->op);
+    for (const struct session_op *const *group = session_op_groups; *group; group++) {
+        for (const struct session_op *op = *group; op->handle; op++) declare_op(&taken, &op->op);
     }
     uint32_t cursor = 0;
     for (const struct command_spec *spec = NULL; (spec = commands_next(&cursor));)

@@ -5,9 +5,8 @@
 #include "protocol/queries.h"
 
 const struct op_spec *player_op_at(uint32_t index) {
-    const struct session_op *const groups[] = {auth_ops, character_ops, view_ops};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        for (const struct session_op *op = groups[i]; op->handle; op++) {
+    for (const struct session_op *const *group = session_op_groups; *group; group++) {
+        for (const struct session_op *op = *group; op->handle; op++) {
             if (index-- == 0) return &op->op;
         }
     }

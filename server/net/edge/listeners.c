@@ -1,4 +1,4 @@
-#include "net/listeners.h"
+#include "net/edge/listeners.h"
 
 #include <errno.h>
 #include <libwebsockets.h>
@@ -6,8 +6,8 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
-#include "net/admin_http.h"
-#include "net/websocket.h"
+#include "net/console/admin_http.h"
+#include "net/edge/websocket.h"
 
 enum {
     ACCEPTS_PER_TURN = 64,

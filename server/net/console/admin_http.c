@@ -1,4 +1,4 @@
-#include "net/admin_http.h"
+#include "net/console/admin_http.h"
 
 #include <strings.h>
 
@@ -95,12 +95,14 @@ static void answer_health(struct admin_exchange *exchange) {
 static void start_call(struct admin_exchange *exchange) {
     exchange->is_reading = exchange->is_due = false;
     lws_set_timeout(exchange->socket, NO_PENDING_TIMEOUT, 0);
+    char peer[INET6_ADDRSTRLEN] = "";
+    lws_get_peer_simple(exchange->socket, peer, sizeof peer);
     if (!exchange->is_authorized)
         refuse_exchange(exchange, HTTP_STATUS_UNAUTHORIZED, ERROR_NOT_AUTHENTICATED,
                         "send the admin token as 'Authorization: Bearer TOKEN'");
     else
         exchange->call = admin_start(hub_of(exchange), exchange, exchange->path + strlen("/v1/"),
-                                     buffer_span(&exchange->body));
+                                     buffer_span(&exchange->body), peer);
 }
 
 static void read_body(struct admin_exchange *exchange) {

@@ -1,4 +1,4 @@
-#include "net/addresses.h"
+#include "net/edge/addresses.h"
 
 #include <endian.h>
 #include <netinet/in.h>

@@ -1,4 +1,4 @@
-#include "net/websocket.h"
+#include "net/edge/websocket.h"
 
 enum { RECEIVE_BUFFER_BYTES = 512, CLOSING_SECONDS = 15, SKIPPED_BYTES_MAX = 16 << 20 };
 

@@ -1,4 +1,4 @@
-#include "net/downloads.h"
+#include "net/edge/downloads.h"
 
 #include <libwebsockets.h>
 

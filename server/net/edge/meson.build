@@ -1,0 +1,1 @@
+net_sources += files('addresses.c', 'downloads.c', 'listeners.c', 'websocket.c')

@@ -1,0 +1,84 @@
+#include "save/standing.h"
+
+#include "base/text.h"
+#include "save/vault.h"
+
+void standing_save(struct vault *vault, struct account *account) {
+    const struct standing *own = &account->standing;
+    vault_put(vault, account, TABLE_STANDINGS,
+              &(struct standing_record){(int64_t)account->id, own->banned_until_ms, own->ban_reason,
+                                        own->muted_until_ms, own->is_staff});
+}
+
+static struct receipt_record *find_receipt(const struct account *account, uint64_t character) {
+    EACH (receipt, &account->standing.receipts) {
+        if (receipt->character == (int64_t)character) return receipt;
+    }
+    return NULL;
+}
+
+int64_t standing_last_grant(const struct account *account, uint64_t character) {
+    const struct receipt_record *receipt = find_receipt(account, character);
+    return receipt ? receipt->last_grant : 0;
+}
+
+void standing_set_last_grant(struct vault *vault, struct account *account, uint64_t character,
+                             int64_t number) {
+    const struct receipt_record record = {(int64_t)account->id, (int64_t)character, number};
+    struct receipt_record *receipt = find_receipt(account, character);
+    if (receipt) *receipt = record;
+    else array_push(&account->standing.receipts, record);
+    vault_put(vault, account, TABLE_RECEIPTS, &record);
+}
+
+static bool has_key_of(const struct record *row, enum table table, const void *fields) {
+    if (row->table != table) return false;
+    if (table == TABLE_GRANTS)
+        return ((const struct grant_record *)row->fields)->number ==
+               ((const struct grant_record *)fields)->number;
+    return text_equal(((const struct control_record *)row->fields)->name,
+                      ((const struct control_record *)fields)->name);
+}
+
+void decree_put(struct vault *vault, enum table table, const void *fields) {
+    struct records *decrees = &vault->nobody->standing.decrees;
+    struct records fresh = {0};
+    bool is_new = true;
+    vault_put(vault, vault->nobody, table, fields);
+    EACH (row, &decrees->list) {
+        const bool is_replaced = has_key_of(row, table, fields);
+        records_put(&fresh, row->table, is_replaced ? fields : row->fields);
+        is_new &= !is_replaced;
+    }
+    if (is_new) records_put(&fresh, table, fields);
+    records_free(decrees);
+    *decrees = fresh;
+}
+
+const char *decree_control(const struct vault *vault, const char *name) {
+    EACH (row, &vault->nobody->standing.decrees.list) {
+        if (has_key_of(row, TABLE_CONTROLS, &(struct control_record){.name = name}))
+            return ((const struct control_record *)row->fields)->value;
+    }
+    return "";
+}
+
+void standing_read_row(struct standing *standing, const struct record *row) {
+    if (row->table == TABLE_STANDINGS) {
+        const struct standing_record *record = row->fields;
+        standing->banned_until_ms = record->banned_until_ms;
+        standing->ban_reason = record->ban_reason ? memory_copy_text(record->ban_reason) : NULL;
+        standing->muted_until_ms = record->muted_until_ms;
+        standing->is_staff = record->staff != 0;
+    } else if (row->table == TABLE_RECEIPTS) {
+        array_push(&standing->receipts, *(const struct receipt_record *)row->fields);
+    } else if (row->table == TABLE_GRANTS || row->table == TABLE_CONTROLS) {
+        records_put(&standing->decrees, row->table, row->fields);
+    }
+}
+
+void standing_free(struct standing *standing) {
+    free(standing->ban_reason);
+    array_free(&standing->receipts);
+    records_free(&standing->decrees);
+}
