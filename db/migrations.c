@@ -86,13 +86,13 @@ const char *const sqlite_migrations[SCHEMA_VERSION] = {
     "  muted_until_ms INTEGER NOT NULL, staff INTEGER NOT NULL) STRICT;\n"
 
     "CREATE TABLE receipts (\n"
-    "  account INTEGER NOT NULL, character INTEGER NOT NULL, last_grant INTEGER NOT NULL,\n"
-    "  PRIMARY KEY (account, character)) STRICT, WITHOUT ROWID;\n"
+    "  account INTEGER NOT NULL, character INTEGER NOT NULL, number INTEGER NOT NULL,\n"
+    "  wall_ms INTEGER NOT NULL, PRIMARY KEY (account, character, number)) STRICT, WITHOUT ROWID;\n"
 
     "CREATE TABLE grants (\n"
     "  account INTEGER NOT NULL, number INTEGER NOT NULL, before_id INTEGER NOT NULL,\n"
     "  per_account INTEGER NOT NULL, expires_ms INTEGER NOT NULL, actions TEXT NOT NULL,\n"
-    "  PRIMARY KEY (account, number)) STRICT, WITHOUT ROWID;\n"
+    "  message TEXT, PRIMARY KEY (account, number)) STRICT, WITHOUT ROWID;\n"
 
     "CREATE TABLE controls (\n"
     "  account INTEGER NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,\n"

@@ -63,11 +63,13 @@ const struct table_spec table_specs[TABLE_COUNT] = {
                               WHOLE(standing_record, staff, CHANGES)),
     [TABLE_RECEIPTS] =
         TABLE("receipts", receipt_record, WHOLE(receipt_record, account, KEY),
-              WHOLE(receipt_record, character, KEY), WHOLE(receipt_record, last_grant, CHANGES)),
-    [TABLE_GRANTS] = TABLE(
-        "grants", grant_record, WHOLE(grant_record, account, KEY), WHOLE(grant_record, number, KEY),
-        WHOLE(grant_record, before_id, FIXED), WHOLE(grant_record, per_account, FIXED),
-        WHOLE(grant_record, expires_ms, CHANGES), TEXT(grant_record, actions, FIXED)),
+              WHOLE(receipt_record, character, KEY), WHOLE(receipt_record, number, KEY),
+              WHOLE(receipt_record, wall_ms, CHANGES)),
+    [TABLE_GRANTS] =
+        TABLE("grants", grant_record, WHOLE(grant_record, account, KEY),
+              WHOLE(grant_record, number, KEY), WHOLE(grant_record, before_id, FIXED),
+              WHOLE(grant_record, per_account, FIXED), WHOLE(grant_record, expires_ms, CHANGES),
+              TEXT(grant_record, actions, FIXED), TEXT(grant_record, message, FIXED)),
     [TABLE_CONTROLS] = TABLE("controls", control_record, WHOLE(control_record, account, KEY),
                              TEXT(control_record, name, KEY), TEXT(control_record, value, CHANGES)),
     [TABLE_LEDGER] =

@@ -95,15 +95,15 @@ struct standing_record {
     int64_t muted_until_ms, staff;
 };
 
-/* The latest grant that a character has had, or its account if `character` is 0. */
+/* A character has had the grant of that number, or its account has if `character` is 0. */
 struct receipt_record {
-    int64_t account, character, last_grant;
+    int64_t account, character, number, wall_ms;
 };
 
 /* Actions for every character, or account, whose id is below `before_id`. `account` is 0. */
 struct grant_record {
     int64_t account, number, before_id, per_account, expires_ms;
-    const char *actions;
+    const char *actions, *message;
 };
 
 /* One of the operator's switches. `account` is 0. */

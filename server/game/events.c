@@ -150,6 +150,15 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
                         "that did to the state.",
                         FIELDS({NAMED("catalog", event, name), FIELD_TEXT,
                                 "The hash of the catalogue now.", .required = true})},
+    [EVENT_NOTICE] =
+        {"notice", "From the operator, to a client that has logged in. Show it only as text.",
+         FIELDS({NAMED("kind", event, name), FIELD_TEXT,
+                 "`broadcast`, `message` (to this player alone), `gift`, `muted`, `drain` or "
+                 "`drain_cancelled`; or, just before the close, `kicked`, `banned` or `revoked`.",
+                 .required = true},
+                {NAMED("text", event, message), FIELD_TEXT, "The operator's words, if any."},
+                {NAMED("left", event, amount), FIELD_NUMBER,
+                 "Milliseconds until a drain sends everyone away, or a mute or a ban ends."})},
     [EVENT_OVERFLOW] =
         {"overflow", "To the owner: items did not fit in the bag, and wait for `item.claim`.",
          FIELDS(ACTOR_FIELD("Whose."),

@@ -29,6 +29,7 @@ enum event_kind {
     EVENT_TIMED_OUT,
     EVENT_BATTLE_ENDED,
     EVENT_RELOADED,
+    EVENT_NOTICE,
     EVENT_KIND_COUNT
 };
 

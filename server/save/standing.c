@@ -10,25 +10,28 @@ void standing_save(struct vault *vault, struct account *account) {
                                         own->muted_until_ms, own->is_staff});
 }
 
-static struct receipt_record *find_receipt(const struct account *account, uint64_t character) {
+bool standing_has_receipt(const struct account *account, uint64_t character, int64_t grant) {
     EACH (receipt, &account->standing.receipts) {
-        if (receipt->character == (int64_t)character) return receipt;
+        if (receipt->character == (int64_t)character && receipt->number == grant) return true;
     }
-    return NULL;
+    return false;
 }
 
-int64_t standing_last_grant(const struct account *account, uint64_t character) {
-    const struct receipt_record *receipt = find_receipt(account, character);
-    return receipt ? receipt->last_grant : 0;
-}
-
-void standing_set_last_grant(struct vault *vault, struct account *account, uint64_t character,
-                             int64_t number) {
-    const struct receipt_record record = {(int64_t)account->id, (int64_t)character, number};
-    struct receipt_record *receipt = find_receipt(account, character);
-    if (receipt) *receipt = record;
-    else array_push(&account->standing.receipts, record);
+void standing_add_receipt(struct vault *vault, struct account *account, uint64_t character,
+                          int64_t grant) {
+    const struct receipt_record record = {(int64_t)account->id, (int64_t)character, grant,
+                                          world_wall_ms(vault->world)};
+    array_push(&account->standing.receipts, record);
     vault_put(vault, account, TABLE_RECEIPTS, &record);
+}
+
+void standing_drop_receipts(struct vault *vault, struct account *account, int64_t grant) {
+    uint32_t kept = 0;
+    EACH (receipt, &account->standing.receipts) {
+        if (receipt->number == grant) records_erase(&vault->pending, TABLE_RECEIPTS, receipt);
+        else account->standing.receipts.at[kept++] = *receipt;
+    }
+    account->standing.receipts.count = kept;
 }
 
 static bool has_key_of(const struct record *row, enum table table, const void *fields) {

@@ -18,10 +18,12 @@ struct standing {
 /* After a change to any of the first four members. */
 void standing_save(struct vault *vault, struct account *account);
 
-/* The latest grant that the character has had, or the account if `character` is 0. */
-int64_t standing_last_grant(const struct account *account, uint64_t character);
-void standing_set_last_grant(struct vault *vault, struct account *account, uint64_t character,
-                             int64_t number);
+/* With a `character` of 0, these are about the account. */
+bool standing_has_receipt(const struct account *account, uint64_t character, int64_t grant);
+void standing_add_receipt(struct vault *vault, struct account *account, uint64_t character,
+                          int64_t grant);
+/* For a grant that has ended. */
+void standing_drop_receipts(struct vault *vault, struct account *account, int64_t grant);
 
 /* Adds a grant or a control, or replaces the one that has its key. */
 void decree_put(struct vault *vault, enum table table, const void *fields);
