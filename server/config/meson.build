@@ -4,6 +4,7 @@ config_library = static_library(
   files(
     'admin_token.c',
     'config.c',
+    'networks.c',
     'settings.c',
   ),
   include_directories: includes,

@@ -96,6 +96,7 @@ void connection_opened(struct connection *connection, struct hub *hub, struct lw
                                       .hub = hub,
                                       .socket = socket,
                                       .position = hub->connections.count,
+                                      .client = ip_of_socket(peer),
                                       .address = addresses_find(&hub->addresses, peer)};
     array_push(&hub->connections, connection);
     connection->address->connections++;
@@ -106,6 +107,10 @@ void connection_opened(struct connection *connection, struct hub *hub, struct lw
     if (limits->connections_per_address &&
         connection->address->connections > limits->connections_per_address)
         connection_close(connection, CLOSE_TRY_LATER, "too many connections from your address");
+}
+
+const char *connection_address_text(const struct connection *connection, char text[IP_TEXT_BYTES]) {
+    return ip_format(text, connection->client);
 }
 
 static void take_message(struct connection *connection, struct span message, bool is_text) {

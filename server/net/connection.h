@@ -2,6 +2,7 @@
  * gate. */
 #pragma once
 
+#include "config/networks.h"
 #include "net/edge/downloads.h"
 #include "net/hub.h"
 #include "protocol/close_codes.h"
@@ -13,6 +14,7 @@ struct connection {
     struct hub *hub;
     struct lws *socket;
     uint32_t position; /* among the hub's connections */
+    struct ip client;
     struct address_use *address;
     struct allowance requests;
 
@@ -46,6 +48,10 @@ void connection_closed(struct connection *connection);
 void connection_drain(struct connection *connection);
 /* It is closing, and has written all that it will. */
 bool connection_is_spent(const struct connection *connection);
+
+/* Writes its client's IP address, and returns `text`. Behind a trusted proxy that is the address
+ * which the proxy reported. */
+const char *connection_address_text(const struct connection *connection, char text[IP_TEXT_BYTES]);
 
 /* Sends a reply, with everything that its viewer is owed. */
 void connection_reply(struct connection *connection, struct span reply, bool reset);
