@@ -189,13 +189,14 @@ static const struct admin_op *find_op(const char *name, struct error *error) {
 }
 
 struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
-                               struct span body, const char *address) {
+                               struct span body, const char *address, const char *operator) {
     struct admin_call *call = memory_new(1, sizeof *call);
     *call = (struct admin_call){
         .hub = hub,
         .exchange = exchange,
         .work = {.request = &call->request, .result = &call->result, .error = &call->error}};
     call->address = arena_copy_text(&call->arena, address);
+    call->operator= operator? arena_copy_text(&call->arena, operator) : NULL;
     hub_catch_up(hub);
     call->op = find_op(op, &call->error);
     const bool ok =

@@ -43,7 +43,7 @@ extern const struct admin_op *const admin_op_groups[];
 
 /* The reply goes to admin_http_respond, at the end of this turn of the loop or a later one. */
 struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
-                               struct span body, const char *address);
+                               struct span body, const char *address, const char *operator);
 
 /* Each op that uses admin_start_on_holder has this first among its arguments. One of the two is
  * given. */

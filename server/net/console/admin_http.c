@@ -8,6 +8,7 @@
 enum {
     PATH_BYTES_MAX = 128,
     HEADER_BYTES_MAX = 2048,
+    OPERATOR_BYTES_MAX = 64,
     RESPONSE_HEAD_BYTES_MAX = 512,
     HTTP_TOO_LARGE = 413
 };
@@ -17,6 +18,8 @@ struct admin_exchange {
     struct lws *socket;
     struct admin_call *call;
     char path[PATH_BYTES_MAX];
+    char operator_name[OPERATOR_BYTES_MAX + 1]; /* empty if none was given */
+    bool has_bad_operator;
     bool is_authorized, is_head, is_reading, is_chunked, closes;
     bool has_ended, is_due; /* its body has ended; its call starts at the next WRITEABLE */
     size_t body_bytes;
@@ -85,6 +88,21 @@ static bool has_token(const struct admin_exchange *exchange) {
     return sodium_memcmp(hashes[0], hashes[1], sizeof hashes[0]) == 0;
 }
 
+/* False unless the header is absent, or is a short line of text. */
+static bool read_operator(struct admin_exchange *exchange) {
+    static const char header[] = "x-operator:";
+    char *name = exchange->operator_name;
+    if (lws_hdr_custom_length(exchange->socket, header, sizeof header - 1) <= 0) return true;
+    if (lws_hdr_custom_copy(exchange->socket, name, sizeof exchange->operator_name, header,
+                            sizeof header - 1) < 0)
+        return false;
+    struct buffer printable = {0};
+    text_add_printable(&printable, name);
+    const bool is_plain = printable.length == strlen(name);
+    buffer_free(&printable);
+    return is_plain;
+}
+
 static void answer_health(struct admin_exchange *exchange) {
     struct error error;
     hub_catch_up(hub_of(exchange));
@@ -97,12 +115,16 @@ static void start_call(struct admin_exchange *exchange) {
     lws_set_timeout(exchange->socket, NO_PENDING_TIMEOUT, 0);
     char peer[INET6_ADDRSTRLEN] = "";
     lws_get_peer_simple(exchange->socket, peer, sizeof peer);
+    const char *name = text_trim(exchange->operator_name);
     if (!exchange->is_authorized)
         refuse_exchange(exchange, HTTP_STATUS_UNAUTHORIZED, ERROR_NOT_AUTHENTICATED,
                         "send the admin token as 'Authorization: Bearer TOKEN'");
+    else if (exchange->has_bad_operator)
+        refuse_exchange(exchange, HTTP_STATUS_BAD_REQUEST, ERROR_BAD_REQUEST,
+                        "X-Operator is a name of up to 64 bytes of UTF-8");
     else
         exchange->call = admin_start(hub_of(exchange), exchange, exchange->path + strlen("/v1/"),
-                                     buffer_span(&exchange->body), peer);
+                                     buffer_span(&exchange->body), peer, *name ? name : NULL);
 }
 
 static void read_body(struct admin_exchange *exchange) {
@@ -131,6 +153,7 @@ static void on_request(struct admin_exchange *exchange, struct lws *socket, cons
                                : has_length || exchange->is_chunked;
     exchange->is_head = lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI) > 0;
     exchange->is_authorized = is_op && has_token(exchange);
+    exchange->has_bad_operator = !read_operator(exchange);
     if (is_health && !is_post) answer_health(exchange);
     else if (!is_op && !is_health)
         refuse_exchange(exchange, HTTP_STATUS_NOT_FOUND, ERROR_NOT_FOUND,
