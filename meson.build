@@ -25,6 +25,10 @@ add_project_arguments(
   '-Wno-sign-conversion',
   language: 'c',
 )
+# It needs the optimizer, and would hide calls from the sanitizers.
+if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize') == 'none'
+  add_project_arguments('-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2', language: 'c')
+endif
 
 expat = dependency('expat')
 inih = dependency('inih')
@@ -55,9 +59,17 @@ subdir('server/save')
 subdir('protocol')
 subdir('server/net')
 subdir('server/daemon')
+subcommands = files('server/subcommands.c')
 subdir('server/tools')
 
-questd = executable('questd', 'server/main.c', dependencies: [daemon, tools], install: true)
+questd = executable(
+  'questd',
+  'server/main.c',
+  subcommands,
+  dependencies: [daemon, tools],
+  link_args: ['-Wl,-z,relro', '-Wl,-z,now'],
+  install: true,
+)
 install_subdir('config/games', install_dir: data_dir)
 install_data('config/questd.conf', install_dir: data_dir)
 subdir('deploy')

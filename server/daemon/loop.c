@@ -14,10 +14,19 @@ int64_t wall_clock_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+/* Whether or not the new files were taken: the server goes on either way, and the log says which.
+ */
+static void announce_end_of_reload(struct server *server) {
+    if (!server->is_reloading || server->hub.reloader.is_busy || server->hub.is_stopping) return;
+    server->is_reloading = false;
+    systemd_notify("READY=1");
+}
+
 static void on_tick(uv_timer_t *timer) {
     struct server *server = timer->loop->data;
     hub_tick(&server->hub, wall_clock_ms());
     listeners_retry(&server->listeners);
+    announce_end_of_reload(server);
     /* A failing disk does not starve the watchdog: a restart would only lose what is waiting for
      * it. */
     if (!server->watchdog_interval_ms || hub_clock_ms(&server->hub) < server->watchdog_due_ms)
@@ -89,6 +98,8 @@ static void on_signal(uv_signal_t *handle, int number) {
     struct server *server = handle->loop->data;
     if (server->hub.is_stopping) return;
     if (number == SIGHUP) {
+        server->is_reloading = true;
+        systemd_notify_reloading();
         reload(server);
         return;
     }

@@ -18,6 +18,7 @@ struct server {
     int64_t watchdog_interval_ms, watchdog_due_ms;
     int64_t saving_deadline_ms, closing_deadline_ms; /* 0 until it is stopping */
     bool all_saved;
+    bool is_reloading; /* as systemd was last told */
 };
 
 int64_t wall_clock_ms(void);

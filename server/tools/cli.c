@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "game/world.h"
+#include "tools/installed.h"
 
 static const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_JSON] = {"--json", NULL, "print one JSON object"},
@@ -27,8 +28,7 @@ static void print_overview(FILE *stream, const struct subcommand *const *subcomm
           stream);
 }
 
-/* The shared options are numbered first, and then its own. NULL for one that it does not take. */
-static const struct option_spec *option_of(const struct subcommand *subcommand, unsigned number) {
+const struct option_spec *cli_option_of(const struct subcommand *subcommand, unsigned number) {
     if (number < OPTION_COUNT)
         return subcommand->options & (1U << number) ? &option_specs[number] : NULL;
     const struct option_spec *own = subcommand->own_options;
@@ -40,7 +40,7 @@ static void print_help(const struct subcommand *subcommand) {
     printf("usage: questd %s [OPTION...] %s\n\n%s\n\n", subcommand->name, subcommand->operands,
            subcommand->details);
     for (unsigned option = 0; option < OPTION_COUNT + OWN_OPTIONS_MAX; option++) {
-        const struct option_spec *spec = option_of(subcommand, option);
+        const struct option_spec *spec = cli_option_of(subcommand, option);
         if (spec)
             printf("  %-12s %-18s %s\n", spec->name, spec->value ? spec->value : "", spec->doc);
     }
@@ -129,7 +129,7 @@ static int take_option(struct invocation *invocation, char ***next) {
     const size_t length = strcspn(word, "=");
     struct nearest nearest = {.wanted = word};
     for (unsigned option = 0; option < OPTION_COUNT + OWN_OPTIONS_MAX; option++) {
-        const struct option_spec *spec = option_of(invocation->subcommand, option);
+        const struct option_spec *spec = cli_option_of(invocation->subcommand, option);
         if (!spec) continue;
         const char *name = spec->name;
         const char **given = value_of(invocation, option);
@@ -153,6 +153,16 @@ static int take_option(struct invocation *invocation, char ***next) {
 
 static bool asks_for_help(const char *word) {
     return text_equal(word, "--help") || text_equal(word, "-h");
+}
+
+static int run_parsed(struct invocation *invocation) {
+    const struct subcommand *subcommand = invocation->subcommand;
+    const bool has_settings = invocation->options[OPTION_CONFIG] || invocation->options[OPTION_SET];
+    char *installed = subcommand->finds_service && !has_settings ? installed_config_file() : NULL;
+    invocation->config.file = installed ? installed : invocation->options[OPTION_CONFIG];
+    const int status = subcommand->run(invocation);
+    free(installed);
+    return status;
 }
 
 /* Only --word is an option, so a formula may start with a minus. */
@@ -179,8 +189,7 @@ static int parse_and_run(struct invocation *invocation, char **next) {
     if (invocation->operands.count > subcommand->most)
         return cli_wrong_call(invocation, "did not expect '%s'",
                               invocation->operands.at[subcommand->most]);
-    invocation->config.file = invocation->options[OPTION_CONFIG];
-    return subcommand->run(invocation);
+    return run_parsed(invocation);
 }
 
 static int run_named(const struct subcommand *const *subcommands, int count, char **arguments) {

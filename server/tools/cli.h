@@ -35,12 +35,19 @@ struct subcommand {
     uint32_t fewest, most;
     unsigned options;                      /* a bit for each enum option */
     const struct option_spec *own_options; /* that no other has; NULL, or ends with a zeroed one */
+    bool finds_service; /* given no settings, it takes those of the installed service */
     int (*run)(const struct invocation *invocation);
 };
 
 extern const struct subcommand init_subcommand, check_subcommand, schema_subcommand,
     catalog_subcommand, types_subcommand, test_subcommand, eval_subcommand, sim_subcommand,
     drops_subcommand, audit_subcommand, replay_subcommand, ctl_subcommand, db_subcommand;
+
+/* All that questd has, in subcommands.c. Ends with NULL. */
+extern const struct subcommand *const cli_subcommands[];
+
+/* The shared options are numbered first, and then its own. NULL for one that it does not take. */
+const struct option_spec *cli_option_of(const struct subcommand *subcommand, unsigned number);
 
 /* `subcommands` ends with NULL. Returns the exit status. */
 int cli_run(const struct subcommand *const *subcommands, int count, char **arguments);

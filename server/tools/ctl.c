@@ -142,4 +142,5 @@ const struct subcommand ctl_subcommand = {
     .most = 2,
     .options = 1U << OPTION_JSON | 1U << OPTION_CONFIG | 1U << OPTION_SET,
     .run = run_ctl,
+    .finds_service = true,
 };

@@ -43,6 +43,7 @@ tools_library = static_library(
     'drops/spread.c',
     'eval.c',
     'init.c',
+    'installed.c',
     'replay.c',
     'replay/comparing.c',
     'replay/playback.c',
@@ -78,7 +79,9 @@ write_reference = executable(
     'reference/content_page.c',
     'reference/fields.c',
     'reference/main.c',
+    'reference/manual_page.c',
     'reference/protocol_page.c',
   ),
-  dependencies: tools,
+  subcommands,
+  dependencies: [daemon, tools],
 )

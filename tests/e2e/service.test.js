@@ -7,7 +7,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { eventually } = require('./support/disk');
-const { DRILL, QUESTD, Server, scratch } = require('./support/server');
+const { DRILL, QUESTD, Server, scratch, writeGame } = require('./support/server');
 const { hangUp } = require('./support/waiting');
 
 const cannotNotify =
@@ -22,7 +22,7 @@ async function notifySocket(t) {
   let text = '';
   reader.stdout.on('data', (bytes) => (text += bytes));
   await eventually(() => fs.existsSync(address));
-  return { address, notices: () => text.match(/[A-Z]+=\d+/g) ?? [] };
+  return { address, notices: () => text.match(/[A-Z_]+=\d+/g) ?? [] };
 }
 
 test('systemd is told of readiness and of stopping, and of no watchdog unasked', { skip: cannotNotify }, async (t) => {
@@ -41,6 +41,26 @@ test('the watchdog is fed again and again, though game time stands still', { ski
   await Server.start(t, {}, { env: { NOTIFY_SOCKET: address, WATCHDOG_USEC: '300000' } });
   await eventually(() => notices().length >= 4);
   assert.deepEqual(notices().slice(0, 4), ['READY=1', 'WATCHDOG=1', 'WATCHDOG=1', 'WATCHDOG=1']);
+});
+
+test('a reload is announced with its time, and readiness again once it is over, even if it failed', { skip: cannotNotify }, async (t) => {
+  const { address, notices } = await notifySocket(t);
+  const game = writeGame({}, DRILL);
+  const server = await Server.start(t, { 'game.dir': game }, { env: { NOTIFY_SOCKET: address } });
+  const player = await server.player();
+  const monotonicUs = () => Number(process.hrtime.bigint() / 1000n);
+  for (const text of ['{"stats": {"luck": {"base": 7}}}', '{"stats": {"luck": {"base": 8}']) {
+    fs.writeFileSync(path.join(game, 'luck.json'), text);
+    const count = await eventually(() => notices().length);
+    const before = monotonicUs();
+    server.process.kill('SIGHUP');
+    await eventually(() => notices().length >= count + 3);
+    const [reloading, time, ...rest] = notices().slice(count);
+    assert.deepEqual([reloading, rest], ['RELOADING=1', ['READY=1']]);
+    const announced = Number(time.replace('MONOTONIC_USEC=', ''));
+    assert.ok(before <= announced && announced <= monotonicUs(), time);
+    assert.equal(await server.eval(player.id, 'luck'), 7);
+  }
 });
 
 test('a start-up that fails is never called ready', { skip: cannotNotify }, async (t) => {

@@ -94,4 +94,5 @@ const struct subcommand db_subcommand = {
     .most = 2,
     .options = 1U << OPTION_JSON,
     .run = run_db,
+    .finds_service = true,
 };

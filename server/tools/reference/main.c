@@ -15,6 +15,7 @@ static const struct {
     {"docs/reference/protocol.md", reference_of_protocol},
     {"docs/reference/config.md", reference_of_config},
     {"config/questd.conf", sample_config},
+    {"deploy/questd.1", manual_page},
     {"protocol/clients/js/src/protocol.js", javascript_of_protocol},
     {"protocol/clients/js/src/protocol.d.ts", typescript_of_protocol},
     {"protocol/clients/csharp/Runtime/Protocol.g.cs", csharp_of_protocol},

@@ -11,6 +11,7 @@ void reference_of_content(struct buffer *out);
 void reference_of_protocol(struct buffer *out);
 void reference_of_config(struct buffer *out);
 void sample_config(struct buffer *out);
+void manual_page(struct buffer *out);
 
 void add_fields_heading(struct buffer *out, const char *first_column);
 /* One row for each field, and for each field of an object inside it. */
