@@ -133,3 +133,14 @@ void patch_write_actor(struct buffer *out, const struct patch *patch) {
 void patch_write_holdings(struct buffer *out, const struct patch *patch) {
     write_kinds(out, patch, CHANGE_ITEM, CHANGE_LEFT);
 }
+
+void patch_write_all_of(struct buffer *out, const struct world *world, const struct actor *actor) {
+    struct changes touched = {0};
+    struct patch patch = {world, actor, VISIBLE_SERVER, .touched = &touched};
+    patch_of_everything(&patch);
+    write_object(out, "actors");
+    patch_write_actor(out, &patch);
+    write_object_end(out);
+    if (actor_is_character(actor)) patch_write_holdings(out, &patch);
+    array_free(&touched);
+}

@@ -20,6 +20,8 @@ void patch_of_everything(struct patch *patch);
 void patch_write_actor(struct buffer *out, const struct patch *patch);
 /* `items`, `wallet` and `quests`, for the owner. */
 void patch_write_holdings(struct buffer *out, const struct patch *patch);
+/* A state of this one actor, with what only the server sees. */
+void patch_write_all_of(struct buffer *out, const struct world *world, const struct actor *actor);
 
 void event_write(struct buffer *out, const struct event *event);
 

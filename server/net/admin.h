@@ -36,10 +36,12 @@ struct admin_op {
     bool only_looks;    /* so it is not in the audit log */
 };
 /* Each ends with a zeroed one. */
-extern const struct admin_op game_master_ops[], ledger_ops[], content_ops[], backup_ops[],
+extern const struct admin_op lookup_ops[], sanction_ops[], notice_ops[], grant_ops[], action_ops[],
+    recovery_ops[], admission_ops[], audit_ops[], ledger_ops[], content_ops[], backup_ops[],
     custody_ops[];
 /* All of those; ends with NULL. */
 extern const struct admin_op *const admin_op_groups[];
+const struct admin_op *admin_find_op(const char *name, struct error *error);
 
 /* The reply goes to admin_http_respond, at the end of this turn of the loop or a later one. */
 struct admin_call *admin_start(struct hub *hub, struct admin_exchange *exchange, const char *op,
@@ -54,9 +56,19 @@ struct holder {
 /* A `start` that holds the account, loading it if it is offline, and calls `act`. Refuses an id
  * that is no character's or account's. */
 void admin_start_on_holder(struct admin_call *call, const void *given);
+/* The same for `actor` alone, which may be any actor, or 0. All but characters have the account 0.
+ */
+void admin_start_on_actor(struct admin_call *call, const void *given);
+#define HOLDER_FIELDS \
+    {NAMED("character", holder, actor), FIELD_ID, "Any character of the account, online or not."}, \
+    { \
+        AT(holder, account), FIELD_ID, "Or the account itself." \
+    }
 
 /* The answer is sent once that commit is on disk. */
 void admin_finish(struct admin_call *call, bool ok, uint64_t gate);
+/* False, with the call finished, if the store failed. */
+bool admin_has_answer(struct admin_call *call, const struct job *job);
 /* Answers the calls whose wait is over. */
 void admin_review(struct hub *hub);
 /* At shutdown: drops those that are left. */

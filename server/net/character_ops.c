@@ -9,6 +9,16 @@ struct create_arguments {
     const struct actor_def *class;
 };
 
+static void tell_backend(struct hub *hub, const struct actor *created) {
+    struct buffer *data = webhook_begin(hub, WEBHOOK_CHARACTER_CREATED);
+    if (!data) return;
+    write_id(data, "account", created->account);
+    write_id(data, "character", created->id);
+    write_text(data, "name", created->name);
+    write_text(data, "class", created->def->is.id);
+    webhook_finish(hub);
+}
+
 static bool create(struct errand *errand, bool name_is_taken) {
     const struct create_arguments *arguments = (const void *)errand->request.arguments;
     struct realm *realm = &errand->hub->realm;
@@ -31,6 +41,7 @@ static bool create(struct errand *errand, bool name_is_taken) {
     const struct character *character = account_create_character(
         realm->vault, account, arguments->name, errand->folded_name, class);
     realm_settle(realm);
+    tell_backend(errand->hub, character->actor);
     write_id(&errand->result, "character", character->actor->id);
     realm_remember_key(realm, account, &errand->work);
     return true;
@@ -92,11 +103,13 @@ static bool handle_enter(struct call *call, const void *given) {
     if (connection->character)
         return refuse(call->work.error, ERROR_WRONG_STATE,
                       "you are in the world already; send character.leave first");
+    if (!admission_check_entry(call, character)) return false;
 
     if (account->playing) take_over(account->playing, character);
     account->playing = connection;
     connection->character = character;
     connection->viewer = realm_enter(&call->hub->realm, character, &connection->outlet);
+    grants_deliver(connection);
     write_id(call->work.result, "actor", id);
     return true;
 }

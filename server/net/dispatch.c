@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "game/logic/game_ops.h"
+#include "game/party/chat.h"
+#include "net/masters/sanctions.h"
 #include "protocol/queries.h"
 
 /* One of the two is set. */
@@ -11,8 +13,8 @@ struct op_route {
     const struct command_spec *command;
 };
 
-const struct session_op *const session_op_groups[] = {auth_ops, character_ops, own_data_ops,
-                                                      view_ops, NULL};
+const struct session_op *const session_op_groups[] = {auth_ops,     password_ops, character_ops,
+                                                      own_data_ops, view_ops,     NULL};
 
 static void add_route(struct hub *hub, struct op_route route) {
     name_map_put(&hub->routes, route.op->name, memory_copy(&route, sizeof route));
@@ -82,6 +84,9 @@ static bool handle(struct call *call, struct request *request, struct span text,
     if (!route || !check_turn(call, route) ||
         !request_read_arguments(request, route->op, hub->realm.world->content, error))
         return false;
+    if (route->command == &chat_command &&
+        !sanctions_check_chat(hub, call->connection->account, error))
+        return false;
     if (route->command)
         return realm_command(&hub->realm, call->connection->character, route->command, &call->work);
     *resets = route->session->resets;
@@ -109,6 +114,7 @@ void dispatch(struct connection *connection, struct span text) {
     bool resets = false;
     const bool ok = handle(&call, &request, text, &resets);
     if (!call.is_deferred) reply(connection, &call.work, ok, resets);
+    if (call.close_code) connection_close(connection, call.close_code, call.close_reason);
     arena_reset(&hub->arena);
 }
 

@@ -8,7 +8,9 @@ struct call {
     struct hub *hub;
     struct connection *connection;
     struct work work;
-    bool is_deferred; /* an errand will reply */
+    bool is_deferred;           /* an errand will reply */
+    enum close_code close_code; /* if set, the connection is closed after the reply */
+    const char *close_reason;
 };
 
 enum needs { NEEDS_NOTHING, NEEDS_ACCOUNT, NEEDS_CHARACTER };
@@ -22,7 +24,8 @@ struct session_op {
     bool resets;        /* its success empties the client's copy */
 };
 /* Each ends with a zeroed one. */
-extern const struct session_op auth_ops[], character_ops[], own_data_ops[], view_ops[];
+extern const struct session_op auth_ops[], password_ops[], character_ops[], own_data_ops[],
+    view_ops[];
 /* All of those; ends with NULL. */
 extern const struct session_op *const session_op_groups[];
 
@@ -42,9 +45,10 @@ struct errand {
     struct work work; /* points at the three above */
 
     /* What an op keeps between its stages. */
-    const char *folded_name, *secret_hash, *session;
+    const char *folded_name, *secret_hash, *session, *subject;
     uint64_t account;
     struct password_job password;
+    bool (*opens)(struct errand *errand, const struct account *account);
 };
 
 /* Takes the request over, with its arena. The handler then returns true, and the errand replies, at

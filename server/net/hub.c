@@ -5,6 +5,7 @@
 #include "net/connection.h"
 #include "net/custody/custody.h"
 #include "net/dispatch.h"
+#include "net/logins/jwt.h"
 #include "save/items.h"
 
 enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000, BACKLOG_PAUSE_MS = 500 };
@@ -26,10 +27,14 @@ bool hub_start(struct hub *hub, struct error *error) {
     dispatch_add_routes(hub);
     archivist_start(hub);
     metrics_start(hub);
-    return custody_start(hub, error) && webhooks_start(hub, error);
+    return jwt_load_keys(&hub->jwt_keys, hub->config, error) && custody_start(hub, error) &&
+           webhooks_start(hub, error);
 }
 
 void hub_reload(struct hub *hub) {
+    struct error error;
+    if (!jwt_load_keys(&hub->jwt_keys, hub->config, &error))
+        log_error("kept the old keys: %s", error.message);
     reloader_ask(hub);
 }
 
@@ -37,6 +42,9 @@ void hub_free(struct hub *hub) {
     custody_free(hub);
     webhooks_free(hub);
     metrics_free(hub);
+    admission_free(&hub->admission);
+    array_free(&hub->grant_round.accounts);
+    jwt_free_keys(hub->jwt_keys);
     catalog_free(&hub->catalog);
     dispatch_free_routes(hub);
     archivist_free(&hub->archivist);
@@ -105,6 +113,8 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     struct vault *vault = hub->realm.vault;
     hub_catch_up(hub);
     if (hub->config->clock == CLOCK_REAL && !hub->is_behind) realm_set_wall(&hub->realm, wall_ms);
+    admission_tick(hub);
+    grants_tick(hub);
     views_tick(&hub->realm.views);
     vault_save_drift(vault, clock_ms);
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);

@@ -7,6 +7,8 @@
 #include "content/catalog.h"
 #include "net/archivist.h"
 #include "net/edge/addresses.h"
+#include "net/masters/admission.h"
+#include "net/masters/grants.h"
 #include "net/metrics/metrics.h"
 #include "net/passwords.h"
 #include "net/realm.h"
@@ -27,6 +29,9 @@ struct hub {
     struct realm realm;
     struct reloader reloader;
     struct archivist archivist;
+    struct admission admission;
+    struct grant_round grant_round;
+    struct jwt_keys *jwt_keys;
     struct metrics *metrics;
     struct webhooks *webhooks;
     struct custody *custody;

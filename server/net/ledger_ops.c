@@ -8,14 +8,6 @@ struct ledger_arguments {
     int64_t after, days;
 };
 
-/* False, with the call finished, if the store failed. */
-static bool has_answer(struct admin_call *call, const struct job *job) {
-    if (job->ok) return true;
-    call->error = job->error;
-    admin_finish(call, false, 0);
-    return false;
-}
-
 static void write_cause(struct buffer *out, const char *cause, const char *by) {
     write_text(out, "cause", cause);
     if (*by) write_text(out, "by", by);
@@ -23,7 +15,7 @@ static void write_cause(struct buffer *out, const char *cause, const char *by) {
 
 static void on_history(void *context, const struct job *job) {
     struct admin_call *call = context;
-    if (!has_answer(call, job)) return;
+    if (!admin_has_answer(call, job)) return;
     struct buffer *out = &call->result;
     int64_t last = 0;
     write_array(out, "entries");
@@ -70,7 +62,7 @@ static void write_flows(struct buffer *out, const char *key, const struct record
 
 static void on_flows(void *context, const struct job *job) {
     struct admin_call *call = context;
-    if (!has_answer(call, job)) return;
+    if (!admin_has_answer(call, job)) return;
     struct buffer *out = &call->result;
     const struct record *rows = job->records.list.at;
     write_array(out, "currencies");
@@ -97,7 +89,7 @@ static void start_flows(struct admin_call *call, const void *given) {
 
 static void on_folded(void *context, const struct job *job) {
     struct admin_call *call = context;
-    if (!has_answer(call, job)) return;
+    if (!admin_has_answer(call, job)) return;
     write_integer(&call->result, "folded", (int64_t)job->number);
     write_bool(&call->result, "more", job->number == FOLD_ROWS_MAX);
     admin_finish(call, true, 0);
@@ -124,7 +116,8 @@ const struct admin_op ledger_ops[] = {
                         "folded is one entry, with the cause `folded`.",
                         .required = true},
                        {RESULT("after"), FIELD_WHOLE, "If there may be more than these 1,000."})},
-     .start = start_history},
+     .start = start_history,
+     .only_looks = true},
     {.op =
          {"ledger.flows",
           "Gives each currency's sources and sinks. A trade counts as both. Folding does not "
@@ -137,7 +130,8 @@ const struct admin_op ledger_ops[] = {
                             "A list of `currency`, `gained`, `lost`, and its `sources` and "
                             "`sinks`: lists of `cause`, perhaps `by`, and `amount`.",
                             .required = true})},
-     .start = start_flows},
+     .start = start_flows,
+     .only_looks = true},
     {.op = {"ledger.fold",
             "Folds up to 20,000 old entries into balances now. The server also does so by itself; "
             "see `ledger.keep_days`.",

@@ -3,6 +3,8 @@ net_sources = []
 subdir('console')
 subdir('custody')
 subdir('edge')
+subdir('logins')
+subdir('masters')
 subdir('metrics')
 subdir('webhooks')
 
@@ -11,7 +13,6 @@ net_library = static_library(
   files(
     'admin.c',
     'archivist.c',
-    'auth_ops.c',
     'character_ops.c',
     'connection.c',
     'dispatch.c',

@@ -43,10 +43,14 @@ static const char *fault_of(const char *name, const char *folded) {
     return NULL;
 }
 
-const char *name_fold(struct arena *arena, const char *name, struct error *error) {
+const char *text_fold(struct arena *arena, const char *text) {
     /* Normalised first, since a compatibility form may itself have letter case. */
-    const char *folded =
-        keep(arena, utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text_normalize(arena, name)));
+    return keep(arena,
+                utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text_normalize(arena, text)));
+}
+
+const char *name_fold(struct arena *arena, const char *name, struct error *error) {
+    const char *folded = text_fold(arena, name);
     const char *fault = fault_of(name, folded);
     if (fault)
         error_set(error, ERROR_BAD_REQUEST, DETAILS(TEXT_DETAIL("field", "name")), "%s", fault);

@@ -47,3 +47,8 @@ void passwords_cancel_waiting(struct passwords *passwords) {
         job->done(job->context);
     }
 }
+
+bool password_check_hashed(const struct password_job *job, struct error *error) {
+    return job->ok ||
+           refuse(error, ERROR_RATE_LIMITED, "the server is short of memory; try again shortly");
+}

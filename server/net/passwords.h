@@ -29,5 +29,7 @@ struct passwords {
 
 /* The job stays the caller's, and must last until `done`. Refuses when too many wait. */
 bool passwords_submit(struct passwords *passwords, struct password_job *job, struct error *error);
+/* For a job that was to make a hash. */
+bool password_check_hashed(const struct password_job *job, struct error *error);
 /* Each comes back at once, not ok. */
 void passwords_cancel_waiting(struct passwords *passwords);

@@ -1,11 +1,14 @@
 /* questd ctl: one call to the admin API. */
 #include <errno.h>
+#include <limits.h>
 #include <netdb.h>
+#include <pwd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "net/admin.h"
 #include "tools/cli.h"
 
 enum { BODY_BYTES_MAX = 1 << 20, RESPONSE_BYTES_MAX = 64 << 20, SILENCE_SECONDS = 120 };
@@ -88,6 +91,14 @@ static bool read_body(const struct invocation *invocation, struct buffer *body,
     return true;
 }
 
+/* For the audit log. Under sudo, it is whoever typed that. */
+static const char *operator_name(void) {
+    const struct passwd *user = getpwuid(geteuid());
+    const char *name = getenv("SUDO_USER");
+    if (!name && user) name = user->pw_name;
+    return name && !strpbrk(name, "\r\n") ? name : "";
+}
+
 static bool call(const struct invocation *invocation, struct config *config,
                  struct buffer *response, struct error *error) {
     const char *token = config_admin_token(config, false, error);
@@ -103,8 +114,9 @@ static bool call(const struct invocation *invocation, struct config *config,
         buffer_format(
             &request,
             "POST /v1/%s HTTP/1.1\r\nHost: questd\r\nAuthorization: Bearer %s\r\nContent-Type: "
-            "application/json\r\nContent-Length: %zu\r\nConnection: close\r\n\r\n%s",
-            invocation->operands.at[0], token, body.length, buffer_text(&body));
+            "application/json\r\nContent-Length: %zu\r\nX-Operator: %s\r\nConnection: "
+            "close\r\n\r\n%s",
+            invocation->operands.at[0], token, body.length, operator_name(), buffer_text(&body));
         ok = exchange(config->admin_listen, buffer_span(&request), response, error);
     }
     buffer_free(&request);
@@ -112,10 +124,41 @@ static bool call(const struct invocation *invocation, struct config *config,
     return ok;
 }
 
+static void print_fields(const char *title, const struct field *fields) {
+    if (fields) printf("\n%s:\n", title);
+    EACH_FIELD (field, fields) {
+        printf("  %-14s %s", field->name, field->doc);
+        for (const char *const *choice = field->choices; choice && *choice; choice++)
+            printf("%s%s", choice == field->choices ? " One of: " : ", ", *choice);
+        puts(field->required ? "" : " (optional)");
+    }
+}
+
+static int print_help(const struct invocation *invocation) {
+    struct error error;
+    if (invocation->operands.count > 1) {
+        const struct admin_op *op = admin_find_op(invocation->operands.at[1], &error);
+        if (!op) return cli_wrong_call(invocation, "%s", error.message);
+        printf("%s%s\n", op->op.doc, op->op.keyed ? " With a `key`, it is safe to repeat." : "");
+        print_fields("fields", op->op.arguments);
+        print_fields("result", op->op.result);
+        return EXIT_DONE;
+    }
+    for (const struct admin_op *const *group = admin_op_groups; *group; group++) {
+        for (const struct admin_op *op = *group; op->start; op++) {
+            const char *doc = op->op.doc;
+            const char *end = strstr(doc, ". ");
+            printf("%-20s %.*s\n", op->op.name, end ? (int)(end - doc) + 1 : INT_MAX, doc);
+        }
+    }
+    return EXIT_DONE;
+}
+
 static int run_ctl(const struct invocation *invocation) {
     const char *op = invocation->operands.at[0];
     if (!*op || op[strspn(op, "abcdefghijklmnopqrstuvwxyz0123456789_.")])
         return cli_wrong_call(invocation, "'%s' is not the name of an op", op);
+    if (text_equal(op, "help")) return print_help(invocation);
     struct config config;
     struct error error;
     struct buffer response = {0};
@@ -135,8 +178,9 @@ const struct subcommand ctl_subcommand = {
     .details =
         "Calls a running server's admin API and prints the reply. It finds the address and the "
         "token from the\n"
-        "same settings as serve. The ops are run, eval and advance. A JSON of - is read from "
-        "standard input.\n\n"
+        "same settings as serve. A JSON of - is read from standard input. `questd ctl help` lists "
+        "the ops,\n"
+        "and `questd ctl help OP` gives the fields of one.\n\n"
         "  questd ctl run '{\"actor\": \"7\", \"actions\": [{\"do\": \"xp\", \"amount\": 100}]}'",
     .fewest = 1,
     .most = 2,

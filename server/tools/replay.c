@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "protocol/patch.h"
 #include "tools/balance/progress.h"
 #include "tools/cli.h"
 #include "tools/replay/comparing.h"
@@ -80,7 +81,7 @@ static void note_shown(struct replay *replay) {
     if (!actor) return;
     replay->state.length = 0;
     write_object(&replay->state, NULL);
-    replay_write_actor(&replay->state, world, actor);
+    patch_write_all_of(&replay->state, world, actor);
     write_object_end(&replay->state);
 }
 

@@ -61,6 +61,7 @@ void reference_of_protocol(struct buffer *out) {
                                    "[Operating a server](../operating.md) the admin API. A `?` "
                                    "marks a field that may be absent.\n");
     add_session_ops(out, "Ops for logging in", auth_ops);
+    add_session_ops(out, "Ops on passwords", password_ops);
     add_session_ops(out, "Ops on a player's own data", own_data_ops);
     add_session_ops(out, "Ops on characters", character_ops);
     add_session_ops(out, "Ops on the view", view_ops);

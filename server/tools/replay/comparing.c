@@ -3,17 +3,6 @@
 #include "base/json_diff.h"
 #include "protocol/patch.h"
 
-void replay_write_actor(struct buffer *out, const struct world *world, const struct actor *actor) {
-    struct changes touched = {0};
-    struct patch patch = {world, actor, VISIBLE_SERVER, .touched = &touched};
-    patch_of_everything(&patch);
-    write_object(out, "actors");
-    patch_write_actor(out, &patch);
-    write_object_end(out);
-    if (actor_is_character(actor)) patch_write_holdings(out, &patch);
-    array_free(&touched);
-}
-
 void comparison_touch_all(struct playback *playback) {
     EACH_POINTER (zone, &playback->realm.world->zones) {
         EACH_POINTER (actor, &zone->actors) array_push(&playback->touched, actor->id);
@@ -31,7 +20,7 @@ static bool actor_differs(struct divergence *found, const struct playback sides[
     struct buffer texts[2] = {{0}};
     for (int i = 0; i < 2; i++) {
         const struct actor *actor = actor_find_loaded(sides[i].realm.world, id);
-        if (actor) replay_write_actor(&texts[i], sides[i].realm.world, actor);
+        if (actor) patch_write_all_of(&texts[i], sides[i].realm.world, actor);
     }
     write_patch(&found->was, &texts[1], &texts[0]);
     write_patch(&found->now, &texts[0], &texts[1]);

@@ -20,7 +20,3 @@ void comparison_update(struct comparison *comparison, struct playback sides[2], 
 /* Every actor is looked at in the next update. */
 void comparison_touch_all(struct playback *playback);
 void comparison_free(struct comparison *comparison);
-
-/* Members of the open object: all of an actor's state, hidden or not, and a character's holdings.
- */
-void replay_write_actor(struct buffer *out, const struct world *world, const struct actor *actor);
