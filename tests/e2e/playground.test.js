@@ -115,6 +115,25 @@ test('in the tactics game, a run starts, and fighters move, undo, wait and attac
   await tab.shows('#chat .lines', /Defeat/);
 });
 
+test('a zone at negative positions is shown, and walked by a click on its map', async (t) => {
+  const game = fair();
+  game.zones.cellar = { origin: [-80, -60], size: [40, 20] };
+  game.game.start = { class: 'guest', zone: 'cellar', pos: [-70, -50] };
+  const tab = await join(t, await serve(t, writeGame({ 'game.json': game })), 'Ada');
+  await tab.clickGround([-68, -52]);
+  await settles(async () => (await tab.placeOf('Ada')).map(Math.round), [-68, -52]);
+  await tab.page.locator('#minimap').click();
+  await settles(async () => (await tab.placeOf('Ada')).map(Math.round), [-60, -50]);
+});
+
+test("an operator's notices are shown as text", async (t) => {
+  const server = await serveFair(t);
+  const tab = await join(t, server, 'Ada');
+  await server.ok('broadcast', { text: '<b>hello</b>' });
+  await server.ok('drain', { seconds: 600 });
+  await tab.shows('#chat .lines', /Closing in 600 s.*Server: <b>hello<\/b>/);
+});
+
 test('a game with no colours plays: quests, loot, things, recipes, points, skills, ops and the stash', async (t) => {
   const tab = await join(t, await serveFair(t), 'Ada');
   await tab.clickActor('warden');

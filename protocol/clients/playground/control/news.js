@@ -50,6 +50,10 @@ const EVENTS = {
     note(text, channel, name ?? 'Someone');
     if (channel === 'near') speak(source, text);
   },
+  notice({ kind, text, left = 0 }) {
+    const sender = { broadcast: 'Server', message: 'Game master', drain: `Closing in ${Math.round(left / 1000)} s` }[String(kind)] ?? words(kind);
+    announce(text ? `${sender}: ${text}` : sender);
+  },
   cast_failed: ({ message }) => notify(message, 'error'),
   portal_refused: ({ message }) => notify(message, 'error'),
   interrupted: ({ actor: id, by }) => by !== 'stop' && float(id, 'Interrupted', '#c9d1d9', 13),
