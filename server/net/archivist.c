@@ -61,6 +61,7 @@ static void on_taken(uv_work_t *work, int status) {
     free(backup->path);
     archivist->served.count = 0;
     archivist->is_busy = false;
+    metrics_count_backup(hub, archivist->ok);
     archivist->due_ms =
         hub_clock_ms(hub) +
         (archivist->ok ? period_ms(hub) : whole_min(period_ms(hub), BACKUP_RETRY_MS));

@@ -158,6 +158,7 @@ void hub_after_turn(struct hub *hub) {
     do {
         while (hub->leaving.count) connection_detach(hub->leaving.at[--hub->leaving.count]);
         vault_pump(hub->realm.vault, hub_clock_ms(hub));
+        metrics_time_commits(hub);
         open_gates(hub);
         custody_review(hub);
         admin_review(hub);

@@ -83,6 +83,7 @@ static void on_loaded(uv_work_t *work, int status) {
     struct error error = {0};
     const bool ok = conclude(reloading, &result, &error);
     if (!ok && !reloading->job.database) log_error("cannot reload: %s", error.message);
+    if (!reloading->job.database) metrics_count_reload(hub, ok);
     hub->reloader.is_wanted |= !ok && reloading->was_wanted && hub->is_stalled;
     EACH_POINTER (call, &hub->reloader.served) {
         buffer_add(&call->result, result.bytes, result.length);

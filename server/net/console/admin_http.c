@@ -20,11 +20,12 @@ struct admin_exchange {
     char path[PATH_BYTES_MAX];
     char operator_name[OPERATOR_BYTES_MAX + 1]; /* empty if none was given */
     bool has_bad_operator;
-    bool is_authorized, is_head, is_reading, is_chunked, closes;
+    bool is_op, is_authorized, is_head, is_reading, is_chunked, closes;
     bool has_ended, is_due; /* its body has ended; its call starts at the next WRITEABLE */
     size_t body_bytes;
     struct buffer body;
     unsigned status;
+    const char *type;
     struct buffer response; /* after LWS_PRE bytes of room */
 };
 
@@ -40,19 +41,28 @@ static void reset(struct admin_exchange *exchange) {
     *exchange = (struct admin_exchange){0};
 }
 
-static void respond_with(struct admin_exchange *exchange, unsigned status, struct span result,
-                         const struct error *failure) {
+/* Returns the buffer for the body, which is sent at a later turn of the loop. */
+static struct buffer *begin_response(struct admin_exchange *exchange, unsigned status,
+                                     const char *type) {
     struct buffer *out = &exchange->response;
     exchange->call = NULL;
     exchange->is_reading = false;
     exchange->status = status;
+    exchange->type = type;
     hub_of(exchange)->admin_responses++;
     memset(buffer_extend(out, LWS_PRE), 0, LWS_PRE);
+    lws_callback_on_writable(exchange->socket);
+    return out;
+}
+
+static void respond_with(struct admin_exchange *exchange, unsigned status, struct span result,
+                         const struct error *failure) {
+    struct buffer *out = begin_response(exchange, status, "application/json");
+    if (exchange->is_op) metrics_count_admin_request(hub_of(exchange), failure);
     buffer_add_text(out, failure ? "{\"ok\":false,\"error\":{" : "{\"ok\":true,\"result\":{");
     if (failure) error_write_members(out, failure);
     if (result.length) write_raw(out, NULL, result);
     buffer_add_text(out, "}}\n");
-    lws_callback_on_writable(exchange->socket);
 }
 
 void admin_http_respond(struct admin_exchange *exchange, struct span result,
@@ -110,6 +120,24 @@ static void answer_health(struct admin_exchange *exchange) {
                        hub_check_running(hub_of(exchange), &error) ? NULL : &error);
 }
 
+static void answer_metrics(struct admin_exchange *exchange) {
+    metrics_write(hub_of(exchange), begin_response(exchange, HTTP_STATUS_OK,
+                                                   "text/plain; version=0.0.4; charset=utf-8"));
+}
+
+/* What is not an op needs no token. */
+static void answer_open_route(struct admin_exchange *exchange, bool is_post) {
+    const bool is_health = text_equal(exchange->path, "/healthz");
+    const bool is_metrics = text_equal(exchange->path, "/metrics");
+    if (!is_health && !is_metrics)
+        refuse_exchange(exchange, HTTP_STATUS_NOT_FOUND, ERROR_NOT_FOUND,
+                        "the routes are GET /healthz, GET /metrics and POST /v1/OP");
+    else if (is_post)
+        refuse_exchange(exchange, HTTP_STATUS_METHOD_NOT_ALLOWED, ERROR_BAD_REQUEST, "use GET");
+    else if (is_health) answer_health(exchange);
+    else answer_metrics(exchange);
+}
+
 static void start_call(struct admin_exchange *exchange) {
     exchange->is_reading = exchange->is_due = false;
     lws_set_timeout(exchange->socket, NO_PENDING_TIMEOUT, 0);
@@ -143,8 +171,7 @@ static void on_request(struct admin_exchange *exchange, struct lws *socket, cons
         .is_chunked = lws_hdr_total_length(socket, WSI_TOKEN_HTTP_TRANSFER_ENCODING) > 0};
     snprintf(exchange->path, sizeof exchange->path, "%s", path);
     const bool is_post = lws_hdr_total_length(socket, WSI_TOKEN_POST_URI) > 0;
-    const bool is_health = text_equal(path, "/healthz");
-    const bool is_op = text_starts_with(path, "/v1/");
+    const bool is_op = exchange->is_op = text_starts_with(path, "/v1/");
     char length[NUMBER_TEXT_BYTES];
     const bool has_length =
         lws_hdr_copy(socket, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH) > 0;
@@ -154,13 +181,9 @@ static void on_request(struct admin_exchange *exchange, struct lws *socket, cons
     exchange->is_head = lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI) > 0;
     exchange->is_authorized = is_op && has_token(exchange);
     exchange->has_bad_operator = !read_operator(exchange);
-    if (is_health && !is_post) answer_health(exchange);
-    else if (!is_op && !is_health)
-        refuse_exchange(exchange, HTTP_STATUS_NOT_FOUND, ERROR_NOT_FOUND,
-                        "the routes are GET /healthz and POST /v1/OP");
-    else if (is_health || !is_post)
-        refuse_exchange(exchange, HTTP_STATUS_METHOD_NOT_ALLOWED, ERROR_BAD_REQUEST,
-                        is_health ? "use GET" : "use POST");
+    if (!is_op) answer_open_route(exchange, is_post);
+    else if (!is_post)
+        refuse_exchange(exchange, HTTP_STATUS_METHOD_NOT_ALLOWED, ERROR_BAD_REQUEST, "use POST");
     else if (!has_length && !exchange->is_chunked) start_call(exchange);
     else read_body(exchange);
 }
@@ -213,7 +236,7 @@ static bool write_head(const struct admin_exchange *exchange, size_t length) {
     unsigned char *at = head + LWS_PRE;
     unsigned char *end = head + sizeof head - 1;
     struct lws *socket = exchange->socket;
-    if (lws_add_http_common_headers(socket, exchange->status, "application/json", length, &at, end))
+    if (lws_add_http_common_headers(socket, exchange->status, exchange->type, length, &at, end))
         return false;
     if (exchange->closes &&
         lws_add_http_header_by_token(socket, WSI_TOKEN_CONNECTION, (const unsigned char *)"close",

@@ -1,1 +1,1 @@
-net_sources += files('metrics.c')
+net_sources += files('exposition.c', 'histogram.c', 'metrics.c', 'report.c', 'survey.c')
