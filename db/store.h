@@ -36,8 +36,9 @@ struct store_ops {
     bool (*load)(struct store *store, uint64_t account, struct records *rows, struct error *error);
     /* Sets aside `count` ids, from `*first`, for good. */
     bool (*reserve_ids)(struct store *store, uint64_t count, uint64_t *first, struct error *error);
-    /* Deletes a bounded number of the sessions and request keys that have expired. */
-    bool (*sweep)(struct store *store, int64_t wall_ms, struct error *error);
+    /* Deletes a bounded number of the sessions and request keys that have expired, and of the
+     * audit entries from before `audit_from_ms`. */
+    bool (*sweep)(struct store *store, int64_t wall_ms, int64_t audit_from_ms, struct error *error);
     /* Adds an item's ledger rows after the entry `after`, oldest first, up to the limit. With an
      * `after` of 0 they start with its folded balances, as rows whose `entry` is 0. */
     bool (*history)(struct store *store, uint64_t item, int64_t after, struct records *rows,

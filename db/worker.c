@@ -64,7 +64,7 @@ static bool attempt(struct store *store, struct job *job) {
                                   &job->error);
     case JOB_LOAD: return load(store, job);
     case JOB_READ: return store->ops->load(store, job->number, &job->records, &job->error);
-    case JOB_SWEEP: return store->ops->sweep(store, job->wall_ms, &job->error);
+    case JOB_SWEEP: return store->ops->sweep(store, job->wall_ms, job->from, &job->error);
     case JOB_HISTORY:
         return store->ops->history(store, job->number, job->from, &job->records, &job->error);
     case JOB_FLOWS: return store->ops->flows(store, job->from, &job->records, &job->error);

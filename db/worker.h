@@ -24,7 +24,9 @@ struct job {
      * leaves how many entries it took. */
     uint64_t number;
     int64_t wall_ms;
-    int64_t from; /* where a history or a search starts, or the first day of the flows */
+    /* Where a history or a search starts, the first day of the flows, or the time from which a
+     * sweep keeps the audit log. */
+    int64_t from;
     enum lookup lookup;
     enum search search;
     const char *key;

@@ -107,12 +107,17 @@ static bool store_reserve_ids(struct store *store, uint64_t count, uint64_t *fir
     return ok;
 }
 
-static bool store_sweep(struct store *store, int64_t wall_ms, struct error *error) {
-    char *sql = memory_format("DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM "
-                              "sessions WHERE expires_ms <= %" PRId64 " LIMIT %d);"
-                              "DELETE FROM request_keys WHERE (account, key) IN (SELECT account, "
-                              "key FROM request_keys WHERE expires_ms <= %" PRId64 " LIMIT %d)",
-                              wall_ms, SWEEP_ROWS_MAX, wall_ms, SWEEP_ROWS_MAX);
+static bool store_sweep(struct store *store, int64_t wall_ms, int64_t audit_from_ms,
+                        struct error *error) {
+    /* Time never goes back, so the audit entries that are old enough come first. */
+    char *sql = memory_format(
+        "DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM sessions "
+        "WHERE expires_ms <= %" PRId64 " LIMIT %d);"
+        "DELETE FROM request_keys WHERE (account, key) IN (SELECT account, key FROM request_keys "
+        "WHERE expires_ms <= %" PRId64 " LIMIT %d);"
+        "DELETE FROM audit WHERE entry IN (SELECT entry FROM (SELECT entry, wall_ms FROM audit "
+        "ORDER BY entry LIMIT %d) WHERE wall_ms < %" PRId64 ")",
+        wall_ms, SWEEP_ROWS_MAX, wall_ms, SWEEP_ROWS_MAX, SWEEP_ROWS_MAX, audit_from_ms);
     const bool ok = sqlite_execute(((struct sqlite_store *)store)->file.db, sql, error);
     free(sql);
     return ok;

@@ -27,7 +27,7 @@ struct seed {
 /* What a reload may change. For each limit, 0 means none. */
 struct live_config {
     int64_t requests_per_second, connections_per_address, logins_per_minute, connections,
-        characters_per_account, session_days, ledger_days;
+        characters_per_account, session_days, ledger_days, audit_days;
     enum log_level log_level;
     enum log_format log_format;
     enum switch_position playground;

@@ -66,6 +66,8 @@ const struct setting settings[] = {
     {"ledger.keep_days", SETTING_WHOLE, AT(live.ledger_days), "90", .max = 36500,
      .doc = "Older entries of the ledger are folded into balances, and leave an item's history. 0 "
             "keeps them all."},
+    {"audit.keep_days", SETTING_WHOLE, AT(live.audit_days), "365", .max = 36500,
+     .doc = "Older entries of the audit log are deleted. 0 keeps them all."},
     {"auth.session_days", SETTING_WHOLE, AT(live.session_days), "30", .min = 1, .max = 3650,
      .doc = "How long a session can be resumed."},
     {"auth.jwt_algorithm", SETTING_CHOICE, AT(jwt_algorithm), "off",

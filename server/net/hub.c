@@ -129,7 +129,8 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     if (!is_due(&hub->sweep_due_ms, clock_ms, SWEEP_INTERVAL_MS)) return;
     addresses_forget_idle(&hub->addresses, clock_ms);
     if (hub->is_stalled) return;
-    vault_sweep_expired(vault);
+    const int64_t audited_ms = hub->config->live.audit_days * DAY_MS;
+    vault_sweep_expired(vault, audited_ms ? world_wall_ms(hub->realm.world) - audited_ms : 0);
     const int64_t kept_ms = hub->config->live.ledger_days * DAY_MS;
     if (kept_ms)
         vault_ask(vault,

@@ -110,9 +110,10 @@ void vault_save_drift(struct vault *vault, int64_t clock_ms) {
     }
 }
 
-void vault_sweep_expired(struct vault *vault) {
-    submit(vault,
-           (struct vault_job){.job = {.kind = JOB_SWEEP, .wall_ms = world_wall_ms(vault->world)}});
+void vault_sweep_expired(struct vault *vault, int64_t audit_from_ms) {
+    submit(vault, (struct vault_job){.job = {.kind = JOB_SWEEP,
+                                             .wall_ms = world_wall_ms(vault->world),
+                                             .from = audit_from_ms}});
 }
 
 void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context) {

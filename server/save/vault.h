@@ -97,7 +97,7 @@ void vault_save_time(struct vault *vault);
 void vault_write_due(struct vault *vault);
 /* Call it each tick. */
 void vault_save_drift(struct vault *vault, int64_t clock_ms);
-void vault_sweep_expired(struct vault *vault);
+void vault_sweep_expired(struct vault *vault, int64_t audit_from_ms);
 /* For a search, a read, a history, flows or a fold. It sees every change that was acknowledged. */
 void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context);
 

@@ -40,7 +40,7 @@ test('on the database of a server that has stopped', async (t) => {
 
   await t.test('it passes, and leaves the folder as it was', () => {
     assert.deepEqual(assertOnlyReads(server.database), {
-      ok: true, schema: 3, items: 2, wallets: 2, entries: 4, mismatch_count: 0, mismatches: [],
+      ok: true, schema: 4, items: 2, wallets: 2, entries: 4, mismatch_count: 0, mismatches: [],
     });
     assert.equal(check(server.database).stdout, 'ok: 2 items and 2 wallets agree with the ledger, of 4 entries\n');
   });

@@ -118,7 +118,7 @@ START_TEST(a_sweep_deletes_only_what_has_expired) {
     records_put(&records, TABLE_REQUEST_KEYS, &(struct request_key_record){2, "new", "", "", 1001});
     ck_assert(try_commit(store, 1, &records));
 
-    ck_assert(store->ops->sweep(store, 1000, &error));
+    ck_assert(store->ops->sweep(store, 1000, 0, &error));
 
     ck_assert(!finds(store, LOOKUP_SESSION, "old"));
     ck_assert(finds(store, LOOKUP_SESSION, "new"));
