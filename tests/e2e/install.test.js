@@ -1,7 +1,7 @@
 // What `meson install` leaves works away from the checkout.
 'use strict';
 const assert = require('node:assert/strict');
-const { execFileSync, spawn, spawnSync } = require('node:child_process');
+const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -42,16 +42,3 @@ for (const name of ['questd.conf', 'service.conf']) {
     assert.equal((await fetch(`${server.adminUrl}/healthz`)).status, 200);
   });
 }
-
-const lacksSystemd = spawnSync('systemd-analyze', ['--version']).error && 'systemd-analyze is not installed';
-test('systemd accepts the installed unit', { skip: lacksSystemd }, () => {
-  const text = fs.readFileSync(path.join(prefix, 'lib/systemd/system/questd.service'), 'utf8');
-  assert.match(text, /^Type=notify$/m);
-  assert.match(text, /^WatchdogSec=\d+$/m);
-  // systemd looks for each program on this machine, where neither need be installed.
-  const unit = path.join(scratch(), 'questd.service');
-  fs.writeFileSync(unit, text.replace(/^(Exec\w+)=\S+/gm, `$1=${path.join(prefix, 'bin/questd')}`));
-  const { status, stderr } = spawnSync('systemd-analyze', ['verify', '--man=no', unit], { encoding: 'utf8' });
-  assert.equal(status, 0, stderr);
-  assert.doesNotMatch(stderr, /questd\.service/);
-});

@@ -1,12 +1,14 @@
 // Faults that other RPG servers have shipped, each as a small case that must come out right.
+// A trade that is cut in half by a crash is in half_a_trade.test.js.
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const http = require('node:http');
 const path = require('node:path');
 const { describe, test } = require('node:test');
-const { Disk, assertIntact, untilHealthy, untilStalled } = require('./support/disk');
-const { DRILL, ROOT, Server, TOKEN } = require('./support/server');
+const { propose } = require('./support/bazaar');
+const { Disk, assertIntact, eventually, untilHealthy, untilStalled } = require('./support/disk');
+const { DRILL, ROOT, Server, TOKEN, scratch, verify, writeGame } = require('./support/server');
 
 // The yard has the drill game's ids and figures in another spelling. It is not part of this repository.
 const GAMES = { drill: DRILL, yard: path.join(ROOT, '../shared/yard') };
@@ -60,6 +62,12 @@ for (const [name, folder] of Object.entries(GAMES)) {
     const player = await server.player();
     if (actions.length) await server.run(player.id, ...actions);
     return { server, player };
+  }
+
+  /** The same, with more definitions in the game. */
+  async function stageWith(t, files) {
+    const server = await Server.start(t, { 'game.dir': writeGame(files, folder) });
+    return { server, player: await server.player() };
   }
 
   /** Leaves, lets a minute pass, restarts the server and enters again, at game time 0. */
@@ -193,6 +201,82 @@ for (const [name, folder] of Object.entries(GAMES)) {
       assert.equal(player.state.items[worn].place, 'bag');
       assert.deepEqual(places(player, 'iron_sword'), [...Array(8).fill('bag'), 'equipped']);
       await assertRefusedWithoutChange(player, 'bag_full', 'unequip', { slot: 'weapon' });
+    });
+
+    test('two who each hurt whoever hurts them do so once each', async (t) => {
+      const hooks = [{ event: 'damage_taken', actions: [{ do: 'damage', type: 'poison', amount: 7, on: 'source' }] }];
+      const { server, player } = await stageWith(t, { 'spite.json': { effects: { spite: { hooks } } } });
+      const dummy = player.find('dummy');
+      for (const actor of [player.id, dummy]) await server.run(actor, { do: 'apply', effect: 'spite' });
+      await player.ok('cast', { ability: 'strike', target: dummy });
+      await server.advance(1000);
+      await player.sync();
+      assert.deepEqual(damageTaken(player), [22, 7, 7]);
+      assert.deepEqual([player.state.actors[dummy].pools.hp, player.me.pools.hp], [10_000 - 29, 200 - 7]);
+    });
+
+    test('an offer that is emptied after the other side accepted makes no trade', async (t) => {
+      const { server, player: honest } = await stage(t, give('iron_helm'));
+      const cheat = await server.player();
+      await server.run(cheat.id, give('iron_sword'));
+      const agreed = await propose(honest, cheat, { items: ['iron_helm'] }, { items: ['iron_sword'] });
+      const { revision } = await cheat.ok('trade.offer', { items: [] });
+      await assertRefusedWithoutChange(cheat, 'wrong_state', 'trade.accept', agreed);
+      await cheat.ok('trade.accept', { revision });
+      await assertRefusedWithoutChange(honest, 'wrong_state', 'trade.accept', agreed);
+
+      await server.restart();
+      const held = async ({ device }) => Object.values((await server.player({ device })).state.items).map((item) => item.def);
+      assert.deepEqual([await held(honest), await held(cheat)], [['iron_helm'], ['iron_sword']]);
+    });
+
+    // The top four bits of a tile's id say how it is flipped or turned.
+    const ROW = [0, 1, 0x80000001, 0x40000001, 0x20000001, 0x10000001, 0xf0000001, 0];
+    const size = { orientation: 'orthogonal', width: ROW.length, height: 2, tilewidth: 16, tileheight: 16 };
+    const tiles = [...ROW, ...ROW.map(() => 0)];
+    const MAPS = {
+      'maps/row.tmj': {
+        ...size,
+        tilesets: [{ firstgid: 1, name: 'stone', tilewidth: 16, tileheight: 16, tilecount: 1 }],
+        layers: [{ type: 'tilelayer', name: 'walls', width: ROW.length, height: 2, data: tiles }],
+      },
+      'maps/row.tmx': `<map ${Object.entries(size).map(([key, value]) => `${key}="${value}"`).join(' ')}>
+        <tileset firstgid="1" name="stone" tilewidth="16" tileheight="16" tilecount="1"/>
+        <layer name="walls" width="${ROW.length}" height="2"><data encoding="csv">${tiles}</data></layer>
+      </map>`,
+    };
+    for (const [map, content] of Object.entries(MAPS)) {
+      test(`a flipped tile blocks as the plain one does, in ${map}`, async (t) => {
+        const { server, player } = await stageWith(t, { [map]: content, 'row.json': { zones: { row: { map, solid: ['walls'] } } } });
+        await server.run(player.id, { do: 'teleport', zone: 'row', pos: [0.5, 1.5] });
+        const outcomes = [];
+        for (const x of ROW.keys()) outcomes.push((await player.request('move', { to: [x + 0.5, 0.5] })).error?.details.reason ?? 'walks');
+        assert.deepEqual(outcomes, ['walks', ...Array(6).fill('blocked'), 'walks']);
+      });
+    }
+
+    test('a backup that is taken under load and copied alone has all that was acknowledged before the call', async (t) => {
+      const server = await Server.start(t, settings);
+      const players = await Promise.all([1, 2, 3, 4].map(() => server.player()));
+      const acknowledged = players.map(() => 0);
+      let isLoaded = true;
+      const load = Promise.all(players.map(async ({ id }, i) => {
+        for (; isLoaded; acknowledged[i]++) await server.run(id, { do: 'give', currency: 'gold', count: 1 });
+      }));
+      t.after(() => (isLoaded = false));
+      await eventually(() => Math.min(...acknowledged) >= 20);
+
+      const before = [...acknowledged];
+      const copy = path.join(scratch(), 'copy.db');
+      fs.copyFileSync((await server.ok('backup')).path, copy);
+      isLoaded = false;
+      await load;
+      verify(copy);
+      await server.restart({ 'store.path': copy });
+      for (const [i, { device }] of players.entries()) {
+        const { gold } = (await server.player({ device })).state.wallet;
+        assert.ok(before[i] <= gold && gold <= acknowledged[i], `${gold} gold is not in ${before[i]}..${acknowledged[i]}`);
+      }
     });
 
     test('a full disk acknowledges nothing, and play goes on once it has room', async (t) => {

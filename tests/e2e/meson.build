@@ -17,7 +17,7 @@ e2e_env.set('QUESTD_DISK_FAULTS', disk_faults.full_path())
 e2e_env.append('NODE_PATH', '/usr/share/nodejs')
 
 # Sanitizers would show nothing new of these, and dotnet, a browser and a second build are slow.
-release_only = ['console', 'csharp', 'godot_addon', 'godot_conformance', 'package', 'playground']
+release_only = ['console', 'csharp', 'godot_addon', 'godot_conformance', 'package', 'playground', 'sandbox']
 
 # After adding a file, run `meson setup --reconfigure`.
 found = run_command('find', meson.current_source_dir(), '-maxdepth', '1', '-name', '*.test.js', check: true)

@@ -55,9 +55,10 @@ class Server {
    * Serves the drill game on a manual clock with no limits, unless `settings` say otherwise; a null
    * leaves a setting at its default. It is stopped when the test `t` ends, and must then exit cleanly.
    * However it stopped, the database that it last served must then pass `db verify`.
+   * A `wrapper` is a command that runs the server in its own process.
    */
-  static async start(t, settings = {}, { env = {}, args = [] } = {}) {
-    const server = Object.assign(new Server(), { folder: scratch(), env, args });
+  static async start(t, settings = {}, { env = {}, args = [], wrapper = [] } = {}) {
+    const server = Object.assign(new Server(), { folder: scratch(), env, args, wrapper });
     server.settings = {
       'server.listen': '127.0.0.1:0',
       'admin.listen': '127.0.0.1:0',
@@ -84,7 +85,8 @@ class Server {
     Object.assign(this.settings, settings);
     const given = Object.entries(this.settings).filter(([, value]) => value !== null);
     const args = ['serve', ...this.args, ...given.flatMap(([key, value]) => ['--set', `${key}=${value}`])];
-    this.process = spawn(QUESTD, args, { cwd: this.folder, env: { ...process.env, ...this.env } });
+    const [program, ...rest] = [...this.wrapper, QUESTD, ...args];
+    this.process = spawn(program, rest, { cwd: this.folder, env: { ...process.env, ...this.env } });
     this.isRunning = true;
     this.process.stderr.setEncoding('utf8').on('data', (text) => (this.log += text));
     /** Resolves to the exit status, or the signal's name. */
