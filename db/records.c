@@ -88,8 +88,8 @@ const struct table_spec table_specs[TABLE_COUNT] = {
                           TEXT(audit_record, op, FIXED), TEXT(audit_record, arguments, FIXED),
                           TEXT(audit_record, outcome, FIXED)),
     [TABLE_DELIVERIES] =
-        TABLE("deliveries", delivery_record, WHOLE(delivery_record, entry, SERIAL),
-              WHOLE(delivery_record, wall_ms, FIXED), TEXT(delivery_record, body, FIXED)),
+        TABLE("deliveries", delivery_record, WHOLE(delivery_record, entry, KEY),
+              WHOLE(delivery_record, wall_ms, FIXED), TEXT(delivery_record, body, CHANGES)),
 };
 
 const struct lookup_spec lookup_specs[LOOKUP_COUNT] = {

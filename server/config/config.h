@@ -44,6 +44,7 @@ struct config {
     enum jwt_algorithm jwt_algorithm;
     const char *jwt_key_file, *jwt_issuer, *jwt_audience, *export_key_file;
     const char *webhook_url, *webhook_secret_file, *webhook_events, *webhook_ca_file;
+    int64_t webhook_backlog_mb;
     enum switch_position watch;
     struct seed seed;
     struct live_config live;

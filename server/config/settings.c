@@ -57,12 +57,16 @@ const struct setting settings[] = {
      .doc = "Where the studio's backend is told what happens: an http or https URL. By default "
             "nothing is sent."},
     {"webhook.secret_file", SETTING_PATH, AT(webhook_secret_file), "",
-     .doc =
-         "A file that holds the secret with which each delivery is signed. webhook.url needs it."},
+     .doc = "A file with the secret that signs each delivery: whsec_ and 24 to 64 bytes in base64. "
+            "It may have up to 4, one a line. webhook.url needs it, and SIGHUP reads it again."},
     {"webhook.events", SETTING_TEXT, AT(webhook_events), "",
-     .doc = "Those to send, separated by commas. By default, all."},
+     .doc =
+         "Those to send, separated by commas, such as account.created, game.*. By default, all."},
     {"webhook.ca_file", SETTING_PATH, AT(webhook_ca_file), "",
      .doc = "The certificates to trust for an https URL, in PEM. By default, the system's."},
+    {"webhook.backlog_mb", SETTING_WHOLE, AT(webhook_backlog_mb), "32", .min = 1, .max = 1024,
+     .doc = "How much may wait for the backend, on disk and in memory. While it is full, new "
+            "events are dropped."},
     {"ledger.keep_days", SETTING_WHOLE, AT(live.ledger_days), "90", .max = 36500,
      .doc = "Older entries of the ledger are folded into balances, and leave an item's history. 0 "
             "keeps them all."},

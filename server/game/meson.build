@@ -11,6 +11,7 @@ game_library = static_library(
     'abilities/known.c',
     'actions/abilities.c',
     'actions/battles.c',
+    'actions/bulletins.c',
     'actions/exchange.c',
     'actions/fighting.c',
     'actions/flow.c',

@@ -95,6 +95,7 @@ void world_destroy(struct world *world) {
     array_free(&world->variable_writes);
     array_free(&world->ledger);
     array_free(&world->honor_writes);
+    array_free(&world->bulletins);
     free(world->shelves);
     arena_free(&world->event_texts);
     array_free(&world->faults.reported);
@@ -142,7 +143,7 @@ bool world_advance(struct world *world, int64_t to_ms, uint32_t steps) {
 
 void world_clear_reports(struct world *world) {
     world->changes.count = world->events.count = world->variable_writes.count =
-        world->ledger.count = world->honor_writes.count = 0;
+        world->ledger.count = world->honor_writes.count = world->bulletins.count = 0;
     arena_reset(&world->event_texts);
     EACH_POINTER (message, &world->faults.messages) free(message);
     world->faults.messages.count = 0;

@@ -77,6 +77,12 @@ struct honor_write {
     int64_t wall_ms;
 };
 
+/* What content tells the studio's backend. Its texts last until the reports are cleared. */
+struct bulletin {
+    actor_id character;        /* 0 if it is about none */
+    const char *name, *values; /* the second is a JSON object */
+};
+
 /* Why holdings change: an op's name or a kind's, and perhaps a definition's id. Both outlive the
  * step. */
 struct ledger_cause {
@@ -148,6 +154,7 @@ struct world {
     ARRAY(struct variable_write) variable_writes;
     ARRAY(struct ledger_entry) ledger;
     ARRAY(struct honor_write) honor_writes;
+    ARRAY(struct bulletin) bulletins;
     struct arena event_texts;
     struct formula_faults faults; /* its messages are warnings for the log */
 };

@@ -95,7 +95,7 @@ void admin_start_on_holder(struct admin_call *call, const void *given) {
 
 const struct admin_op *const admin_op_groups[] = {
     lookup_ops, sanction_ops, notice_ops,  grant_ops,  action_ops,  recovery_ops, admission_ops,
-    audit_ops,  ledger_ops,   content_ops, backup_ops, custody_ops, NULL};
+    audit_ops,  ledger_ops,   content_ops, backup_ops, custody_ops, webhook_ops,  NULL};
 
 const struct admin_op *admin_find_op(const char *name, struct error *error) {
     struct nearest nearest = {.wanted = name};

@@ -38,7 +38,7 @@ struct admin_op {
 /* Each ends with a zeroed one. */
 extern const struct admin_op lookup_ops[], sanction_ops[], notice_ops[], grant_ops[], action_ops[],
     recovery_ops[], admission_ops[], audit_ops[], ledger_ops[], content_ops[], backup_ops[],
-    custody_ops[];
+    custody_ops[], webhook_ops[];
 /* All of those; ends with NULL. */
 extern const struct admin_op *const admin_op_groups[];
 const struct admin_op *admin_find_op(const char *name, struct error *error);

@@ -36,6 +36,7 @@ void hub_reload(struct hub *hub) {
     if (!jwt_load_keys(&hub->jwt_keys, hub->config, &error))
         log_error("kept the old keys: %s", error.message);
     reloader_ask(hub);
+    webhooks_reload(hub);
 }
 
 void hub_free(struct hub *hub) {

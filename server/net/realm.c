@@ -83,7 +83,8 @@ static void log_faults(const struct world *world) {
 bool realm_advance_steps(struct realm *realm, int64_t to_ms, uint32_t steps) {
     struct world *world = realm->world;
     const bool reached = world_advance(world, to_ms, steps);
-    if (!world->changes.count && !world->events.count && !world->faults.messages.count)
+    if (!world->changes.count && !world->events.count && !world->bulletins.count &&
+        !world->faults.messages.count)
         return reached;
     if (realm->observe) realm->observe(realm->observer, world);
     views_collect(&realm->views);

@@ -16,7 +16,7 @@ extern const struct action_spec damage_action, heal_action, drain_action, kill_a
     interrupt_action, cooldown_action, door_action, start_quest_action, threat_action, fight_action,
     wander_action, mute_action, skill_points_action, aspect_xp_action, recruit_action,
     release_action, unlock_action, end_run_action, battle_action, end_battle_action, tempo_action,
-    counter_action;
+    counter_action, webhook_action;
 
 /* Whom an `each` with those arguments would run on. Free it afterwards. */
 struct finds targeting_find(struct act *act, const void *arguments);
