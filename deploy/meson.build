@@ -7,3 +7,4 @@ configure_file(
   configuration: {'bindir': get_option('prefix') / get_option('bindir')},
   install_dir: 'lib/systemd/system',
 )
+install_data('alerts.yml', install_dir: data_dir)

@@ -67,7 +67,8 @@ void text_add_printable(struct buffer *out, const char *text) {
         const size_t length = text_character_length(text);
         const bool control =
             byte < ' ' || byte == 0x7f || (byte == 0xc2 && (uint8_t)text[1] < 0xa0);
-        if (control || !length) {
+        const bool separator = text_starts_with(text, "\u2028") || text_starts_with(text, "\u2029");
+        if (control || separator || !length) {
             buffer_format(out, "\\x%02x", byte);
             text++;
         } else {

@@ -1,6 +1,7 @@
 #include "content/problems.h"
 
 #include "base/json_writer.h"
+#include "base/log.h"
 #include "base/text.h"
 
 static int compare(const void *left, const void *right) {
@@ -64,6 +65,20 @@ void problems_print(const struct problems *problems, FILE *stream) {
         buffer_format(&lines, "only the first %u are listed\n", problems->list.count);
     fputs(buffer_text(&lines), stream);
     buffer_free(&lines);
+}
+
+void problems_log(const struct problems *problems) {
+    if (log_get_format() == FORMAT_TEXT) {
+        problems_print(problems, stderr);
+        return;
+    }
+    struct buffer line = {0};
+    EACH (problem, &problems->list) {
+        line.length = 0;
+        problem_describe(&line, problem);
+        log_write(problem->is_warning ? LEVEL_WARNING : LEVEL_ERROR, "%s", buffer_text(&line));
+    }
+    buffer_free(&line);
 }
 
 void problem_write(struct buffer *out, const struct problem *problem) {

@@ -38,4 +38,6 @@ void problems_free(struct problems *problems);
 void problem_describe(struct buffer *out, const struct problem *problem);
 /* One line for each. */
 void problems_print(const struct problems *problems, FILE *stream);
+/* The same on stderr, unless the log is JSON: then each is one of its lines. */
+void problems_log(const struct problems *problems);
 void problem_write(struct buffer *out, const struct problem *problem);

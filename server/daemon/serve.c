@@ -32,7 +32,7 @@ static char *find_bundled_game(void) {
 static struct content *load_game(const char *folder, struct error *error) {
     struct problems problems = {0};
     struct content *content = content_load(folder, &game_vocabulary, &problems);
-    problems_print(&problems, stderr);
+    problems_log(&problems);
     if (content) log_info("loaded the game in %s", folder);
     else
         error_set(error, ERROR_BAD_REQUEST, NULL, "cannot load the game in %s: %u error%s", folder,

@@ -59,7 +59,7 @@ static void swap_in(struct reloading *reloading, struct buffer *result) {
 static bool conclude(struct reloading *reloading, struct buffer *result, struct error *error) {
     struct hub *hub = reloading->hub;
     struct reload_job *job = &reloading->job;
-    if (!job->database) problems_print(&job->problems, stderr);
+    if (!job->database) problems_log(&job->problems);
     if (!job->content) reload_job_write_errors(result, job, error);
     if (job->has_failed) *error = job->failure;
     hub_catch_up(hub);

@@ -65,6 +65,14 @@ static void write_world(const struct hub *hub, struct buffer *out) {
                      "From when a tick was due until its frames were sent.");
 }
 
+static void write_admission(const struct hub *hub, struct buffer *out) {
+    expose_value(out, "questd_maintenance", admission_in_maintenance(hub), "1 during maintenance.");
+    expose_value(out, "questd_draining", hub->admission.is_draining,
+                 "1 from the start of a drain until it is cancelled.");
+    expose_value(out, "questd_players_max", (double)admission_player_cap(hub),
+                 "The player cap; 0 for none.");
+}
+
 static void write_queues(const struct hub *hub, struct buffer *out) {
     const struct family queues = expose_family(out, "questd_queue_length", "Work that waits.");
     expose_sample(queues, LABELS({"queue", "store_jobs"}), hub->realm.vault->jobs);
@@ -168,6 +176,7 @@ void metrics_write(struct hub *hub, struct buffer *out) {
     write_requests(hub->metrics, out);
     write_connections(hub, out);
     write_world(hub, out);
+    write_admission(hub, out);
     write_queues(hub, out);
     write_store(hub, out);
     write_disks(&hub->metrics->survey, out);
