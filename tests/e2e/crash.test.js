@@ -1,166 +1,148 @@
-// kill -9 at random moments under load, several times over on one database. SEED picks other moments.
+// kill -9 under mixed load, over and over on one database. KILLS says how often, and SEED picks other moments.
 'use strict';
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
+const fs = require('node:fs');
 const { test } = require('node:test');
-const { setTimeout: sleep } = require('node:timers/promises');
-const { assertIntact } = require('./support/disk');
-const { DRILL, Server, writeGame } = require('./support/server');
+const { Disk } = require('./support/disk');
+const { verify } = require('./support/server');
+const { Pair, all, workshop } = require('./support/workshop');
 
 const SEED = process.env.SEED ?? '1';
-const ROUNDS = 8;
-const PLAYERS = 4;
-const REQUESTS_IN_FLIGHT = 3;
-const VOUCHERS = 100_000;
+const KILLS = Number(process.env.KILLS ?? 100);
+const REPLIES_BEFORE_MAX = 50;
+const WRITES_BEFORE_MAX = 24;
+const KILLS_PER_REPORT = 500;
+// These keep the database small: time jumps now and then, so that the server sweeps and folds what is old.
+const NEWCOMERS_MAX = 100;
+const KILLS_PER_JUMP = 10;
+const JUMP_MS = 25 * 60 * 60 * 1000;
+const FORGETFUL = { 'ledger.keep_days': 1, 'auth.session_days': 1, 'audit.keep_days': 1 };
 
-// Each kind of load changes two tables at once, so half a commit would show.
-const GAME = {
-  currencies: { gems: {} },
-  items: { voucher: { stack: VOUCHERS, on_use: [{ do: 'give', currency: 'gold', count: 1 }] } },
-};
-const KIT = [{ do: 'give', item: 'voucher', count: VOUCHERS }, { do: 'give', item: 'iron_sword' }];
-const PRIZE = [
-  { do: 'give', currency: 'gems', count: 1 },
-  { do: 'take', item: 'iron_sword' },
-  { do: 'give', item: 'iron_sword' },
-];
+const PRIZE = [{ do: 'give', currency: 'medals', count: 1 }, { do: 'take', item: 'charm' }, { do: 'give', item: 'charm' }];
 
 const draw = (name, below) => crypto.createHash('sha256').update(`${SEED} ${name}`).digest().readUInt32BE() % below;
 
-/** Keyed requests that each add 1 to one currency of one character. */
-class Tally {
-  sent = 0;
-  acknowledged = 0;
-  #recentKeys = [];
+/** An operator's keyed prizes for a character that is offline. */
+class Prizes {
+  #given = 0;
+  #isUnanswered = false;
 
-  constructor(character, currency, send) {
-    Object.assign(this, { character, currency, send });
+  constructor(server, character) {
+    Object.assign(this, { server, character });
   }
 
-  async sendNext() {
-    const key = `${this.currency} ${++this.sent}`;
-    this.#recentKeys.push(key);
-    await this.send(key);
-    this.acknowledged++;
+  async give() {
+    this.#isUnanswered = true;
+    await this.server.ok('run', { actor: this.character, actions: PRIZE, key: `${this.#given}` });
+    this.#isUnanswered = false;
+    this.#given++;
   }
 
-  /** Checks what survived, then sends each request of the last round again, answered or not. */
-  async settle(server) {
-    const held = () => server.eval(this.character, `currency('${this.currency}')`);
-    const survived = await held();
-    const bounds = `${survived} ${this.currency}, with ${this.acknowledged} acknowledged of ${this.sent}`;
-    assert.ok(this.acknowledged <= survived && survived <= this.sent, bounds);
-    await Promise.all(this.#recentKeys.splice(0).map(this.send));
-    assert.equal(await held(), this.sent);
-    this.acknowledged = this.sent;
+  async resume() {
+    const held = () => this.server.eval(this.character, "currency('medals') * count('charm')");
+    const found = await held();
+    assert.ok(found === this.#given || (this.#isUnanswered && found === this.#given + 1), `${found} of ${this.#given} prizes`);
+    if (!this.#isUnanswered) return;
+    await this.give();
+    assert.equal(await held(), this.#given);
   }
 }
 
-/** Remembers what each id stood for, and complains if it comes to stand for anything else. */
-class Registry {
-  #meanings = new Map();
-  reused = [];
+/** Ids rise, so one that is new in this boot must be above all that were seen before it. */
+class Ids {
+  #highest = 0n;
+  #floor = 0n;
+  checked = 0;
 
-  note(id, meaning) {
-    if ((this.#meanings.get(id) ?? meaning) !== meaning) this.reused.push([id, this.#meanings.get(id), meaning]);
-    this.#meanings.set(id, meaning);
+  nextBoot() {
+    this.#floor = this.#highest;
   }
 
-  follow(client, boot) {
-    const read = ({ state }) => {
-      for (const [id, item] of Object.entries(state?.items ?? {})) {
-        if (item === null) this.#meanings.set(id, 'an item that is gone');
-        else if (item.def) this.note(id, `${item.def} of ${client.id}`);
-      }
-      for (const [id, actor] of Object.entries(state?.actors ?? {})) {
-        if (actor?.def && actor.def !== 'hero') this.note(id, `${actor.def} of boot ${boot}`);
-      }
-    };
-    client.frames.forEach(read);
-    client.on('frame', read);
+  noteNew(id) {
+    assert.ok(BigInt(id) > this.#floor, `the id ${id} is not above ${this.#floor}, of an earlier boot`);
+    if (BigInt(id) > this.#highest) this.#highest = BigInt(id);
+    this.checked++;
   }
 
-  count(pattern) {
-    return [...this.#meanings.values()].filter((meaning) => pattern.test(meaning)).length;
+  /** Call it once the client is gone. */
+  noteSeenBy(client) {
+    this.noteNew(client.find('cat'));
+    const entered = client.frames.findIndex((frame) => frame.reset);
+    for (const { state } of client.frames.slice(entered + 1)) {
+      for (const [id, item] of Object.entries(state?.items ?? {})) if (item?.def === 'pelt') this.noteNew(id);
+    }
   }
 }
 
-/** Repeats all the `steps` side by side, and kills the server soon after `count` of them are done. */
-async function crashDuring(server, steps, count, delayMs) {
-  let enough;
-  const isEnough = new Promise((resolve) => (enough = resolve));
-  const loops = Promise.all(steps.map(async (step) => {
+/** Repeats each of the `loops` until the server is dead. Each is given a function to call at a reply. */
+async function crashDuring(server, loops, replies, strike) {
+  const onReply = () => {
+    if (replies-- !== 0) return;
+    server.isRunning = false;
+    strike();
+  };
+  await Promise.all(loops.map(async (loop) => {
     try {
-      for (;;) {
-        await step();
-        if (--count <= 0) enough();
-      }
+      while ((await loop(onReply)) !== 'done');
     } catch (error) {
       if (server.isRunning || error instanceof assert.AssertionError) throw error;
     }
   }));
-  await Promise.race([isEnough, loops]);
-  await sleep(delayMs);
-  assert.equal(await server.stop('SIGKILL'), 'SIGKILL');
-  await loops;
+  assert.equal(await server.exited, 'SIGKILL');
 }
 
-test(`nothing acknowledged is lost, a retry applies once, and no id is reused (SEED=${SEED})`, async (t) => {
-  const server = await Server.start(t, { 'game.dir': writeGame({ 'load.json': GAME }, DRILL) });
-  const ids = new Registry();
-  const players = [];
-  const uses = [];
-  const prizes = [];
-  const newcomers = [];
+test(`${KILLS} kills lose nothing acknowledged, double nothing, halve no trade and reuse no id (SEED=${SEED})`, async (t) => {
+  const { server, disk } = await Disk.serve(t, { ...workshop(), ...FORGETFUL });
+  const pairs = [await Pair.join(server), await Pair.join(server)];
+  const absentee = await server.player();
+  await absentee.close();
+  const prizes = new Prizes(server, absentee.id);
+  const ids = new Ids();
+  const strikes = [
+    () => server.process.kill('SIGKILL'),
+    (kill) => disk.kill('write', 1 + draw(`write ${kill}`, WRITES_BEFORE_MAX)),
+    (kill) => setTimeout(() => server.process.kill('SIGKILL'), draw(`delay ${kill}`, 4)),
+    () => disk.kill('sync', 1),
+  ];
+  const startedAt = performance.now();
+  let largest = 0;
 
-  for (let i = 0; i <= PLAYERS; i++) {
-    const player = await server.player();
-    await server.run(player.id, ...KIT);
-    prizes.push(new Tally(player.id, 'gems', async (key) => {
-      assert.equal((await server.admin('run', { actor: player.id, actions: PRIZE, key })).error, undefined);
-    }));
-    if (i === PLAYERS) {
-      await player.close(); // its prizes find it offline
-    } else {
-      players.push(player);
-      uses.push(new Tally(player.id, 'gold', (key) => players[i].ok('item.use', { item: 'voucher', key })));
-    }
-  }
+  for (let kill = 1; kill <= KILLS; kill++) {
+    let newcomer;
+    const loops = [
+      ...pairs.map((pair) => (onReply) => pair.takeTurn(onReply)),
+      (onReply) => prizes.give().then(onReply),
+      async () => {
+        if (kill <= NEWCOMERS_MAX) newcomer = await server.player();
+        return 'done';
+      },
+    ];
+    await crashDuring(server, loops, draw(`replies ${kill}`, REPLIES_BEFORE_MAX), () => strikes[kill % strikes.length](kill));
+    disk.mend();
+    for (const player of pairs.flatMap((pair) => pair.players)) ids.noteSeenBy(player);
+    if (newcomer) [newcomer.account, newcomer.id].forEach((id) => ids.noteNew(id));
+    ids.nextBoot();
 
-  async function join() {
-    const { device, account, id, socket } = await server.player();
-    newcomers.push({ device, account, id });
-    ids.note(account, `the account of ${device}`);
-    ids.note(id, `the character of ${device}`);
-    socket.terminate();
-  }
-
-  async function replaceRat() {
-    await players[0].sync();
-    await server.run(players[0].find('rat'), { do: 'damage', type: 'poison', amount: 40 });
-    await server.advance(5000);
-  }
-
-  for (let round = 0; round < ROUNDS; round++) {
-    players.forEach((player) => ids.follow(player, round));
-    const tallies = [...uses.flatMap((tally) => Array(REQUESTS_IN_FLIGHT).fill(tally)), ...prizes];
-    const steps = [...tallies.map((tally) => () => tally.sendNext()), join, replaceRat];
-    await crashDuring(server, steps, 20 + draw(`count ${round}`, 400), draw(`delay ${round}`, 10));
-
-    await assertIntact(server.settings['store.path']);
+    verify(disk.database);
+    largest = Math.max(largest, fs.statSync(disk.database).size);
+    assert.doesNotMatch(server.log, /runtime error:|Sanitizer/);
+    server.log = '';
     await server.boot();
-    for (const [i, { device }] of players.entries()) {
-      const player = (players[i] = await server.player({ device }));
-      assert.equal(player.items('voucher')[0].count + (player.state.wallet?.gold ?? 0), VOUCHERS);
-      assert.equal(player.items('iron_sword').length, 1);
+    await all([...pairs.map((pair) => pair.resume(server)), prizes.resume()]);
+    if (newcomer) {
+      const again = await server.player({ device: newcomer.device });
+      assert.deepEqual([again.account, again.id], [newcomer.account, newcomer.id]);
     }
-    for (const tally of [...uses, ...prizes]) await tally.settle(server);
-    for (const { device, account, id } of newcomers.splice(0)) {
-      const again = await server.player({ device });
-      assert.deepEqual([again.account, again.id], [account, id]);
-      await again.close();
-    }
+    if (kill % KILLS_PER_JUMP === 0) await server.advance(JUMP_MS);
+    if (kill % KILLS_PER_REPORT === 0) console.error(`${kill} of ${KILLS} kills`);
   }
-  assert.deepEqual(ids.reused, []);
-  assert.ok(ids.count(/^rat /) > ROUNDS && ids.count(/gone/) > ROUNDS, 'monsters and items came and went');
+
+  const { answered, trades, saved, unsaved, tradesSaved, tradesUnsaved } = Pair.counts;
+  t.diagnostic(`${KILLS} kills in ${Math.round((performance.now() - startedAt) / 1000)} s, and db verify passed after each`);
+  t.diagnostic(`answered: ${answered} requests and ${trades} trades; none was lost or doubled`);
+  t.diagnostic(`requests cut off: ${saved} had been saved and ${unsaved} had not; each retry applied once`);
+  t.diagnostic(`trades cut off: ${tradesSaved} were whole and ${tradesUnsaved} absent`);
+  t.diagnostic(`new ids: ${ids.checked}, none reused; largest database: ${largest} bytes`);
+  if (KILLS >= 100) assert.ok(saved && unsaved && tradesSaved + tradesUnsaved, 'kills landed on both sides of a commit');
 });

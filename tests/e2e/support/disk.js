@@ -81,6 +81,11 @@ class Disk {
     this.#set(`${call} fail ${errno[code]}`);
   }
 
+  /** The server gets SIGKILL in place of its `nth` such call from now. */
+  kill(call, nth) {
+    this.#set(`${call} kill ${nth}`);
+  }
+
   mend() {
     fs.rmSync(this.#control, { force: true });
   }

@@ -3,13 +3,16 @@
  * DISK_FAULTS_DATABASE is the database's real path; no other file is affected. DISK_FAULTS_CONTROL
  * names a file that is read at each call. While it exists, it holds "CALL FAULT NUMBER":
  *   CALL   write (pwrite64) or sync (fsync, fdatasync)
- *   FAULT  slow (by NUMBER ms), hold (until the file changes) or fail (with the errno NUMBER)
+ *   FAULT  slow (by NUMBER ms), hold (until the file changes), fail (with the errno NUMBER) or
+ *          kill (with SIGKILL, in place of the NUMBERth call)
  * A call that meets a fault first creates the file DISK_FAULTS_MET, for the test to wait on. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,6 +62,11 @@ static bool may_proceed(const char *call, int descriptor) {
         if (strcmp(fault.name, "fail") == 0) {
             errno = fault.number;
             return false;
+        }
+        if (strcmp(fault.name, "kill") == 0) {
+            static atomic_int calls;
+            if (++calls >= fault.number) kill(getpid(), SIGKILL);
+            break;
         }
         const bool holds = strcmp(fault.name, "hold") == 0;
         poll(NULL, 0, holds ? HOLD_POLL_MS : fault.number);
