@@ -56,6 +56,18 @@ struct store_ops {
  * not questd's, or from a newer questd; then it is left as it was. A NULL path gives a store in
  * memory. */
 struct store *store_open_sqlite(const char *path, struct error *error);
+/* The same, but it takes a backup into that folder before it upgrades the file, and makes no new
+ * world where the backups show that one was lost. */
+struct store *store_open_with_backups(const char *path, const char *folder, int64_t wall_ms,
+                                      struct error *error);
+
+/* What a failure says of the file itself. */
+enum store_fault {
+    FAULT_NONE, /* nothing: the disk is full, say, or the file is in use */
+    FAULT_DAMAGED,
+    FAULT_FOREIGN, /* it is another program's, or a newer questd's */
+};
+enum store_fault store_fault_of(const struct error *error);
 
 /* What is held, where the ledger says otherwise. `item` is 0 for a currency. */
 struct mismatch {
@@ -65,7 +77,7 @@ struct mismatch {
 };
 
 struct verdict {
-    void (*report)(void *context, const struct mismatch *mismatch); /* the caller's */
+    void (*report)(void *context, const struct mismatch *mismatch); /* may be NULL */
     void *context;
     bool has_ledger;
     int64_t schema, items, wallets, entries, mismatches;

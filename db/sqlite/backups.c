@@ -3,59 +3,71 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/memory.h"
-#include "db/sqlite/file.h"
-
-enum { BUSY_WAIT_MS = 5000 };
+#include "base/text.h"
+#include "db/sqlite/copy.h"
 
 #define DIGITS_2 "[0-9][0-9]"
 #define DIGITS_6 DIGITS_2 DIGITS_2 DIGITS_2
-/* Nothing else in the folder is ever deleted. */
-#define NAME_PATTERN "questd-" DIGITS_2 DIGITS_6 "T" DIGITS_6 ".[0-9]" DIGITS_2 "Z.db"
+/* A name is this and an ending. Nothing else in the folder is ever deleted. */
+#define STEM_PATTERN "questd-" DIGITS_2 DIGITS_6 "T" DIGITS_6 ".[0-9]" DIGITS_2 "Z"
 
-static char *name_in(const char *folder, int64_t wall_ms) {
-    const time_t seconds = wall_ms / 1000;
-    struct tm parts;
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%S", gmtime_r(&seconds, &parts));
-    return memory_format("%s/questd-%s.%03dZ.db", folder, stamp, (int)(wall_ms % 1000));
+char *backups_folder(const char *database, const char *setting) {
+    return setting ? memory_copy_text(setting) : memory_format("%s.backups", database);
 }
 
-/* Oldest first. */
-static struct paths list_backups(const char *folder) {
+const char *backup_name(const struct backup *backup) {
+    const char *slash = strrchr(backup->path, '/');
+    return slash ? slash + 1 : backup->path;
+}
+
+int64_t backup_time_in_name(const char *name) {
+    if (fnmatch(STEM_PATTERN "?(-format-+([0-9])).db", name, FNM_EXTMATCH) != 0) return 0;
+    struct tm parts = {0};
+    const char *milliseconds = strptime(name, "questd-%Y%m%dT%H%M%S.", &parts);
+    return milliseconds ? timegm(&parts) * 1000 + strtol(milliseconds, NULL, 10) : 0;
+}
+
+struct backups backups_list(const char *folder) {
+    struct backups backups = {0};
     struct paths found = {0};
     struct error none;
     files_find(folder, ".db", NULL, &found, &none);
     for (uint32_t i = found.count; i--;) {
         const char *name = found.at[i] + strlen(folder);
-        if (fnmatch(NAME_PATTERN, name + strspn(name, "/"), 0) == 0) continue;
-        free(found.at[i]);
-        array_remove(&found, i);
+        const int64_t wall_ms = backup_time_in_name(name + strspn(name, "/"));
+        struct stat status;
+        if (wall_ms && stat(found.at[i], &status) == 0)
+            array_push(&backups, (struct backup){memory_copy_text(found.at[i]), status.st_size,
+                                                 .wall_ms = wall_ms});
     }
-    return found;
+    paths_free(&found);
+    return backups;
+}
+
+void backups_free(struct backups *backups) {
+    EACH (backup, backups) free(backup->path);
+    array_free(backups);
 }
 
 int64_t backups_newest_ms(const char *folder) {
-    struct paths found = list_backups(folder);
+    struct backups found = backups_list(folder);
     struct stat status = {0};
-    if (found.count) stat(found.at[found.count - 1], &status);
-    paths_free(&found);
+    if (found.count) stat(found.at[0].path, &status);
+    backups_free(&found);
     return (int64_t)status.st_mtime * 1000;
 }
 
-static bool refuse_path(const char *path, struct error *error) {
-    return refuse(error, ERROR_STORAGE_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
-}
-
-static bool sync_path(const char *path, struct error *error) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    const bool ok = (file >= 0 && fsync(file) == 0) || refuse_path(path, error);
-    if (file >= 0) close(file);
+static bool make_folder(const char *folder, struct error *error) {
+    if (mkdir(folder, 0700) != 0) return errno == EEXIST || copy_refuse_path(folder, error);
+    char *parent = files_join(folder, "..");
+    const bool ok = copy_sync(parent, error);
+    free(parent);
     return ok;
 }
 
@@ -63,54 +75,59 @@ static bool sync_path(const char *path, struct error *error) {
 static bool make_empty(const char *path, struct error *error) {
     unlink(path);
     const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return (file >= 0 && close(file) == 0) || refuse_path(path, error);
+    return (file >= 0 && close(file) == 0) || copy_refuse_path(path, error);
 }
 
-static bool copy_into(const char *database, const char *path, struct error *error) {
-    sqlite3 *db = NULL;
-    char *sql = sqlite3_mprintf("VACUUM INTO %Q", path);
-    const bool ok = (sqlite3_open_v2(database, &db, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK ||
-                     sqlite_refuse(db, error)) &&
-                    sqlite3_busy_timeout(db, BUSY_WAIT_MS) == SQLITE_OK &&
-                    sqlite_execute(db, sql, error);
-    sqlite3_free(sql);
-    sqlite3_close(db);
-    return ok;
+static const char *ending_of(const struct backup *backup) {
+    return strchr(backup_name(backup), 'Z') + 1;
 }
 
-static void ignore_mismatch(void *context, const struct mismatch *mismatch) {
-    (void)context;
-    (void)mismatch;
-}
-
-/* The new one stays whatever its name, should the clock have gone back. */
-static void delete_oldest(const char *folder, const char *newest, int64_t keep) {
-    struct paths found = list_backups(folder);
-    int64_t excess = (int64_t)found.count - keep;
-    EACH_POINTER (path, &found) {
-        if (excess > 0 && strcmp(strrchr(path, '/'), strrchr(newest, '/')) != 0)
-            excess -= unlink(path) == 0;
+/* Of those with its ending. The new one stays whatever its name, should the clock have gone back.
+ */
+static void delete_oldest(const char *folder, const struct backup *newest, int64_t keep) {
+    struct backups found = backups_list(folder);
+    EACH (backup, &found) {
+        if (text_equal(ending_of(backup), ending_of(newest)) &&
+            !text_equal(backup_name(backup), backup_name(newest)) && --keep <= 0)
+            unlink(backup->path);
     }
-    paths_free(&found);
+    backups_free(&found);
+}
+
+static bool take(const char *database, const char *folder, const char *ending, int64_t keep,
+                 struct backup *backup, struct error *error) {
+    char stamp[STAMP_BYTES];
+    char *path =
+        memory_format("%s/questd-%s%s", folder, copy_stamp(backup->wall_ms, stamp), ending);
+    char *unfinished = files_join(folder, ".unfinished");
+    struct verdict verdict = {0};
+    struct stat status = {0};
+    const bool ok = make_folder(folder, error) && make_empty(unfinished, error) &&
+                    copy_verified(database, unfinished, &verdict, error) &&
+                    ((stat(unfinished, &status) == 0 && rename(unfinished, path) == 0) ||
+                     copy_refuse_path(path, error)) &&
+                    copy_sync(folder, error) &&
+                    ((backup->path = realpath(path, NULL)) || copy_refuse_path(path, error));
+    backup->bytes = status.st_size;
+    backup->mismatches = verdict.mismatches;
+    if (ok) delete_oldest(folder, backup, keep);
+    else unlink(unfinished);
+    free(unfinished);
+    free(path);
+    return ok;
 }
 
 bool backups_take(const char *database, const char *folder, int64_t wall_ms, int64_t keep,
                   struct backup *backup, struct error *error) {
-    char *unfinished = files_join(folder, ".unfinished");
-    char *path = name_in(folder, wall_ms);
-    struct verdict verdict = {.report = ignore_mismatch};
-    struct stat status = {0};
-    const bool ok = (mkdir(folder, 0700) == 0 || errno == EEXIST || refuse_path(folder, error)) &&
-                    make_empty(unfinished, error) && copy_into(database, unfinished, error) &&
-                    sync_path(unfinished, error) &&
-                    store_verify_sqlite(unfinished, &verdict, error) &&
-                    ((stat(unfinished, &status) == 0 && rename(unfinished, path) == 0) ||
-                     refuse_path(path, error)) &&
-                    sync_path(folder, error);
-    if (ok) delete_oldest(folder, path, keep);
-    else unlink(unfinished);
-    *backup = (struct backup){ok ? realpath(path, NULL) : NULL, status.st_size, verdict.mismatches};
-    free(unfinished);
-    free(path);
-    return ok && (backup->path || refuse_path(folder, error));
+    *backup = (struct backup){.wall_ms = wall_ms};
+    return take(database, folder, ".db", keep, backup, error);
+}
+
+bool backups_take_before_upgrade(const char *database, const char *folder, int64_t wall_ms,
+                                 int64_t format, struct backup *backup, struct error *error) {
+    *backup = (struct backup){.wall_ms = wall_ms};
+    char *ending = memory_format("-format-%" PRId64 ".db", format);
+    const bool ok = take(database, folder, ending, 1, backup, error);
+    free(ending);
+    return ok;
 }

@@ -11,16 +11,39 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "db/migrations.h"
+#include "db/sqlite/wal.h"
 
 enum {
     APPLICATION_ID = 0x51535444 /* "QSTD" */,
     BUSY_WAIT_MS = 1000,
+    /* At start-up a larger file's indexes are not compared with its tables. */
+    FULL_CHECK_BYTES_MAX = 64 << 20,
     HEADER_BYTES = 100,
     RECORD_BYTES_MAX = 256
 };
 
+static const struct detail fault_details[][2] = {
+    [FAULT_DAMAGED] = {TEXT_DETAIL("file", "damaged")},
+    [FAULT_FOREIGN] = {TEXT_DETAIL("file", "foreign")}};
+
+const struct detail *sqlite_fault_details(enum store_fault fault) {
+    return fault == FAULT_NONE ? NULL : fault_details[fault];
+}
+
+enum store_fault store_fault_of(const struct error *error) {
+    for (enum store_fault fault = FAULT_DAMAGED; fault <= FAULT_FOREIGN; fault++) {
+        if (error->detail_count && text_equal(error->details[0].text, fault_details[fault]->text))
+            return fault;
+    }
+    return FAULT_NONE;
+}
+
 bool sqlite_refuse(sqlite3 *db, struct error *error) {
     const int code = sqlite3_errcode(db);
+    /* The last is what SQLite makes of damage to one field of a file's header. */
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB ||
+        text_equal(sqlite3_errmsg(db), "unsupported file format"))
+        return sqlite_refuse_as(FAULT_DAMAGED, error, "it is damaged: %s", sqlite3_errmsg(db));
     const int cause =
         code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(db) : 0;
     return refuse(error, ERROR_STORAGE_UNAVAILABLE, "%s%s%s", sqlite3_errmsg(db), cause ? ": " : "",
@@ -40,21 +63,31 @@ bool sqlite_query(sqlite3 *db, const char *sql, int64_t *values, int count, stru
     if (has_row) status = sqlite3_step(statement);
     if (status != SQLITE_DONE && status != SQLITE_ROW) sqlite_refuse(db, error);
     else if (!has_row || status == SQLITE_ROW)
-        error_set(error, ERROR_STORAGE_UNAVAILABLE, NULL,
+        error_set(error, ERROR_STORAGE_UNAVAILABLE, sqlite_fault_details(FAULT_DAMAGED),
                   "it is damaged: its 'meta' table should have one row");
     sqlite3_finalize(statement);
     return has_row && status == SQLITE_DONE;
 }
 
 /* flock does not touch SQLite's own locks, so other programs can still read the file. */
-static bool take_lock(struct sqlite_file *file, const char *path, struct error *error) {
-    file->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file->lock < 0)
+bool sqlite_lock(const char *path, int *descriptor, struct error *error) {
+    *descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (*descriptor < 0)
         return refuse(error, ERROR_STORAGE_UNAVAILABLE, "%s",
                       errno == ENOENT ? "its folder does not exist" : strerror(errno));
-    if (flock(file->lock, LOCK_EX | LOCK_NB) == 0) return true;
-    return refuse(error, ERROR_STORAGE_UNAVAILABLE, "%s",
-                  errno == EWOULDBLOCK ? "it is in use by another questd" : strerror(errno));
+    if (flock(*descriptor, LOCK_EX | LOCK_NB) != 0)
+        return refuse(error, ERROR_STORAGE_UNAVAILABLE, "%s",
+                      errno == EWOULDBLOCK ? "it is in use by another questd" : strerror(errno));
+    struct stat locked;
+    struct stat named;
+    return (fstat(*descriptor, &locked) == 0 && stat(path, &named) == 0 &&
+            locked.st_ino == named.st_ino) ||
+           refuse(error, ERROR_STORAGE_UNAVAILABLE, "it was replaced just now, by a restore");
+}
+
+char *sqlite_real_path(const char *path) {
+    char *real = realpath(path, NULL);
+    return real ? real : memory_copy_text(path);
 }
 
 static bool check_integrity(sqlite3 *db, const char *pragma, struct error *error) {
@@ -64,7 +97,7 @@ static bool check_integrity(sqlite3 *db, const char *pragma, struct error *error
     const char *verdict = ok ? (const char *)sqlite3_column_text(statement, 0) : NULL;
     if (!verdict) ok = sqlite_refuse(db, error);
     else if (!text_equal(verdict, "ok"))
-        ok = refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is damaged: %s", verdict);
+        ok = sqlite_refuse_as(FAULT_DAMAGED, error, "it is damaged: %s", verdict);
     sqlite3_finalize(statement);
     return ok;
 }
@@ -75,22 +108,25 @@ static int probe_table(void *db, int columns, char **values, char **names) {
     return sqlite3_exec(db, values[0], NULL, NULL, NULL);
 }
 
-/* It has each table of its version, so that a damaged file is refused before it is migrated. */
+/* It has each column of its version, so that a damaged file is refused before it is migrated. */
 static bool check_tables(sqlite3 *db, int64_t version, struct error *error) {
     static const char probes[] =
-        "SELECT format('SELECT * FROM %s LIMIT 0', name) FROM sqlite_schema WHERE type = 'table'";
+        "SELECT format('SELECT %s FROM %s LIMIT 0', group_concat(format('[%s]', c.name)), t.name) "
+        "FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' GROUP BY t.name";
     sqlite3 *model = NULL;
     bool ok = sqlite3_open(":memory:", &model) == SQLITE_OK || sqlite_refuse(model, error);
     for (int64_t step = 0; ok && step < version; step++)
         ok = sqlite_execute(model, sqlite_migrations[step], error);
-    ok = ok && (sqlite3_exec(model, probes, probe_table, db, NULL) == SQLITE_OK ||
-                sqlite_refuse(db, error));
+    if (ok && sqlite3_exec(model, probes, probe_table, db, NULL) != SQLITE_OK)
+        ok = sqlite3_errcode(db) == SQLITE_ERROR
+                 ? sqlite_refuse_as(FAULT_DAMAGED, error, "it is damaged: %s", sqlite3_errmsg(db))
+                 : sqlite_refuse(db, error);
     sqlite3_close(model);
     return ok;
 }
 
 /* Only reads. */
-static bool inspect(sqlite3 *db, int64_t *version, struct error *error) {
+static bool inspect(sqlite3 *db, bool in_full, int64_t *version, struct error *error) {
     int64_t application = 0;
     int64_t objects = 0;
     if (!sqlite_query(db, "PRAGMA application_id", &application, 1, error) ||
@@ -99,23 +135,35 @@ static bool inspect(sqlite3 *db, int64_t *version, struct error *error) {
         return false;
     const bool is_empty = !application && !*version && !objects;
     if (!is_empty && (application != APPLICATION_ID || *version < 1))
-        return refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is not a questd database");
+        return sqlite_refuse_as(FAULT_FOREIGN, error, "it is not a questd database");
     if (*version > SCHEMA_VERSION)
-        return refuse(
-            error, ERROR_STORAGE_UNAVAILABLE,
+        return sqlite_refuse_as(
+            FAULT_FOREIGN, error,
             "it is from a newer questd: its schema is version %lld, and this one knows up to %d",
             (long long)*version, SCHEMA_VERSION);
     int64_t boots = 0;
-    return check_integrity(db, "PRAGMA quick_check(1)", error) &&
+    return check_integrity(db, in_full ? "PRAGMA integrity_check(1)" : "PRAGMA quick_check(1)",
+                           error) &&
            check_tables(db, *version, error) &&
            (is_empty || sqlite_query(db, "SELECT boots FROM meta", &boots, 1, error));
 }
 
-/* SQLite would take a file of one byte for an empty database. */
-static bool check_size(const struct sqlite_file *file, struct error *error) {
-    const off_t size = lseek(file->lock, 0, SEEK_END);
-    return size <= 0 || size >= HEADER_BYTES ||
-           refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is not a questd database");
+/* What SQLite would pass over: it takes a file of one byte for an empty database, deletes the log
+ * of an empty one, and drops what follows damage in a log. */
+static bool check_files(const char *path, off_t *size, struct error *error) {
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    if (exists ? !S_ISREG(status.st_mode) : errno != ENOENT) return true; /* opening it says why */
+    *size = exists ? status.st_size : 0;
+    if (*size && *size < HEADER_BYTES)
+        return sqlite_refuse_as(FAULT_DAMAGED, error, "it is damaged: file is not a database");
+    if (!*size && wal_exists(path))
+        return sqlite_refuse_as(FAULT_DAMAGED, error, "it is %s, though its -wal file is there",
+                                exists ? "empty" : "missing");
+    return !wal_is_damaged(path) ||
+           sqlite_refuse_as(
+               FAULT_DAMAGED, error,
+               "it is damaged: its -wal file breaks off before changes that were saved");
 }
 
 static bool migrate(sqlite3 *db, int64_t version, struct error *error) {
@@ -130,35 +178,33 @@ static bool migrate(sqlite3 *db, int64_t version, struct error *error) {
     return ok;
 }
 
-static bool has_log(const char *path) {
-    char *log = memory_format("%s-wal", path);
-    struct stat status;
-    const bool found = stat(log, &status) == 0 && status.st_size > 0;
-    free(log);
-    return found;
-}
-
-static bool connect_to(struct sqlite_file *file, const char *path, int mode, struct error *error) {
+bool sqlite_connect(sqlite3 **db, const char *path, int mode, struct error *error) {
     /* The prefix keeps SQLite from reading a path as ":memory:" or as a URI. */
     char *name =
         path ? memory_format("%s%s", *path == '/' ? "" : "./", path) : memory_copy_text(":memory:");
-    const int status = sqlite3_open_v2(name, &file->db, mode | SQLITE_OPEN_NOMUTEX, NULL);
+    const int status = sqlite3_open_v2(name, db, mode | SQLITE_OPEN_NOMUTEX, NULL);
     free(name);
-    return status == SQLITE_OK || sqlite_refuse(file->db, error);
+    if (status != SQLITE_OK) return sqlite_refuse(*db, error);
+    sqlite3_busy_timeout(*db, BUSY_WAIT_MS);
+    return true;
 }
 
-bool sqlite_file_open(struct sqlite_file *file, const char *path, struct error *error) {
+bool sqlite_file_open(struct sqlite_file *file, const char *path, int64_t *version,
+                      struct error *error) {
     *file = (struct sqlite_file){.lock = -1};
-    if (path && !(take_lock(file, path, error) && check_size(file, error))) return false;
-    if (!connect_to(file, path, SQLITE_OPEN_READWRITE, error)) return false;
-    sqlite3_busy_timeout(file->db, BUSY_WAIT_MS);
+    off_t size = 0;
+    if (path && !(check_files(path, &size, error) && sqlite_lock(path, &file->lock, error)))
+        return false;
+    if (!sqlite_connect(&file->db, path, SQLITE_OPEN_READWRITE, error)) return false;
     /* Closing folds the log into the file, and one that is refused must stay as it was. */
-    sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, path && has_log(path), NULL);
-    int64_t version = 0;
-    if (!inspect(file->db, &version, error)) return false;
+    sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, path && wal_exists(path), NULL);
+    return inspect(file->db, size <= FULL_CHECK_BYTES_MAX, version, error);
+}
+
+bool sqlite_file_upgrade(struct sqlite_file *file, int64_t version, struct error *error) {
     sqlite3_db_config(file->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     return sqlite_execute(file->db,
-                          "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA "
+                          "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; PRAGMA "
                           "journal_size_limit = 67108864",
                           error) &&
            migrate(file->db, version, error);
@@ -168,14 +214,12 @@ bool sqlite_file_open_to_read(struct sqlite_file *file, const char *path, int64_
                               struct error *error) {
     *file = (struct sqlite_file){.lock = -1};
     /* A read-only connection cannot delete the empty log and its index, which reading makes. */
-    const int mode = has_log(path) ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
-    if (!connect_to(file, path, mode, error)) return false;
-    sqlite3_busy_timeout(file->db, BUSY_WAIT_MS);
-    if (!sqlite_execute(file->db, "PRAGMA query_only = ON; BEGIN", error) ||
-        !inspect(file->db, version, error))
-        return false;
-    return *version ? check_integrity(file->db, "PRAGMA integrity_check(1)", error)
-                    : refuse(error, ERROR_STORAGE_UNAVAILABLE, "it is empty");
+    const int mode = wal_exists(path) ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    off_t size = 0;
+    return check_files(path, &size, error) && sqlite_connect(&file->db, path, mode, error) &&
+           sqlite_execute(file->db, "PRAGMA query_only = ON; BEGIN", error) &&
+           inspect(file->db, true, version, error) &&
+           (*version || sqlite_refuse_as(FAULT_DAMAGED, error, "it is empty"));
 }
 
 void sqlite_file_close(struct sqlite_file *file) {

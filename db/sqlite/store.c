@@ -1,9 +1,14 @@
 /* The store on one SQLite file. */
 #include "db/store.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/id_map.h"
+#include "base/log.h"
+#include "db/migrations.h"
+#include "db/restore.h"
 #include "db/sql.h"
 #include "db/sqlite/ledger.h"
 
@@ -192,15 +197,46 @@ static bool prepare_all(struct sqlite_store *self, struct error *error) {
                    &self->count_commit, error);
 }
 
-struct store *store_open_sqlite(const char *path, struct error *error) {
+static bool upgrade_after_backup(struct sqlite_file *file, const char *path, int64_t version,
+                                 const char *folder, int64_t wall_ms, struct error *error) {
+    struct backup backup;
+    if (!backups_take_before_upgrade(path, folder, wall_ms, version, &backup, error))
+        return sqlite_refuse_as(store_fault_of(error), error,
+                                "it needs an upgrade, and no backup could be taken first: %s",
+                                error->message);
+    log_info("upgrading the database from format %" PRId64 " to %d; it is backed up to %s", version,
+             SCHEMA_VERSION, backup.path);
+    free(backup.path);
+    return sqlite_file_upgrade(file, version, error) ||
+           refuse(error, error->code, "its upgrade from format %" PRId64 " failed: %s", version,
+                  error->message);
+}
+
+static bool open_file(struct sqlite_file *file, const char *path, const char *folder,
+                      int64_t wall_ms, struct error *error) {
+    /* Asked first as well, since opening would make the file. */
+    if (folder && access(path, F_OK) != 0 && errno == ENOENT &&
+        !restore_check_nothing_lost(path, folder, error))
+        return false;
+    int64_t version = 0;
+    if (!sqlite_file_open(file, path, &version, error)) return false;
+    if (folder && !version && !restore_check_nothing_lost(path, folder, error)) return false;
+    return folder && version && version < SCHEMA_VERSION
+               ? upgrade_after_backup(file, path, version, folder, wall_ms, error)
+               : sqlite_file_upgrade(file, version, error);
+}
+
+struct store *store_open_with_backups(const char *path, const char *folder, int64_t wall_ms,
+                                      struct error *error) {
     struct sqlite_store *self = memory_new(1, sizeof *self);
+    self->file.lock = -1;
     int64_t meta[3] = {0};
-    if (!sqlite_file_open(&self->file, path, error) || !prepare_all(self, error) ||
+    if (!open_file(&self->file, path, folder, wall_ms, error) || !prepare_all(self, error) ||
         !sqlite_query(self->file.db,
                       "UPDATE meta SET boots = boots + 1 RETURNING last_commit, boots, wall_ms",
                       meta, COUNT_OF(meta), error)) {
-        error_set(error, error->code, NULL, "cannot open the database %s: %s",
-                  path ? path : "in memory", error->message);
+        error_set(error, error->code, sqlite_fault_details(store_fault_of(error)),
+                  "cannot open the database %s: %s", path ? path : "in memory", error->message);
         store_close(&self->store);
         return NULL;
     }
@@ -209,4 +245,8 @@ struct store *store_open_sqlite(const char *path, struct error *error) {
                                  .boots = (uint64_t)meta[1],
                                  .wall_ms = meta[2]};
     return &self->store;
+}
+
+struct store *store_open_sqlite(const char *path, struct error *error) {
+    return store_open_with_backups(path, NULL, 0, error);
 }

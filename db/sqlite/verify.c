@@ -18,6 +18,7 @@ static bool compare(sqlite3 *db, struct verdict *verdict, struct error *error) {
     for (bool more = status == SQLITE_OK; more && (status = sqlite3_step(row)) == SQLITE_ROW;
          verdict->mismatches++) {
         const char *def = (const char *)sqlite3_column_text(row, 3);
+        if (!verdict->report) continue;
         verdict->report(
             verdict->context,
             &(struct mismatch){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
@@ -29,7 +30,7 @@ static bool compare(sqlite3 *db, struct verdict *verdict, struct error *error) {
     return ok;
 }
 
-bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error *error) {
+bool sqlite_verify(const char *path, struct verdict *verdict, struct error *error) {
     struct sqlite_file file;
     bool ok = sqlite_file_open_to_read(&file, path, &verdict->schema, error) &&
               sqlite_query(file.db, "SELECT count(*) FROM items", &verdict->items, 1, error) &&
@@ -38,7 +39,11 @@ bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error
     if (ok && verdict->has_ledger)
         ok = sqlite_query(file.db, "SELECT count(*) FROM ledger", &verdict->entries, 1, error) &&
              compare(file.db, verdict, error);
-    if (!ok) error_set(error, error->code, NULL, "%s: %s", path, error->message);
     sqlite_file_close(&file);
     return ok;
+}
+
+bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error *error) {
+    return sqlite_verify(path, verdict, error) ||
+           sqlite_refuse_as(store_fault_of(error), error, "%s: %s", path, error->message);
 }

@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "net/admin.h"
 
-static int64_t real_ms(void) {
+int64_t archivist_wall_ms(void) {
     uv_timeval64_t now;
     uv_gettimeofday(&now);
     return now.tv_sec * 1000 + now.tv_usec / 1000;
@@ -21,18 +21,19 @@ static int64_t period_ms(const struct hub *hub) {
 void archivist_start(struct hub *hub) {
     const struct config *config = hub->config;
     struct archivist *archivist = &hub->archivist;
-    archivist->folder = config->backup_dir ? memory_copy_text(config->backup_dir)
-                                           : memory_format("%s.backups", config->store_path);
+    archivist->folder = backups_folder(config->store_path, config->backup_dir);
     const int64_t newest_ms = backups_newest_ms(archivist->folder);
-    archivist->due_ms = hub_clock_ms(hub) +
-                        whole_min(period_ms(hub), newest_ms ? newest_ms + period_ms(hub) - real_ms()
-                                                            : BACKUP_RETRY_MS);
+    archivist->due_ms =
+        hub_clock_ms(hub) +
+        whole_min(period_ms(hub),
+                  newest_ms ? newest_ms + period_ms(hub) - archivist_wall_ms() : BACKUP_RETRY_MS);
 }
 
 void archivist_free(struct archivist *archivist) {
     free(archivist->folder);
     array_free(&archivist->waiting);
     array_free(&archivist->served);
+    array_free(&archivist->listing);
 }
 
 static void take(uv_work_t *work) {
@@ -55,13 +56,14 @@ static void on_taken(uv_work_t *work, int status) {
     EACH_POINTER (call, &archivist->served) {
         if (archivist->ok) write_text(&call->result, "path", backup->path);
         write_integer(&call->result, "bytes", backup->bytes);
+        if (backup->mismatches) write_integer(&call->result, "mismatch_count", backup->mismatches);
         call->error = archivist->error;
         admin_finish(call, archivist->ok, 0);
     }
     free(backup->path);
     archivist->served.count = 0;
     archivist->is_busy = false;
-    metrics_count_backup(hub, archivist->ok);
+    metrics_count_backup(hub, archivist->ok && !backup->mismatches);
     archivist->due_ms =
         hub_clock_ms(hub) +
         (archivist->ok ? period_ms(hub) : whole_min(period_ms(hub), BACKUP_RETRY_MS));
@@ -75,7 +77,7 @@ void archivist_tick(struct hub *hub) {
     EACH_POINTER (call, &archivist->waiting) array_push(&archivist->served, call);
     archivist->waiting.count = 0;
     archivist->is_busy = true;
-    archivist->wall_ms = real_ms();
+    archivist->wall_ms = archivist_wall_ms();
     archivist->work.data = hub;
     uv_queue_work(hub->loop, &archivist->work, take, on_taken);
 }
@@ -95,6 +97,52 @@ static void start_backup(struct admin_call *call, const void *given) {
                      0);
 }
 
+void archivist_write_list(struct buffer *out, const struct backups *backups) {
+    write_array(out, "backups");
+    EACH (backup, backups) {
+        write_object(out, NULL);
+        write_text(out, "name", backup_name(backup));
+        write_text(out, "path", backup->path);
+        write_integer(out, "time", backup->wall_ms);
+        write_integer(out, "bytes", backup->bytes);
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
+static void list(uv_work_t *work) {
+    struct archivist *archivist = work->data;
+    char *folder = realpath(archivist->folder, NULL);
+    if (folder) archivist->listed = backups_list(folder);
+    free(folder);
+}
+
+static void on_listed(uv_work_t *work, int status) {
+    (void)status;
+    struct archivist *archivist = work->data;
+    struct admin_call *call = archivist->listing.at[0];
+    array_remove(&archivist->listing, 0);
+    archivist_write_list(&call->result, &archivist->listed);
+    backups_free(&archivist->listed);
+    if (archivist->listing.count) uv_queue_work(call->hub->loop, work, list, on_listed);
+    admin_finish(call, true, 0);
+}
+
+/* One at a time, so that a folder on a disk that hangs holds only one of the pool's threads. */
+static void start_list(struct admin_call *call, const void *given) {
+    (void)given;
+    struct archivist *archivist = &call->hub->archivist;
+    if (archivist->listing.count >= BACKUPS_WAITING_MAX) {
+        admin_finish(call, refuse(&call->error, ERROR_RATE_LIMITED, "too many lists are waiting"),
+                     0);
+        return;
+    }
+    array_push(&archivist->listing, call);
+    if (archivist->listing.count > 1) return;
+    archivist->listing_work.data = archivist;
+    uv_queue_work(call->hub->loop, &archivist->listing_work, list, on_listed);
+}
+
 const struct admin_op backup_ops[] = {
     {.op = {"backup",
             "Takes a backup while the game goes on. It holds every change that had been "
@@ -102,8 +150,18 @@ const struct admin_op backup_ops[] = {
             .result =
                 FIELDS({RESULT("path"), FIELD_TEXT,
                         "One whole database file, on the server's machine.", .required = true},
-                       {RESULT("bytes"), FIELD_WHOLE, "Its size.", .required = true})},
+                       {RESULT("bytes"), FIELD_WHOLE, "Its size.", .required = true},
+                       {RESULT("mismatch_count"), FIELD_WHOLE,
+                        "If any holdings differ from the ledger; see `questd db verify`."})},
      .start = start_backup,
      .while_stalled = true},
+    {.op = {"backup.list", "Lists the backups, newest first.",
+            .result =
+                FIELDS({RESULT("backups"), FIELD_JSON,
+                        "A list of `name`, `path`, `time` (milliseconds since 1970) and `bytes`.",
+                        .required = true})},
+     .start = start_list,
+     .while_stalled = true,
+     .only_looks = true},
     {.start = NULL},
 };

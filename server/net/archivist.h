@@ -21,6 +21,10 @@ struct archivist {
     int64_t due_ms; /* on the hub's clock */
     ARRAY(struct admin_call *) waiting, served;
 
+    ARRAY(struct admin_call *) listing; /* the first is in hand */
+    uv_work_t listing_work;
+    struct backups listed;
+
     bool is_busy; /* then the rest is the other thread's */
     uv_work_t work;
     int64_t wall_ms;
@@ -34,3 +38,8 @@ void archivist_tick(struct hub *hub);
 /* The server is stopping. */
 void archivist_cancel_waiting(struct hub *hub);
 void archivist_free(struct archivist *archivist);
+
+/* The time that backups are named by: the machine's, whatever the game's clock says. */
+int64_t archivist_wall_ms(void);
+/* Writes the member `backups` into the open JSON object. */
+void archivist_write_list(struct buffer *out, const struct backups *backups);

@@ -1,1 +1,1 @@
-tools_sources += files('db.c')
+tools_sources += files('db.c', 'restore.c', 'verify.c')

@@ -1,9 +1,9 @@
-/* questd db */
+/* questd db verify */
 #include <inttypes.h>
 
 #include "base/text.h"
 #include "db/store.h"
-#include "tools/cli.h"
+#include "tools/db/jobs.h"
 
 enum { MISMATCHES_SHOWN_MAX = 1000 };
 
@@ -70,29 +70,13 @@ static void print_verdict(const struct verdict *verdict, const struct findings *
     cli_print(&out);
 }
 
-static int run_db(const struct invocation *invocation) {
-    if (!text_equal(invocation->operands.at[0], "verify"))
-        return cli_wrong_call(invocation, "unknown job '%.80s'; there is only 'verify'",
-                              invocation->operands.at[0]);
+int db_verify(const struct invocation *invocation, const char *file) {
     struct findings findings = {.as_json = invocation->options[OPTION_JSON] != NULL};
     struct verdict verdict = {report, &findings};
     struct error error;
-    const bool was_read = store_verify_sqlite(invocation->operands.at[1], &verdict, &error);
+    const bool was_read = store_verify_sqlite(file, &verdict, &error);
     if (was_read) print_verdict(&verdict, &findings);
     buffer_free(&findings.list);
     if (!was_read) return cli_fail(invocation, &error);
     return verdict.mismatches ? EXIT_AT_FAULT : EXIT_DONE;
 }
-
-const struct subcommand db_subcommand = {
-    .name = "db",
-    .operands = "verify FILE",
-    .summary = "check a database",
-    .details = "Checks the file's integrity, and every item and wallet against the ledger. It "
-               "names each\nmismatch, up to 1,000. It only reads, so the server may be running.",
-    .fewest = 2,
-    .most = 2,
-    .options = 1U << OPTION_JSON,
-    .run = run_db,
-    .finds_service = true,
-};
