@@ -12,6 +12,7 @@ db_library = static_library(
     'sqlite/file.c',
     'sqlite/ledger.c',
     'sqlite/past.c',
+    'sqlite/purge.c',
     'sqlite/restore.c',
     'sqlite/store.c',
     'sqlite/verify.c',

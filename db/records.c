@@ -127,18 +127,48 @@ void records_erase(struct records *records, enum table table, const void *fields
     add(records, table, fields, true);
 }
 
-const void *records_find(const struct records *records, enum lookup lookup, const char *key) {
-    const struct lookup_spec *spec = &lookup_specs[lookup];
-    const struct column *column = table_specs[spec->table].columns;
-    while (!text_equal(column->name, spec->column)) column++;
+void records_purge(struct records *records, enum table table, const void *fields) {
+    add(records, table, fields, true);
+    records->list.at[records->list.count - 1].purges = true;
+}
+
+static const struct column *find_column(enum table table, const char *name) {
+    const struct column *column = table_specs[table].columns;
+    while (!text_equal(column->name, name)) column++;
+    return column;
+}
+
+static const void *value_at(const void *fields, const struct column *column) {
+    return (const char *)fields + column->offset;
+}
+
+static bool has_value(const void *fields, const struct column *column, const void *value) {
+    if (!column->is_text)
+        return *(const int64_t *)value_at(fields, column) == *(const int64_t *)value;
+    const char *text = *(const char *const *)value_at(fields, column);
+    return text && text_equal(text, *(const char *const *)value);
+}
+
+/* A table that has a lookup is keyed by its first column. */
+static bool supersedes(const struct record *record, enum table table, const void *fields) {
+    const struct column *key = table_specs[table].columns;
+    if (record->purges && record->table == TABLE_ACCOUNTS)
+        return has_value(fields, find_column(table, "account"),
+                         &((const struct account_record *)record->fields)->account);
+    return record->table == table && has_value(record->fields, key, value_at(fields, key));
+}
+
+const void *records_find(const struct records *records, enum lookup lookup, const char *key,
+                         const void *earlier) {
+    const enum table table = lookup_specs[lookup].table;
+    const struct column *column = find_column(table, lookup_specs[lookup].column);
     const int64_t whole = column->is_text ? 0 : strtoll(key, NULL, 10);
-    const void *found = NULL;
+    const void *wanted = column->is_text ? (const void *)&key : &whole;
+    const void *found = earlier;
     EACH (record, &records->list) {
-        if (record->table != spec->table || record->erase) continue;
-        const void *value = (const char *)record->fields + column->offset;
-        const char *text = column->is_text ? *(const char *const *)value : NULL;
-        if (column->is_text ? text && text_equal(text, key) : *(const int64_t *)value == whole)
+        if (record->table == table && !record->erase && has_value(record->fields, column, wanted))
             found = record->fields;
+        else if (found && supersedes(record, table, found)) found = NULL;
     }
     return found;
 }

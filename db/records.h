@@ -198,6 +198,7 @@ struct record {
     enum table table;
     bool erase; /* then only its key counts */
     const void *fields;
+    bool purges; /* see records_purge */
 };
 
 /* A zeroed list is empty. */
@@ -209,8 +210,13 @@ struct records {
 /* Both copy `fields`, which is the table's struct, and its texts. */
 void records_put(struct records *records, enum table table, const void *fields);
 void records_erase(struct records *records, enum table table, const void *fields);
-/* The last row put that the lookup would find, or NULL. A whole number's `key` is its digits. */
-const void *records_find(const struct records *records, enum lookup lookup, const char *key);
+/* Erases an account or a character with all its other rows, and blanks the arguments of the audit
+ * entries about it. `fields` has the key and the account. */
+void records_purge(struct records *records, enum table table, const void *fields);
+/* What the lookup finds after these records, if it found `earlier` before them. Either may be NULL.
+ * A whole number's `key` is its digits. */
+const void *records_find(const struct records *records, enum lookup lookup, const char *key,
+                         const void *earlier);
 void records_free(struct records *records);
 
 #define EACH_COLUMN(each, table) \

@@ -11,6 +11,7 @@
 #include "db/restore.h"
 #include "db/sql.h"
 #include "db/sqlite/ledger.h"
+#include "db/sqlite/purge.h"
 
 enum { SWEEP_ROWS_MAX = 5000 };
 
@@ -31,6 +32,7 @@ static bool run(sqlite3_stmt *statement, struct error *error) {
 
 static bool write_record(struct sqlite_store *self, const struct record *record,
                          struct error *error) {
+    if (record->purges) return sqlite_purge(self->file.db, record, error);
     sqlite3_stmt *statement = record->erase ? self->erase[record->table] : self->put[record->table];
     int parameter = 0;
     EACH_COLUMN (column, record->table) {

@@ -1,6 +1,7 @@
 /* Making, listing, entering and leaving characters. */
 #include <inttypes.h>
 
+#include "net/custody/custody.h"
 #include "net/dispatch.h"
 #include "net/names.h"
 
@@ -104,6 +105,7 @@ static bool handle_enter(struct call *call, const void *given) {
         return refuse(call->work.error, ERROR_WRONG_STATE,
                       "you are in the world already; send character.leave first");
     if (!admission_check_entry(call, character)) return false;
+    if (!custody_check_free(call->hub, id, call->work.error)) return false;
 
     if (account->playing) take_over(account->playing, character);
     account->playing = connection;

@@ -122,5 +122,6 @@ void account_free(struct vault *vault, struct account *account) {
     array_free(&account->waiters);
     request_keys_free(&account->keys);
     records_free(&account->dormant);
+    buffer_free(&account->own_export);
     free(account);
 }

@@ -40,6 +40,9 @@ void character_write_whole(struct records *out, const struct world *world,
 struct character *character_read(struct world *world, const struct character_record *record,
                                  const struct records *rows, struct records *corrections,
                                  struct error *error);
+/* Whether character_read would make it. */
+bool character_check_readable(const struct content *content, const struct character_record *record,
+                              struct error *error);
 void character_free(struct character *character);
 
 /* The `state` column: all that has no row of its own. Times in it count from the moment of saving.

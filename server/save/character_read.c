@@ -198,6 +198,16 @@ static bool can_read(const struct content *content, const struct character_recor
            refuse(error, ERROR_WRONG_STATE, "this game has no playable class, or no zone");
 }
 
+bool character_check_readable(const struct content *content, const struct character_record *record,
+                              struct error *error) {
+    struct arena arena = {0};
+    json_error_t problem;
+    const bool ok =
+        can_read(content, record, read_json(&arena, text_span(record->state), &problem), error);
+    arena_free(&arena);
+    return ok;
+}
+
 struct character *character_read(struct world *world, const struct character_record *record,
                                  const struct records *rows, struct records *corrections,
                                  struct error *error) {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 const char *const entry_names[] = {
-    "start", "wall",    "ids", "account",  "load",          "unload", "create", "enter", "leave",
+    "start", "wall",    "ids", "account",  "load",          "unload", "create", "rename", "replace", "delete", "enter", "leave",
     "drop",  "command", "run", "call_off", "end_lingering", "reload", "hash",   "end",   NULL};
 
 enum { COLUMNS_MAX = 16 };
@@ -74,9 +74,9 @@ static void write_row(struct buffer *out, const struct record *row) {
     write_array_end(out);
 }
 
-void journal_note_load(struct journal *journal, const struct world *world, uint64_t account,
+void journal_note_rows(struct journal *journal, const struct world *world, enum entry_kind kind, uint64_t account,
                        const struct records *rows) {
-    struct buffer *out = journal_begin(journal, world, ENTRY_LOAD);
+    struct buffer *out = journal_begin(journal, world, kind);
     if (!out) return;
     write_id(out, "id", account);
     write_array(out, "rows");

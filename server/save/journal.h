@@ -19,6 +19,9 @@ enum entry_kind {
     ENTRY_LOAD,
     ENTRY_UNLOAD,
     ENTRY_CREATE,
+    ENTRY_RENAME,
+    ENTRY_REPLACE,
+    ENTRY_DELETE,
     ENTRY_ENTER,
     ENTRY_LEAVE,
     ENTRY_DROP,
@@ -52,10 +55,11 @@ void journal_cancel(struct journal *journal);
 /* An entry whose one member is `id`. */
 void journal_note_id(struct journal *journal, const struct world *world, enum entry_kind kind,
                      uint64_t id);
-void journal_note_load(struct journal *journal, const struct world *world, uint64_t account,
+/* One with an account's `id`, and those of the rows that the rules read. */
+void journal_note_rows(struct journal *journal, const struct world *world, enum entry_kind kind, uint64_t account,
                        const struct records *rows);
 /* The last entry. `why` is "stopped" or "full". */
 void journal_end(struct journal *journal, const struct world *world, const char *why);
 
-/* The rows of an entry that journal_note_load made. False if they are malformed. */
+/* The rows of an entry that journal_note_rows made. False if they are malformed. */
 bool journal_read_rows(const json_t *entry, struct records *rows);

@@ -10,6 +10,8 @@ save_library = static_library(
     'journal.c',
     'progress.c',
     'request_keys.c',
+    'rewind.c',
+    'rewriting.c',
     'snapshot.c',
     'standing.c',
     'state.c',

@@ -107,3 +107,24 @@ void snapshot_write(struct records *out, const struct world *world, const struct
     EACH (row, &account->dormant.list) records_put(out, row->table, row->fields);
     array_sort(&out->list, compare_rows);
 }
+
+actor_id row_owner(const struct record *row) {
+    const struct variable_record *variable = row->fields;
+    switch (row->table) {
+    case TABLE_CHARACTERS: return (actor_id)((const struct character_record *)row->fields)->id;
+    case TABLE_ITEMS: return (actor_id)((const struct item_record *)row->fields)->character;
+    case TABLE_WALLETS: return (actor_id)((const struct wallet_record *)row->fields)->character;
+    case TABLE_QUESTS: return (actor_id)((const struct quest_record *)row->fields)->character;
+    case TABLE_VARIABLES:
+        return text_equal(variable->scope, variable_scope_names[VARIABLE_OF_CHARACTER])
+                   ? strtoull(variable->owner, NULL, 10)
+                   : 0;
+    default: return 0;
+    }
+}
+
+void snapshot_select(struct records *out, const struct records *rows, actor_id owner) {
+    EACH (row, &rows->list) {
+        if (row_owner(row) == owner) records_put(out, row->table, row->fields);
+    }
+}

@@ -171,10 +171,10 @@ void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_c
  */
 static void finish_find(struct vault *vault, const struct vault_job *found) {
     const struct job *job = &found->job;
-    const void *record = records_find(&vault->pending, job->lookup, job->key);
-    if (!record && vault->committing)
-        record = records_find(&vault->committing->records, job->lookup, job->key);
-    if (!record && job->records.list.count) record = job->records.list.at[0].fields;
+    const void *record = job->records.list.count ? job->records.list.at[0].fields : NULL;
+    if (vault->committing)
+        record = records_find(&vault->committing->records, job->lookup, job->key, record);
+    record = records_find(&vault->pending, job->lookup, job->key, record);
     found->callback(found->context, job->ok ? record : NULL, job->ok ? NULL : &job->error);
 }
 
@@ -213,6 +213,21 @@ struct account *vault_create_account(struct vault *vault, const char *device_has
     return account;
 }
 
+static bool refuse_deleted(uint64_t account, struct error *error) {
+    return refuse(error, ERROR_NOT_FOUND, "account %" PRIu64 " has been deleted", account);
+}
+
+/* The waiter's hold has been counted. */
+static void hand_over(struct vault *vault, struct account *account, struct waiter waiter) {
+    struct error gone;
+    if (!account->is_deleted || refuse_deleted(account->id, &gone)) {
+        waiter.callback(waiter.context, account, NULL);
+        return;
+    }
+    vault_release(vault, account);
+    waiter.callback(waiter.context, NULL, &gone);
+}
+
 void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, void *context) {
     struct account *account = id_map_get(&vault->accounts, id);
     if (!account) {
@@ -221,7 +236,7 @@ void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, vo
     }
     account->holds++;
     if (account->is_loading) array_push(&account->waiters, (struct waiter){callback, context});
-    else callback(context, account, NULL);
+    else hand_over(vault, account, (struct waiter){callback, context});
 }
 
 void vault_release(struct vault *vault, struct account *account) {
@@ -233,7 +248,7 @@ void vault_release(struct vault *vault, struct account *account) {
 
 bool vault_read_account(struct vault *vault, struct account *account, const struct records *rows,
                         struct error *error) {
-    journal_note_load(&vault->journal, vault->world, account->id, rows);
+    journal_note_rows(&vault->journal, vault->world, ENTRY_LOAD, account->id, rows);
     const bool ok = account_read(vault, account, rows, error);
     /* Nobody sees a character that is away, so these reports are for the vault alone. */
     if (ok) vault_collect(vault);
@@ -244,16 +259,20 @@ bool vault_read_account(struct vault *vault, struct account *account, const stru
 static void finish_load(struct vault *vault, struct job *job) {
     struct account *account = id_map_get(&vault->accounts, job->number);
     if (!account->is_loading) return; /* a new one, which had only to be claimed */
-    const bool ok = job->ok && vault_read_account(vault, account, &job->records, &job->error);
+    const bool is_gone = job->ok && account->id && !job->records.list.count;
+    const bool ok = is_gone ? refuse_deleted(account->id, &job->error)
+                            : job->ok &&
+                                  vault_read_account(vault, account, &job->records, &job->error);
     __typeof__(account->waiters) waiters = account->waiters;
     memset(&account->waiters, 0, sizeof account->waiters);
     account->is_loading = false;
-    if (!ok) {
+    if (!ok && !is_gone)
         log_error("cannot load account %" PRIu64 ": %s", account->id, job->error.message);
-        drop_account(vault, account, job->ok);
+    if (!ok) drop_account(vault, account, job->ok);
+    EACH (waiter, &waiters) {
+        if (ok) hand_over(vault, account, *waiter);
+        else waiter->callback(waiter->context, NULL, &job->error);
     }
-    EACH (waiter, &waiters)
-        waiter->callback(waiter->context, ok ? account : NULL, ok ? NULL : &job->error);
     array_free(&waiters);
 }
 

@@ -41,8 +41,13 @@ struct account {
     uint64_t gate;
     struct connection *playing; /* the network layer's, to find whom to take over from */
 
+    /* Also the network layer's: the account.export that its player is reading. */
+    struct buffer own_export;
+    int64_t own_exports; /* how many have been made */
+
     uint32_t holds;
     bool is_loading, is_idle;
+    bool is_deleted; /* nothing more may be put for it, and it cannot be held again */
     ARRAY(struct waiter) waiters;
 };
 
@@ -101,10 +106,11 @@ void vault_sweep_expired(struct vault *vault, int64_t audit_from_ms);
 /* For a search, a read, a history, flows or a fold. It sees every change that was acknowledged. */
 void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context);
 
-/* Also finds what is not yet committed, so a name found free can be taken inside the callback. */
+/* Also sees what is not yet committed, so a name found free can be taken inside the callback. */
 void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
                 void *context);
-/* Loads the account if need be. The callback may run before this returns. */
+/* Loads the account if need be. The callback may run before this returns. One that has been deleted
+ * is a not_found. */
 void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, void *context);
 void vault_release(struct vault *vault, struct account *account);
 /* With one hold. `device_hash` may be NULL. */

@@ -101,7 +101,7 @@ static bool follow(struct replay *replay, const json_t *entry, struct error *err
     const char *why = json_string_value(json_object_get(entry, "why"));
     if (kind == ENTRY_END) replay->ending = why && text_equal(why, "full") ? "full" : "stopped";
     if (!advance(replay, time_ms, entry, error)) return false;
-    if (kind == ENTRY_UNLOAD) note_shown(replay);
+    if (kind == ENTRY_UNLOAD || kind == ENTRY_DELETE) note_shown(replay);
     for (uint32_t i = 0; i < replay->side_count && !replay->comparison.course.is_found; i++) {
         if (!playback_apply(&replay->sides[i], entry, error)) return false;
     }

@@ -6,6 +6,8 @@
 struct hub;
 
 bool custody_start(struct hub *hub, struct error *error);
+/* Refuses a character that is being rolled back or imported. */
+bool custody_check_free(const struct hub *hub, uint64_t character, struct error *error);
 /* After each turn of the loop, once the vault has been pumped. */
 void custody_review(struct hub *hub);
 /* The server is stopping. */

@@ -7,6 +7,7 @@
 #include "game/logic/game_ops.h"
 #include "protocol/patch.h"
 #include "protocol/queries.h"
+#include "save/rewriting.h"
 
 enum entry_kind entry_kind_of(const json_t *entry) {
     const char *name = json_string_value(json_object_get(entry, "is"));
@@ -158,6 +159,42 @@ static bool apply_to_account(struct playback *playback, enum entry_kind kind, co
     return true;
 }
 
+static bool apply_replace(struct playback *playback, const json_t *entry, struct error *error) {
+    struct vault *vault = playback->realm.vault;
+    const uint64_t id = entry_id(entry, "id");
+    struct account *account = id ? id_map_get(&vault->accounts, id) : NULL;
+    struct records rows = {0};
+    bool ok = account && journal_read_rows(entry, &rows) && rows.list.count &&
+              rows.list.count < STEP_IDS_MAX && rows.list.at[0].table == TABLE_CHARACTERS;
+    if (ok) {
+        const struct character_record *record = rows.list.at[0].fields;
+        const struct actor *actor = actor_find_loaded(vault->world, (actor_id)record->id);
+        ok = record->account == (int64_t)id && record->id > 0 &&
+             (!actor || (actor->account == id && !actor->present)) &&
+             character_check_readable(vault->world->content, record, error);
+    }
+    if (ok) character_replace(vault, account, &rows, "rollback");
+    records_free(&rows);
+    return ok || refuse(error, ERROR_BAD_REQUEST, "it does not fit account %" PRIu64, id);
+}
+
+static bool apply_rename_or_delete(struct playback *playback, enum entry_kind kind,
+                                   const json_t *entry, struct error *error) {
+    struct realm *realm = &playback->realm;
+    const actor_id id = entry_id(entry, "id");
+    const char *name = json_string_value(json_object_get(entry, "name"));
+    struct character *character = id_map_get(&realm->vault->characters, id);
+    if (!character || (kind == ENTRY_RENAME ? !name : character->actor->present))
+        return refuse(error, ERROR_BAD_REQUEST, "it does not fit character %" PRIu64, id);
+    if (kind == ENTRY_DELETE) {
+        character_delete(realm->vault, character, "character.delete");
+        return true;
+    }
+    character_rename(realm->vault, character, name, name);
+    realm_settle(realm);
+    return true;
+}
+
 static const struct command_spec *find_command(const char *name) {
     uint32_t cursor = 0;
     const struct command_spec *spec = NULL;
@@ -249,6 +286,9 @@ bool playback_apply(struct playback *playback, const json_t *entry, struct error
     case ENTRY_ACCOUNT:
     case ENTRY_UNLOAD:
     case ENTRY_CREATE: return apply_to_account(playback, kind, entry, error);
+    case ENTRY_REPLACE: return apply_replace(playback, entry, error);
+    case ENTRY_RENAME:
+    case ENTRY_DELETE: return apply_rename_or_delete(playback, kind, entry, error);
     case ENTRY_ENTER:
     case ENTRY_LEAVE:
     case ENTRY_DROP:
