@@ -163,10 +163,9 @@ bool transfers_read(const char *path, const struct past *past, struct transfers 
     struct ledger_mark latest = {0};
     bool ok = begin_reading(path, &db, error);
     if (ok) sqlite3_progress_handler(db, STEPS_BETWEEN_LOOKS, is_cancelled, transfers);
-    ok = ok && read_mark(db, &latest, error) &&
-         check_reach(db, transfers, latest, error) &&
+    ok = ok && read_mark(db, &latest, error) && check_reach(db, transfers, latest, error) &&
          (transfers->are_unwanted || (read_sums(db, past_character(past)->id, transfers, error) &&
-         find_elsewhere(db, past, transfers, error)));
+                                      find_elsewhere(db, past, transfers, error)));
     transfers->through = latest;
     sqlite3_close(db);
     return ok;

@@ -14,9 +14,9 @@ static void write_account_purge(struct buffer *sql, int64_t account) {
 
 /* Its receipts stay, so that it gets no grant twice if it is brought back. */
 static void write_character_purge(struct buffer *sql, const struct character_record *character) {
-    static const char *const places[] = {
-        "characters WHERE id", "items WHERE character", "wallets WHERE character",
-        "quests WHERE character", "variables WHERE scope = 'character' AND owner"};
+    static const char *const places[] = {"characters WHERE id", "items WHERE character",
+                                         "wallets WHERE character", "quests WHERE character",
+                                         "variables WHERE scope = 'character' AND owner"};
     for (size_t i = 0; i < COUNT_OF(places); i++)
         buffer_format(sql, "DELETE FROM %s = '%" PRId64 "' AND account = %" PRId64 ";", places[i],
                       character->id, character->account);

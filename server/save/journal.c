@@ -3,8 +3,9 @@
 #include "base/text.h"
 
 const char *const entry_names[] = {
-    "start", "wall",    "ids", "account",  "load",          "unload", "create", "rename", "replace", "delete", "enter", "leave",
-    "drop",  "command", "run", "call_off", "end_lingering", "reload", "hash",   "end",   NULL};
+    "start",  "wall",     "ids",           "account", "load",  "unload", "create",
+    "rename", "replace",  "delete",        "enter",   "leave", "drop",   "command",
+    "run",    "call_off", "end_lingering", "reload",  "hash",  "end",    NULL};
 
 enum { COLUMNS_MAX = 16 };
 
@@ -74,8 +75,8 @@ static void write_row(struct buffer *out, const struct record *row) {
     write_array_end(out);
 }
 
-void journal_note_rows(struct journal *journal, const struct world *world, enum entry_kind kind, uint64_t account,
-                       const struct records *rows) {
+void journal_note_rows(struct journal *journal, const struct world *world, enum entry_kind kind,
+                       uint64_t account, const struct records *rows) {
     struct buffer *out = journal_begin(journal, world, kind);
     if (!out) return;
     write_id(out, "id", account);

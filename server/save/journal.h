@@ -56,8 +56,8 @@ void journal_cancel(struct journal *journal);
 void journal_note_id(struct journal *journal, const struct world *world, enum entry_kind kind,
                      uint64_t id);
 /* One with an account's `id`, and those of the rows that the rules read. */
-void journal_note_rows(struct journal *journal, const struct world *world, enum entry_kind kind, uint64_t account,
-                       const struct records *rows);
+void journal_note_rows(struct journal *journal, const struct world *world, enum entry_kind kind,
+                       uint64_t account, const struct records *rows);
 /* The last entry. `why` is "stopped" or "full". */
 void journal_end(struct journal *journal, const struct world *world, const char *why);
 

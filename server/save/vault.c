@@ -260,9 +260,9 @@ static void finish_load(struct vault *vault, struct job *job) {
     struct account *account = id_map_get(&vault->accounts, job->number);
     if (!account->is_loading) return; /* a new one, which had only to be claimed */
     const bool is_gone = job->ok && account->id && !job->records.list.count;
-    const bool ok = is_gone ? refuse_deleted(account->id, &job->error)
-                            : job->ok &&
-                                  vault_read_account(vault, account, &job->records, &job->error);
+    const bool ok = is_gone
+                        ? refuse_deleted(account->id, &job->error)
+                        : job->ok && vault_read_account(vault, account, &job->records, &job->error);
     __typeof__(account->waiters) waiters = account->waiters;
     memset(&account->waiters, 0, sizeof account->waiters);
     account->is_loading = false;

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "net/admin.h"
 #include "tools/cli.h"
+#include "tools/ctl_files.h"
 
 enum { BODY_BYTES_MAX = 1 << 20, RESPONSE_BYTES_MAX = 64 << 20, SILENCE_SECONDS = 120 };
 
@@ -109,7 +110,9 @@ static bool call(const struct invocation *invocation, struct config *config,
             error->message);
     struct buffer body = {0};
     struct buffer request = {0};
-    bool ok = read_body(invocation, &body, error);
+    bool ok = read_body(invocation, &body, error) &&
+              (invocation->operands.count < 3 ||
+               ctl_attach_file(&body, invocation->operands.at[2], error));
     if (ok) {
         buffer_format(
             &request,
@@ -173,17 +176,18 @@ static int run_ctl(const struct invocation *invocation) {
 
 const struct subcommand ctl_subcommand = {
     .name = "ctl",
-    .operands = "OP [JSON]",
+    .operands = "OP [JSON [FIELD=@FILE]]",
     .summary = "call the admin API",
     .details =
         "Calls a running server's admin API and prints the reply. It finds the address and the "
         "token from the\n"
         "same settings as serve. A JSON of - is read from standard input. `questd ctl help` lists "
         "the ops,\n"
-        "and `questd ctl help OP` gives the fields of one.\n\n"
+        "and `questd ctl help OP` gives the fields of one. FIELD=@FILE adds the JSON in a file as "
+        "a field.\n\n"
         "  questd ctl run '{\"actor\": \"7\", \"actions\": [{\"do\": \"xp\", \"amount\": 100}]}'",
     .fewest = 1,
-    .most = 2,
+    .most = 3,
     .options = 1U << OPTION_JSON | 1U << OPTION_CONFIG | 1U << OPTION_SET,
     .run = run_ctl,
     .finds_service = true,

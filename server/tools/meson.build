@@ -36,6 +36,7 @@ tools_library = static_library(
     'check/reach.c',
     'cli.c',
     'ctl.c',
+    'ctl_files.c',
     'drops.c',
     'drops/exact.c',
     'drops/listing.c',

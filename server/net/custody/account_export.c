@@ -19,7 +19,7 @@ static const json_t *parse(struct exporter *exporter, const char *text) {
 
 /* The rest of a save may hold what the game hides, such as a run's seed or a secret effect. */
 static void write_shown_members(struct buffer *out, const json_t *state) {
-    static const char *const shown[] = {"def",    "name",      "level",   "xp",     "zone",
+    static const char *const shown[] = {"def",    "name",      "level",   "xp",      "zone",
                                         "pos",    "played",    "muted",   "blocked", "skills",
                                         "points", "allocated", "learned", "aspects"};
     for (size_t i = 0; i < COUNT_OF(shown); i++) {

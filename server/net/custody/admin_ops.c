@@ -46,8 +46,8 @@ static bool act_export_account(struct admin_call *call, struct account *account,
          "the save."}, \
     { \
         AT(restore_arguments, name), FIELD_TEXT, \
-            "For a deleted character whose name has been taken: another.", .min = 1, \
-            .max = CHARACTER_NAME_CHARACTERS_MAX \
+            "For a deleted character whose name has been taken: another.", \
+            .min = 1, .max = CHARACTER_NAME_CHARACTERS_MAX \
     }
 
 static const struct field restore_result[] = {
@@ -100,22 +100,22 @@ const struct admin_op custody_ops[] = {
             "Takes a character back to an export, as `character.rollback` does to a backup. One "
             "that was edited, or is another account's, gets `forbidden`.",
             .keyed = true,
-            .arguments = FIELDS(
-                {AT(restore_arguments, account), FIELD_ID, "The account that it is for.",
-                 .required = true},
-                {AT(restore_arguments, export), FIELD_JSON,
-                 "The result of `character.export`, or its whole reply.", .required = true},
-                RESTORE_FIELDS,
-                {AT(restore_arguments, allow_shortfall), FIELD_BOOL,
-                 "Goes ahead even if there is a `shortfall`."}),
+            .arguments =
+                FIELDS({AT(restore_arguments, account), FIELD_ID, "The account that it is for.",
+                        .required = true},
+                       {AT(restore_arguments, export), FIELD_JSON,
+                        "The result of `character.export`, or its whole reply.", .required = true},
+                       RESTORE_FIELDS,
+                       {AT(restore_arguments, allow_shortfall), FIELD_BOOL,
+                        "Goes ahead even if there is a `shortfall`."}),
             .result = restore_result},
      .start = start_import},
     {.op = {"character.rename", "Renames a character. A name that is taken gets `wrong_state`.",
             .keyed = true,
-            .arguments = FIELDS(CHARACTER_FIELD(rename_arguments, character),
-                                {AT(rename_arguments, name), FIELD_TEXT,
-                                 "As for `character.create`.", .required = true, .min = 1,
-                                 .max = CHARACTER_NAME_CHARACTERS_MAX})},
+            .arguments =
+                FIELDS(CHARACTER_FIELD(rename_arguments, character),
+                       {AT(rename_arguments, name), FIELD_TEXT, "As for `character.create`.",
+                        .required = true, .min = 1, .max = CHARACTER_NAME_CHARACTERS_MAX})},
      .start = start_rename},
     {.op = {"character.delete",
             "Deletes a character, with all that it holds. If it is being played, that connection "
@@ -139,23 +139,23 @@ const struct admin_op custody_ops[] = {
             "Gives all that is kept of an account, but for the hashes of its secrets. Times are "
             "milliseconds since 1970.",
             .arguments = FIELDS(HOLDER_FIELDS),
-            .result = FIELDS(
-                {RESULT("format"), FIELD_TEXT, "`questd.account`.", .required = true},
-                {RESULT("version"), FIELD_WHOLE, "1.", .required = true},
-                {RESULT("account"), FIELD_ID, "Its id.", .required = true},
-                {RESULT("created"), FIELD_WHOLE, "When it was made.", .required = true},
-                {RESULT("login"), FIELD_JSON,
-                 "`has_password`, `has_device`, `sessions_expire`, and perhaps `name` and "
-                 "`subject`.",
-                 .required = true},
-                {RESULT("standing"), FIELD_JSON, "Any ban or mute, and the `grants` it has had.",
-                 .required = true},
-                {RESULT("characters"), FIELD_JSON,
-                 "Each with its `state`, `items`, `wallet`, `quests` and `variables`.",
-                 .required = true},
-                {RESULT("stash"), FIELD_JSON, "Its items.", .required = true},
-                {RESULT("variables"), FIELD_JSON, "With its unlocks and achievements.",
-                 .required = true})},
+            .result =
+                FIELDS({RESULT("format"), FIELD_TEXT, "`questd.account`.", .required = true},
+                       {RESULT("version"), FIELD_WHOLE, "1.", .required = true},
+                       {RESULT("account"), FIELD_ID, "Its id.", .required = true},
+                       {RESULT("created"), FIELD_WHOLE, "When it was made.", .required = true},
+                       {RESULT("login"), FIELD_JSON,
+                        "`has_password`, `has_device`, `sessions_expire`, and perhaps `name` and "
+                        "`subject`.",
+                        .required = true},
+                       {RESULT("standing"), FIELD_JSON,
+                        "Any ban or mute, and the `grants` it has had.", .required = true},
+                       {RESULT("characters"), FIELD_JSON,
+                        "Each with its `state`, `items`, `wallet`, `quests` and `variables`.",
+                        .required = true},
+                       {RESULT("stash"), FIELD_JSON, "Its items.", .required = true},
+                       {RESULT("variables"), FIELD_JSON, "With its unlocks and achievements.",
+                        .required = true})},
      .start = admin_start_on_holder,
      .act = act_export_account},
     {.start = NULL},

@@ -14,7 +14,10 @@ static bool give_name(const struct task *task) {
     if (!character)
         return refuse(&call->error, ERROR_NOT_FOUND, "there is no character %" PRIu64,
                       task->character);
-    if (task->name_is_taken) return refuse_with(&call->error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("field", "name"), TEXT_DETAIL("reason", "taken")), "that name is taken");
+    if (task->name_is_taken)
+        return refuse_with(&call->error, ERROR_WRONG_STATE,
+                           DETAILS(TEXT_DETAIL("field", "name"), TEXT_DETAIL("reason", "taken")),
+                           "that name is taken");
 
     character_rename(realm->vault, character, task->name, task->folded_name);
     realm_settle(realm);

@@ -5,10 +5,11 @@
  * ends in a refusal, they never know. Then the character is taken out of the world and kept out,
  * and a second pass reads the few entries that have come since. */
 #include <inttypes.h>
+#include <math.h>
+#include <time.h>
 
 #include "base/files.h"
 #include "base/text.h"
-#include "db/backups.h"
 #include "net/custody/export_file.h"
 #include "net/custody/ops.h"
 #include "net/custody/task.h"
@@ -92,8 +93,10 @@ static bool check_undeleting(const struct task *task) {
     if (task->account->characters.count >= limit)
         return refuse_with(error, ERROR_LIMIT_REACHED, DETAILS(NUMBER_DETAIL("max", limit)),
                            "an account has at most %" PRId64 " characters", limit);
-    return !task->name_is_taken || refuse_with(error, ERROR_WRONG_STATE, DETAILS(TEXT_DETAIL("field", "name"), TEXT_DETAIL("reason", "taken")),
-              "the name '%s' is taken; give the character another as 'name'", task->name);
+    return !task->name_is_taken ||
+           refuse_with(error, ERROR_WRONG_STATE,
+                       DETAILS(TEXT_DETAIL("field", "name"), TEXT_DETAIL("reason", "taken")),
+                       "the name '%s' is taken; give the character another as 'name'", task->name);
 }
 
 static bool check_target(const struct task *task, const struct character *character) {
@@ -185,24 +188,39 @@ static void on_first_read(struct task *task) {
     else on_read(task);
 }
 
-/* By its name, or else the newest that was begun before that time. */
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* A backup is named by when it was begun. */
+static bool is_backup_before(const char *name, int64_t wall_ms) {
+    struct tm parts = {0};
+    const char *fraction = strptime(name, "questd-%Y%m%dT%H%M%S.", &parts);
+    char *end = NULL;
+    return fraction && timegm(&parts) * 1000 + strtol(fraction, &end, 10) < wall_ms &&
+           text_equal(end, "Z.db");
+}
+
 static bool choose_backup(struct task *task) {
     const struct restore_arguments *arguments = arguments_of(task);
     const char *folder = task->hub->archivist.folder;
-    const char *name = arguments->backup ? files_last_part(arguments->backup) : NULL;
-    struct backup_list list = backups_list(folder);
-    EACH (backup, &list) {
-        if (name ? text_equal(files_last_part(backup->path), name)
-                 : backup->wall_ms < task->before_ms)
-            task->backup = arena_copy_text(&task->call->arena, backup->path);
+    const char *name = arguments->backup ? file_name(arguments->backup) : NULL;
+    struct paths found = {0};
+    struct error none;
+    files_find(folder, ".db", NULL, &found, &none);
+    EACH_POINTER (path, &found) {
+        if (name ? text_equal(file_name(path), name)
+                 : is_backup_before(file_name(path), task->before_ms))
+            task->backup = arena_copy_text(&task->call->arena, path);
     }
-    backups_free(&list);
-    return task->backup ||
-           refuse(&task->read_error, ERROR_NOT_FOUND, "%s has no backup%s%.200s", folder,
-                  name                ? " called "
-                  : arguments->before ? " from before that time"
-                                      : "",
-                  name ? name : "");
+    paths_free(&found);
+    if (task->backup) return true;
+    if (name)
+        return refuse(&task->read_error, ERROR_NOT_FOUND, "there is no backup called %.200s in %s",
+                      name, folder);
+    return refuse(&task->read_error, ERROR_NOT_FOUND, "there is no backup%s in %s",
+                  arguments->before ? " from before that time" : "", folder);
 }
 
 /* The whole reply, as `questd ctl` prints it, is as good as its result. */
@@ -213,12 +231,11 @@ static const json_t *unwrap(const json_t *export) {
 
 static void read_save(struct task *task) {
     const struct restore_arguments *arguments = arguments_of(task);
-    task->has_read =
-        arguments->export
-            ? export_read(unwrap(arguments->export), task->hub->config, arguments->account,
-                          &task->past, &task->read_error)
-            : choose_backup(task) &&
-                  past_read(task->backup, task->character, &task->past, &task->read_error);
+    task->has_read = arguments->export
+                         ? export_read(unwrap(arguments->export), task->hub->config,
+                                       arguments->account, &task->past, &task->read_error)
+                         : choose_backup(task) && past_read(task->backup, task->character,
+                                                            &task->past, &task->read_error);
     if (!task->has_read) return;
     task->character = (actor_id)past_character(&task->past)->id;
     task->transfers.through = task->past.mark;
@@ -233,7 +250,8 @@ static void start(struct task *task) {
     const struct restore_arguments *arguments = arguments_of(task);
     task->transfers.are_unwanted = arguments->keep_holdings;
     task->name = arguments->name;
-    if (task->name) task->folded_name = name_fold(&task->call->arena, task->name, &task->call->error);
+    if (task->name)
+        task->folded_name = name_fold(&task->call->arena, task->name, &task->call->error);
     if (task->name && !task->folded_name) task_finish(task, false);
     else task_queue(task, begin);
 }
