@@ -63,7 +63,6 @@ static bool attempt(struct store *store, struct job *job) {
         return store->ops->search(store, job->search, job->key, job->from, &job->records,
                                   &job->error);
     case JOB_LOAD: return load(store, job);
-    case JOB_READ: return store->ops->load(store, job->number, &job->records, &job->error);
     case JOB_SWEEP: return store->ops->sweep(store, job->wall_ms, job->from, &job->error);
     case JOB_HISTORY:
         return store->ops->history(store, job->number, job->from, &job->records, &job->error);

@@ -9,7 +9,6 @@ enum job_kind {
     JOB_FIND,
     JOB_SEARCH,
     JOB_LOAD,
-    JOB_READ, /* the rows of an account, without claiming it */
     JOB_RELEASE,
     JOB_RESERVE_IDS,
     JOB_SWEEP,

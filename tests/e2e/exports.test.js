@@ -117,7 +117,7 @@ test('a character with a roster, effects and a place comes back as it was export
 });
 
 test('an account\'s export has its data and no secret; the player\'s comes in parts, without what is hidden', async (t) => {
-  const variables = { fame: { scope: 'character' }, luck: { scope: 'character', visible: 'server' } };
+  const variables = { fame: { scope: 'character', visible: 'owner' }, luck: { scope: 'character', visible: 'server' } };
   const server = await Server.start(t, bazaar({ variables }));
   const ann = await server.player({ name: 'Åsa 日本' });
   await ann.ok('auth.register', { name: 'Ann "the" Great', password: 'correct horse' });

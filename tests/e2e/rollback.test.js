@@ -44,7 +44,7 @@ test('its own play is undone, a dry run tells how, and its name, mute and accoun
   const again = await rejoin(server, ann);
   assert.deepEqual(await holdings(server, ann), { gold: 72, ore: 4, sword: 1 });
   assert.deepEqual([again.me.name, again.me.equipment.hand.item, again.me.stats.might], ['Annika', sword, 13.25]);
-  assert.equal(await server.eval(ann.id, 'fame * 10 + renown'), 12);
+  assert.equal(await server.eval(ann.id, "var('fame') * 10 + var('renown')"), 12);
   await again.refused('forbidden', 'chat', { text: 'hello' });
   const { entries } = await server.ok('ledger.item', { item: sword });
   assert.deepEqual(entries.map(({ cause, change }) => `${cause} ${change}`), ['shop.buy 1', 'item.destroy -1', 'rollback 1']);
@@ -165,7 +165,7 @@ test('past a fold, only keep_holdings goes back; up to one, all does', async (t)
   assert.equal((await refusal(server, 'wrong_state', 'character.rollback', { character: ann.id })).details.reason, 'folded');
   await ann.sync();
   assert.deepEqual((await rollBack(server, ann, { keep_holdings: true })).holdings, []);
-  assert.deepEqual([await holdings(server, ann), await server.eval(ann.id, 'fame')], [{ gold: 58, ore: 1 }, 0]);
+  assert.deepEqual([await holdings(server, ann), await server.eval(ann.id, "var('fame')")], [{ gold: 58, ore: 1 }, 0]);
 });
 
 test('a backup from a time that a restore has undone is refused', async (t) => {

@@ -8,8 +8,8 @@
 #include <math.h>
 #include <time.h>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "db/backups.h"
 #include "net/custody/export_file.h"
 #include "net/custody/ops.h"
 #include "net/custody/task.h"
@@ -188,33 +188,18 @@ static void on_first_read(struct task *task) {
     else on_read(task);
 }
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* A backup is named by when it was begun. */
-static bool is_backup_before(const char *name, int64_t wall_ms) {
-    struct tm parts = {0};
-    const char *fraction = strptime(name, "questd-%Y%m%dT%H%M%S.", &parts);
-    char *end = NULL;
-    return fraction && timegm(&parts) * 1000 + strtol(fraction, &end, 10) < wall_ms &&
-           text_equal(end, "Z.db");
-}
-
 static bool choose_backup(struct task *task) {
     const struct restore_arguments *arguments = arguments_of(task);
     const char *folder = task->hub->archivist.folder;
-    const char *name = arguments->backup ? file_name(arguments->backup) : NULL;
-    struct paths found = {0};
-    struct error none;
-    files_find(folder, ".db", NULL, &found, &none);
-    EACH_POINTER (path, &found) {
-        if (name ? text_equal(file_name(path), name)
-                 : is_backup_before(file_name(path), task->before_ms))
-            task->backup = arena_copy_text(&task->call->arena, path);
+    const char *name = arguments->backup;
+    if (name && strchr(name, '/')) name = strrchr(name, '/') + 1;
+    struct backups backups = backups_list(folder);
+    EACH (backup, &backups) {
+        if (!task->backup &&
+            (name ? text_equal(backup_name(backup), name) : backup->wall_ms < task->before_ms))
+            task->backup = arena_copy_text(&task->call->arena, backup->path);
     }
-    paths_free(&found);
+    backups_free(&backups);
     if (task->backup) return true;
     if (name)
         return refuse(&task->read_error, ERROR_NOT_FOUND, "there is no backup called %.200s in %s",
