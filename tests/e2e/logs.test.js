@@ -60,7 +60,7 @@ for (const format of Object.keys(READERS)) {
       'auth.jwt_key_file': fileOf(jwtKey),
       'export.key_file': fileOf(secret()),
       'webhook.url': `${await failingBackend(t)}/hook?key=${secret()}`,
-      'webhook.secret_file': fileOf(secret()),
+      'webhook.secret_file': fileOf(`whsec_${secret()}`),
     });
     const token = (key, exp) => {
       const signed = signToken(key, { sub: 'ada', exp });
@@ -73,7 +73,7 @@ for (const format of Object.keys(READERS)) {
     keep(ada.session);
     keep((await ada.ok('auth.register', { name: 'ada', password })).session);
     keep((await ada.ok('auth.token', { token: token(jwtKey, soon) })).session);
-    const stranger = await server.connect(`${secret()}, questd.v1`.split(', '), { headers: { authorization: `Bearer ${secret()}`, cookie: `id=${secret()}` } });
+    const stranger = await server.connect([secret(), 'questd.v1'], { headers: { authorization: `Bearer ${secret()}`, cookie: `id=${secret()}` } });
     for (const [op, fields] of [
       ['auth.login', { name: 'ada', password: secret() }],
       ['auth.login', { name: secret(), password: 'ada' }],
@@ -97,7 +97,7 @@ for (const format of Object.keys(READERS)) {
       await fetch(`${url}/${TOKEN}`, { headers: { authorization: TOKEN.repeat(2000) } }).catch(() => {});
     }
     await hangUp(server);
-    await eventually(() => /webhook/.test(server.log));
+    await eventually(() => /the webhook .* failed/.test(server.log));
     assert.equal(await server.stop(), 0);
 
     assert.ok(entriesOf(server.log, format).some(({ level }) => level === 'debug'));
