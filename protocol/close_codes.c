@@ -2,6 +2,7 @@
 
 const struct close_spec close_specs[] = {
     {CLOSE_NOT_UTF8, "not_utf8", "A text frame was not UTF-8."},
+    {CLOSE_LOGIN_OVERDUE, "login_overdue", "The client did not log in in time."},
     {CLOSE_TOO_BIG, "too_big", "A message was over 64 KiB."},
     {CLOSE_RESTARTING, "restarting", "The server is restarting."},
     {CLOSE_TRY_LATER, "try_later",

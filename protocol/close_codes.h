@@ -5,6 +5,7 @@
 
 enum close_code {
     CLOSE_NOT_UTF8 = 1007,
+    CLOSE_LOGIN_OVERDUE = 1008,
     CLOSE_TOO_BIG = 1009,
     CLOSE_RESTARTING = 1012,
     CLOSE_TRY_LATER = 1013,

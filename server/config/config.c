@@ -46,6 +46,21 @@ static const char *read_path(struct arena *arena, const char *file, const char *
     return path;
 }
 
+/* Commas or spaces separate the entries. They replace any that were set before. */
+static bool read_list(struct arena *arena, const struct setting *setting, const char *value,
+                      void *into, struct error *error) {
+    static const char separators[] = ", \t";
+    const bool is_networks = setting->type == SETTING_NETWORKS;
+    memset(into, 0, is_networks ? sizeof(struct networks) : sizeof(struct origins));
+    char *rest = NULL;
+    for (const char *entry = strtok_r(arena_copy_text(arena, value), separators, &rest); entry;
+         entry = strtok_r(NULL, separators, &rest)) {
+        if (!(is_networks ? networks_add(into, entry, error) : origins_add(into, entry, error)))
+            return refuse(error, ERROR_BAD_REQUEST, "%s: %s", setting->key, error->message);
+    }
+    return true;
+}
+
 /* A relative path is taken from beside `file`, if there is one. */
 static bool apply(struct config *config, const struct setting *setting, const char *value,
                   const char *file, struct error *error) {
@@ -63,6 +78,8 @@ static bool apply(struct config *config, const struct setting *setting, const ch
         *(const char **)into = *value ? read_path(&config->arena, file, value) : NULL;
         return true;
     case SETTING_CHOICE: return read_choice(setting, value, into, error);
+    case SETTING_NETWORKS:
+    case SETTING_ORIGINS: return read_list(&config->arena, setting, value, into, error);
     case SETTING_ADDRESS:
         return read_address(&config->arena, value, into) ||
                refuse(error, ERROR_BAD_REQUEST,
@@ -211,6 +228,9 @@ bool config_load(struct config *config, const struct config_source *source, stru
     EACH_POINTER (pair, &source->overrides) {
         if (!apply_override(config, pair, error)) return false;
     }
+    if (!config->tls_cert_file != !config->tls_key_file)
+        return refuse(error, ERROR_BAD_REQUEST,
+                      "set both tls.cert_file and tls.key_file, or neither");
     return !config->admin_token || !config->admin_token_file ||
            refuse(error, ERROR_BAD_REQUEST, "set admin.token or admin.token_file, not both");
 }

@@ -5,6 +5,10 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "config/networks.h"
+#include "config/origins.h"
+
+enum { HANDSHAKE_SECONDS_MAX = 300 };
 
 struct address {
     const char *host; /* without the brackets of an IPv6 address */
@@ -28,6 +32,9 @@ struct seed {
 struct live_config {
     int64_t requests_per_second, connections_per_address, logins_per_minute, connections,
         characters_per_account, session_days, ledger_days, audit_days;
+    int64_t handshakes, handshakes_per_address, handshake_seconds, login_seconds;
+    struct networks trusted_proxies;
+    struct origins origins;
     enum log_level log_level;
     enum log_format log_format;
     enum switch_position playground;
@@ -37,6 +44,7 @@ struct live_config {
 struct config {
     struct arena arena;
     struct address game_listen, admin_listen;
+    const char *tls_cert_file, *tls_key_file;
     enum clock_kind clock;
     const char *admin_token, *admin_token_file, *game_dir, *store_path, *journal_path, *backup_dir;
     int64_t journal_mb, backup_every, backup_keep;
@@ -54,6 +62,8 @@ enum setting_type {
     SETTING_TEXT,
     SETTING_PATH,
     SETTING_ADDRESS,
+    SETTING_NETWORKS,
+    SETTING_ORIGINS,
     SETTING_WHOLE,
     SETTING_SEED,
     SETTING_CHOICE

@@ -5,6 +5,7 @@ config_library = static_library(
     'admin_token.c',
     'config.c',
     'networks.c',
+    'origins.c',
     'settings.c',
   ),
   include_directories: includes,

@@ -14,6 +14,18 @@ const struct setting settings[] = {
     {"server.playground", SETTING_CHOICE, AT(live.playground), "on",
      .choices = (const char *const[]){"on", "off", NULL},
      .doc = "Whether the game port serves the playground, a client for browsers, at GET /."},
+    {"server.origins", SETTING_ORIGINS, AT(live.origins), "",
+     .doc = "The web pages that may open a websocket, separated by commas, such as "
+            "https://play.example.com. A host that starts with *. stands for its subdomains. "
+            "Others get 403. A client that sends no Origin is always accepted. By default, any."},
+    {"server.trusted_proxies", SETTING_NETWORKS, AT(live.trusted_proxies), "",
+     .doc = "The proxies whose X-Forwarded-For is believed: addresses, or ranges such as "
+            "10.0.0.0/8, separated by commas. By default, none."},
+    {"tls.cert_file", SETTING_PATH, AT(tls_cert_file), "",
+     .doc = "The game port's certificate and then its chain, in PEM. With it, that port speaks "
+            "only wss and https. SIGHUP reads it again."},
+    {"tls.key_file", SETTING_PATH, AT(tls_key_file), "",
+     .doc = "Its private key, in PEM, with no passphrase."},
     {"admin.listen", SETTING_ADDRESS, AT(admin_listen), "127.0.0.1:7351",
      .doc = "Where the admin API listens. It is plain HTTP: keep it on loopback or a private "
             "network."},
@@ -93,10 +105,23 @@ const struct setting settings[] = {
             "rate_limited. 0 means no limit."},
     {"limits.connections_per_address", SETTING_WHOLE, AT(live.connections_per_address), "128",
      .max = LIMIT_MAX,
-     .doc = "More are closed with 1013. An IPv6 /64 is one address. Behind a proxy all players "
-            "share one, so set this and logins_per_minute to 0 there. 0 means no limit."},
+     .doc = "More are closed with 1013. An IPv6 /64 is one address. Behind a proxy, set "
+            "server.trusted_proxies, or all players share one. 0 means no limit."},
     {"limits.connections", SETTING_WHOLE, AT(live.connections), "20000", .max = LIMIT_MAX,
      .doc = "In all. More are closed with 1013. 0 means no limit."},
+    {"limits.handshakes", SETTING_WHOLE, AT(live.handshakes), "2048", .max = LIMIT_MAX,
+     .doc = "Sockets on the game port that are not yet websockets, downloads among them. More "
+            "wait, or take the place of one that has had 2 s. 0 means no limit."},
+    {"limits.handshakes_per_address", SETTING_WHOLE, AT(live.handshakes_per_address), "256",
+     .max = LIMIT_MAX,
+     .doc = "More are closed at once, but for a trusted proxy's. There is no limit if this or "
+            "connections_per_address is 0."},
+    {"limits.handshake_seconds", SETTING_WHOLE, AT(live.handshake_seconds), "10", .min = 1,
+     .max = HANDSHAKE_SECONDS_MAX,
+     .doc = "A socket on either port is dropped if TLS and the head of its request take longer "
+            "than this. So is one whose request body does, or whose download stands still."},
+    {"limits.login_seconds", SETTING_WHOLE, AT(live.login_seconds), "60", .max = LIMIT_MAX,
+     .doc = "A websocket that has not logged in by then is closed with 1008. 0 means no limit."},
     {"limits.characters_per_account", SETTING_WHOLE, AT(live.characters_per_account), "20",
      .min = 1, .max = 100, .doc = "More get limit_reached."},
     {"log.level", SETTING_CHOICE, AT(live.log_level), "info", .choices = log_level_names,

@@ -25,7 +25,7 @@ static void announce_end_of_reload(struct server *server) {
 static void on_tick(uv_timer_t *timer) {
     struct server *server = timer->loop->data;
     hub_tick(&server->hub, wall_clock_ms());
-    listeners_retry(&server->listeners);
+    listeners_tick(&server->listeners);
     announce_end_of_reload(server);
     /* A failing disk does not starve the watchdog: a restart would only lose what is waiting for
      * it. */
@@ -80,13 +80,15 @@ static void warn_if_out_of_reach(int64_t connections) {
 static void reload(struct server *server) {
     struct config fresh;
     struct error error;
-    if (config_load(&fresh, server->source, &error)) {
+    const bool is_sound = config_load(&fresh, server->source, &error);
+    tls_reload(&server->listeners.tls, is_sound ? &fresh : NULL);
+    if (is_sound) {
         server->config.live = fresh.live;
         log_set_level(fresh.live.log_level);
         log_set_format(fresh.live.log_format);
         warn_if_out_of_reach(fresh.live.connections);
-        log_info("reloaded the settings under [auth], [ledger], [limits] and [log], and "
-                 "server.playground; the others need a restart");
+        log_info("reloaded the settings under [auth], [ledger], [limits], [log] and [tls], and "
+                 "server.origins, playground and trusted_proxies; the others need a restart");
     } else {
         log_error("kept the settings as they were: %s", error.message);
     }

@@ -12,7 +12,7 @@
 #include "daemon/storage.h"
 #include "daemon/systemd.h"
 
-enum { DESCRIPTORS_MAX = 1 << 20, SPARE_DESCRIPTORS = 4096 };
+enum { DESCRIPTORS_MAX = 1 << 20, SPARE_DESCRIPTORS = 2048 };
 
 /* Beside the program, as in a checkout or under any prefix; else where it was configured to be. */
 static char *find_bundled_game(void) {
@@ -42,12 +42,13 @@ static struct content *load_game(const char *folder, struct error *error) {
 }
 
 /* libwebsockets sizes its tables by this limit, so it is also lowered to what can be needed. */
-static void fit_descriptor_limit(int64_t connections) {
+static void fit_descriptor_limit(const struct live_config *limits) {
+    const int64_t connections = limits->connections;
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    const rlim_t wanted = connections && connections < DESCRIPTORS_MAX
-                              ? (rlim_t)connections + SPARE_DESCRIPTORS
-                              : DESCRIPTORS_MAX;
+    const int64_t needed = connections + limits->handshakes + SPARE_DESCRIPTORS;
+    const rlim_t wanted =
+        connections && needed < DESCRIPTORS_MAX ? (rlim_t)needed : DESCRIPTORS_MAX;
     limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
     if (limit.rlim_cur < (rlim_t)connections)
@@ -71,17 +72,17 @@ static bool open_realm(struct server *server, struct store *store, struct error 
 }
 
 /* A browser cannot open the address that stands for every interface. */
-static void announce_playground(const char *address) {
+static void announce_playground(const char *address, bool has_tls) {
     const char *port = strrchr(address, ':');
     const bool is_everywhere = strstr(address, "0.0.0.0:") == address || strstr(address, "[::]:");
-    log_info("to play, open http://%s%s/ in a browser", is_everywhere ? "localhost" : "",
-             is_everywhere ? port : address);
+    log_info("to play, open %s://%s%s/ in a browser", has_tls ? "https" : "http",
+             is_everywhere ? "localhost" : "", is_everywhere ? port : address);
 }
 
 static bool run(struct server *server, struct store *store, struct error *error) {
     const char *token = config_admin_token(&server->config, true, error);
     if (!token) return false;
-    fit_descriptor_limit(server->config.live.connections);
+    fit_descriptor_limit(&server->config.live);
     loop_init(server);
     server->hub.loop = &server->loop;
     server->hub.config = &server->config;
@@ -89,10 +90,11 @@ static bool run(struct server *server, struct store *store, struct error *error)
     const bool started = listeners_open(&server->listeners, &server->hub, error) &&
                          open_realm(server, store, error) && hub_start(&server->hub, error);
     if (started) {
+        const bool has_tls = server->listeners.tls.pair;
         if (server->config.live.playground == SWITCH_ON)
-            announce_playground(server->listeners.game.address);
-        printf("questd ready game=ws://%s admin=http://%s\n", server->listeners.game.address,
-               server->listeners.admin.address);
+            announce_playground(server->listeners.game.address, has_tls);
+        printf("questd ready game=%s://%s admin=http://%s\n", has_tls ? "wss" : "ws",
+               server->listeners.game.address, server->listeners.admin.address);
         fflush(stdout);
         clearerr(stdout); /* whether anyone reads that line is no part of the exit status */
         systemd_notify("READY=1");

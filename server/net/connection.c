@@ -90,14 +90,15 @@ void connection_reply(struct connection *connection, struct span reply, bool res
 }
 
 void connection_opened(struct connection *connection, struct hub *hub, struct lws *socket,
-                       const struct sockaddr_storage *peer) {
+                       struct ip client) {
     const struct live_config *limits = &hub->config->live;
     *connection = (struct connection){.outlet.send = send_frame,
                                       .hub = hub,
                                       .socket = socket,
                                       .position = hub->connections.count,
-                                      .client = ip_of_socket(peer),
-                                      .address = addresses_find(&hub->addresses, peer)};
+                                      .opened_ms = hub_clock_ms(hub),
+                                      .client = client,
+                                      .address = addresses_find(&hub->addresses, client)};
     array_push(&hub->connections, connection);
     connection->address->connections++;
     if (hub->is_stopping)
@@ -180,6 +181,16 @@ void connection_check_patience(struct connection *connection) {
         since_ms = first_queued(connection).since_ms;
     if (since_ms <= hub_clock_ms(hub) - GATE_WAIT_MS_MAX)
         connection_close(connection, CLOSE_TRY_LATER, "the server cannot save just now");
+}
+
+void connection_check_login(struct connection *connection) {
+    const int64_t seconds = connection->hub->config->live.login_seconds;
+    if (connection->account || !seconds) return;
+    /* A login that was sent in time may wait for its hash, or for the store. */
+    const int64_t asked_ms =
+        connection->errand ? connection->errand->since_ms : hub_clock_ms(connection->hub);
+    if (asked_ms - connection->opened_ms > seconds * 1000)
+        connection_close(connection, CLOSE_LOGIN_OVERDUE, "you did not log in in time");
 }
 
 static void part_from_world(struct connection *connection, bool is_dropped) {

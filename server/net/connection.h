@@ -14,6 +14,7 @@ struct connection {
     struct hub *hub;
     struct lws *socket;
     uint32_t position; /* among the hub's connections */
+    int64_t opened_ms;
     struct ip client;
     struct address_use *address;
     struct allowance requests;
@@ -40,7 +41,7 @@ struct connection {
 
 /* For the transport. The connection's memory is the transport's, and zeroed. */
 void connection_opened(struct connection *connection, struct hub *hub, struct lws *socket,
-                       const struct sockaddr_storage *peer);
+                       struct ip client);
 void connection_received(struct connection *connection, struct span piece, bool is_last,
                          bool is_text);
 void connection_closed(struct connection *connection);
@@ -64,6 +65,8 @@ void connection_resume(struct connection *connection);
 void connection_close(struct connection *connection, enum close_code code, const char *reason);
 /* Closes it if it has waited too long for the store. */
 void connection_check_patience(struct connection *connection);
+/* Closes it if it has had its time to log in. */
+void connection_check_login(struct connection *connection);
 void connection_leave_world(struct connection *connection);
 /* Lets go of its character and its account. */
 void connection_detach(struct connection *connection);

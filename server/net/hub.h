@@ -35,7 +35,7 @@ struct hub {
     struct metrics *metrics;
     struct webhooks *webhooks;
     struct custody *custody;
-    struct edge *edge;      /* the listeners' */
+    struct listeners *listeners;
     struct catalog catalog; /* use hub_catalog */
 
     int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */

@@ -295,6 +295,11 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     }
 }
 
+bool admin_http_has_call(struct lws *socket) {
+    const struct admin_exchange *exchange = lws_wsi_user(socket);
+    return exchange && exchange->call;
+}
+
 const struct lws_protocols admin_http_protocols[] = {
     {.name = "http", .callback = on_event, .per_session_data_size = sizeof(struct admin_exchange)},
     {0},

@@ -16,3 +16,5 @@ extern const struct lws_protocols admin_http_protocols[];
 void admin_http_respond(struct admin_exchange *exchange, struct span result,
                         const struct error *failure);
 void admin_http_hang_up(struct admin_exchange *exchange);
+/* Whether this socket waits for an op to finish. */
+bool admin_http_has_call(struct lws *socket);

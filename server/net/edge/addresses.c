@@ -1,7 +1,6 @@
 #include "net/edge/addresses.h"
 
 #include <endian.h>
-#include <netinet/in.h>
 
 #include "base/array.h"
 
@@ -19,19 +18,15 @@ bool allowance_take(struct allowance *allowance, int64_t limit, int64_t period_m
 
 /* An IPv4 address, or an IPv6 /64: one subscriber has a whole one of those. The first kind is put
  * in the multicast range, where no peer's prefix can be. */
-static uint64_t key_of(const struct sockaddr_storage *peer) {
+static uint64_t key_of(struct ip ip) {
     const uint64_t ipv4 = UINT64_C(0xff) << 56U;
-    if (peer->ss_family != AF_INET6)
-        return ipv4 | ((const struct sockaddr_in *)peer)->sin_addr.s_addr;
-    const struct in6_addr *address = &((const struct sockaddr_in6 *)peer)->sin6_addr;
     uint64_t prefix = 0;
-    memcpy(&prefix, address, sizeof prefix);
-    return IN6_IS_ADDR_V4MAPPED(address) ? ipv4 | address->s6_addr32[3] : be64toh(prefix);
+    memcpy(&prefix, &ip.bits, sizeof prefix);
+    return IN6_IS_ADDR_V4MAPPED(&ip.bits) ? ipv4 | ip.bits.s6_addr32[3] : be64toh(prefix);
 }
 
-struct address_use *addresses_find(struct addresses *addresses,
-                                   const struct sockaddr_storage *peer) {
-    const uint64_t key = key_of(peer);
+struct address_use *addresses_find(struct addresses *addresses, struct ip ip) {
+    const uint64_t key = key_of(ip);
     struct address_use *use = id_map_get(&addresses->by_key, key);
     if (use) return use;
     use = memory_copy(&(struct address_use){.key = key}, sizeof *use);
@@ -43,7 +38,8 @@ void addresses_forget_idle(struct addresses *addresses, int64_t clock_ms) {
     ARRAY(struct address_use *) idle = {0};
     uint32_t cursor = 0;
     for (struct address_use *use = NULL; (use = id_map_next(&addresses->by_key, &cursor));) {
-        if (!use->connections && clock_ms - use->logins.counted_ms >= LOGIN_PERIOD_MS)
+        if (!use->connections && !use->handshakes &&
+            clock_ms - use->logins.counted_ms >= LOGIN_PERIOD_MS)
             array_push(&idle, use);
     }
     EACH_POINTER (use, &idle) {

@@ -1,10 +1,8 @@
 /* What each remote address has been doing, for the limits on it. */
 #pragma once
 
-#include <stdbool.h>
-#include <sys/socket.h>
-
 #include "base/id_map.h"
+#include "config/networks.h"
 
 /* A token bucket. A zeroed one is full. */
 struct allowance {
@@ -18,7 +16,7 @@ bool allowance_take(struct allowance *allowance, int64_t limit, int64_t period_m
 
 struct address_use {
     uint64_t key;
-    int64_t connections;
+    int64_t connections, handshakes;
     struct allowance logins;
 };
 
@@ -29,8 +27,7 @@ struct addresses {
     struct id_map by_key;
 };
 
-/* It lasts while it has connections. */
-struct address_use *addresses_find(struct addresses *addresses,
-                                   const struct sockaddr_storage *peer);
+/* It lasts while it has connections or handshakes. */
+struct address_use *addresses_find(struct addresses *addresses, struct ip ip);
 void addresses_forget_idle(struct addresses *addresses, int64_t clock_ms);
 void addresses_free(struct addresses *addresses);

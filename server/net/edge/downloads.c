@@ -3,9 +3,9 @@
 #include <libwebsockets.h>
 
 #include "base/text.h"
-#include "net/hub.h"
+#include "net/edge/lobby.h"
 
-enum { PIECE_BYTES = 64 << 10, PIECE_SECONDS = 15, MATCH_BYTES_MAX = 1024 };
+enum { PIECE_BYTES = 64 << 10, MATCH_BYTES_MAX = 1024 };
 
 static struct hub *hub_of(const struct lws *socket) {
     return lws_context_user(lws_get_context(socket));
@@ -29,7 +29,7 @@ static struct buffer *start_wire(struct hub *hub) {
 }
 
 static bool send_wire(struct lws *socket, const struct buffer *wire, enum lws_write_protocol as) {
-    lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, PIECE_SECONDS);
+    lobby_renew(socket, false);
     lws_callback_on_writable(socket);
     return lws_write(socket, (unsigned char *)wire->bytes + LWS_PRE, wire->length - LWS_PRE, as) >=
            0;

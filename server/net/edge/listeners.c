@@ -1,21 +1,20 @@
 #include "net/edge/listeners.h"
 
 #include <errno.h>
-#include <libwebsockets.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <unistd.h>
 
 #include "net/console/admin_http.h"
+#include "net/edge/accepting.h"
 #include "net/edge/websocket.h"
 
 enum {
-    ACCEPTS_PER_TURN = 64,
     PING_SECONDS = 20,
     SILENCE_SECONDS = 50,
-    HANDSHAKE_SECONDS = 15,
-    KEEP_ALIVE_SECONDS = 75,
-    HEADER_BYTES_MAX = 16384
+    SWEEP_INTERVAL_MS = 1000,
+    WARNING_INTERVAL_MS = 60000,
+    TLS_RECORD_BYTES_MAX = 16384
 };
 
 static bool bind_to(struct listener *listener, const struct addrinfo *choice) {
@@ -64,85 +63,120 @@ static bool listen_on(struct listener *listener, const char *key, struct address
     return ok;
 }
 
-static void on_readable(uv_poll_t *poll, int status, int events) {
-    (void)status;
-    (void)events;
-    struct listener *listener = poll->data;
-    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
-        const int accepted = accept4(listener->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-        if (accepted >= 0) {
-            lws_adopt_socket_vhost(listener->vhost, accepted);
-            continue;
-        }
-        /* The socket would stay readable, and the loop would spin. */
-        listener->is_paused =
-            errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM;
-        if (listener->is_paused) uv_poll_stop(poll);
-        return;
-    }
-}
-
 static void forward_log(int level, const char *line) {
     (void)level;
     log_debug("libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
 }
 
-static bool serve(struct listener *listener, struct lws_context *context, uv_loop_t *loop,
-                  struct lws_context_creation_info *info) {
-    listener->vhost = lws_create_vhost(context, info);
+static bool create_context(struct listeners *listeners) {
+    lws_set_log_level(LLL_ERR | LLL_WARN, forward_log);
+    void *loops[] = {listeners->hub->loop};
+    const bool has_tls = listeners->tls.pair;
+    const struct lws_context_creation_info info = {
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
+                   (has_tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .foreign_loops = loops,
+        .user = listeners->hub,
+        .uid = -1,
+        .gid = -1,
+        .timeout_secs = HANDSHAKE_SECONDS_MAX,
+        .max_http_header_data = REQUEST_HEAD_BYTES_MAX,
+        /* The rest of a record that was read in part would wait for some other socket to stir. */
+        .pt_serv_buf_size = has_tls ? LWS_PRE + TLS_RECORD_BYTES_MAX : 0,
+        .pcontext = &listeners->context,
+    };
+    listeners->descriptors = sysconf(_SC_OPEN_MAX);
+    listeners->context = lws_create_context(&info);
+    return listeners->context != NULL;
+}
+
+static bool serve(struct listeners *listeners, struct listener *listener,
+                  struct lws_context_creation_info info) {
+    /* The lobby's deadlines come first. */
+    info.timeout_secs_ah_idle = HANDSHAKE_SECONDS_MAX;
+    info.keepalive_timeout = KEEP_ALIVE_SECONDS;
+    listener->vhost = lws_create_vhost(listeners->context, &info);
     listener->is_polled =
-        listener->vhost && uv_poll_init_socket(loop, &listener->poll, listener->socket) == 0;
-    listener->poll.data = listener;
-    return listener->is_polled && uv_poll_start(&listener->poll, UV_READABLE, on_readable) == 0;
+        listener->vhost &&
+        uv_poll_init_socket(listeners->hub->loop, &listener->poll, listener->socket) == 0;
+    return listener->is_polled && accepting_start(listener);
+}
+
+static bool serve_game(struct listeners *listeners) {
+    static const lws_retry_bo_t pings = {.secs_since_valid_ping = PING_SECONDS,
+                                         .secs_since_valid_hangup = SILENCE_SECONDS};
+    const uint64_t tls_options = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT |
+                                 LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX |
+                                 LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS;
+    return serve(
+        listeners, &listeners->game,
+        (struct lws_context_creation_info){.vhost_name = "game",
+                                           .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+                                           .options = listeners->tls.pair ? tls_options : 0,
+                                           .alpn = "http/1.1",
+                                           .protocols = websocket_protocols,
+                                           .retry_and_idle_policy = &pings});
+}
+
+/* A request's head, its body and its answer each have their own time. */
+static int on_admin_event(struct lws *socket, enum lws_callback_reasons reason, void *user,
+                          void *in, size_t length) {
+    if (reason == LWS_CALLBACK_HTTP) lobby_renew(socket, false);
+    if (reason == LWS_CALLBACK_HTTP_WRITEABLE) lobby_renew(socket, true);
+    if (reason == LWS_CALLBACK_WSI_DESTROY) lobby_leave(socket);
+    return admin_http_protocols[0].callback(socket, reason, user, in, length);
+}
+
+static bool serve_admin(struct listeners *listeners) {
+    listeners->admin_protocols[0] = admin_http_protocols[0];
+    listeners->admin_protocols[0].callback = on_admin_event;
+    /* Among vhosts with one port, the Host header chooses. This port and the game's differ, and
+     * both mean "do not listen". */
+    return serve(listeners, &listeners->admin,
+                 (struct lws_context_creation_info){.vhost_name = "admin",
+                                                    .port = CONTEXT_PORT_NO_LISTEN,
+                                                    .protocols = listeners->admin_protocols});
 }
 
 bool listeners_open(struct listeners *listeners, struct hub *hub, struct error *error) {
-    static const lws_retry_bo_t pings = {.secs_since_valid_ping = PING_SECONDS,
-                                         .secs_since_valid_hangup = SILENCE_SECONDS};
-    *listeners = (struct listeners){.game.socket = -1, .admin.socket = -1};
-    if (!listen_on(&listeners->game, "server.listen", hub->config->game_listen, error) ||
+    *listeners = (struct listeners){
+        .hub = hub,
+        .game = {.socket = -1, .lobby = {hub}},
+        .admin = {.socket = -1, .lobby = {hub, .is_being_served = admin_http_has_call}}};
+    hub->listeners = listeners;
+    if (!tls_start(&listeners->tls, hub->config, error) ||
+        !listen_on(&listeners->game, "server.listen", hub->config->game_listen, error) ||
         !listen_on(&listeners->admin, "admin.listen", hub->config->admin_listen, error))
         return false;
-
-    lws_set_log_level(LLL_ERR | LLL_WARN, forward_log);
-    void *loops[] = {hub->loop};
-    struct lws_context_creation_info info = {
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
-                   LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
-        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
-        .foreign_loops = loops,
-        .user = hub,
-        .uid = -1,
-        .gid = -1,
-        .timeout_secs = HANDSHAKE_SECONDS,
-        .keepalive_timeout = KEEP_ALIVE_SECONDS,
-        .max_http_header_data = HEADER_BYTES_MAX,
-        .pcontext = &listeners->context,
-    };
-    listeners->context = lws_create_context(&info);
-    if (!listeners->context)
+    if (!create_context(listeners))
         return refuse(error, ERROR_NOT_FOUND,
                       "cannot start libwebsockets on libuv; is the package libwebsockets-evlib-uv "
                       "installed?");
-    info.vhost_name = "game";
-    info.protocols = websocket_protocols;
-    info.retry_and_idle_policy = &pings;
-    const bool serving = serve(&listeners->game, listeners->context, hub->loop, &info);
-    /* Among vhosts with one port, the Host header chooses. These two both mean "do not listen". */
-    info.port = CONTEXT_PORT_NO_LISTEN;
-    info.vhost_name = "admin";
-    info.protocols = admin_http_protocols;
-    return (serving && serve(&listeners->admin, listeners->context, hub->loop, &info)) ||
+    return (serve_game(listeners) && serve_admin(listeners)) ||
            refuse(error, ERROR_LIMIT_REACHED, "cannot start serving");
 }
 
-void listeners_retry(struct listeners *listeners) {
+void listeners_tick(struct listeners *listeners) {
     struct listener *both[] = {&listeners->game, &listeners->admin};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
-        if (both[i]->is_paused && both[i]->is_polled)
-            uv_poll_start(&both[i]->poll, UV_READABLE, on_readable);
-        both[i]->is_paused = false;
+        lobby_drop_overdue(&both[i]->lobby);
+        if (both[i]->is_paused && both[i]->is_polled) accepting_start(both[i]);
     }
+    const struct hub *hub = listeners->hub;
+    if (hub_clock_ms(hub) < listeners->sweep_due_ms) return;
+    listeners->sweep_due_ms = hub_clock_ms(hub) + SWEEP_INTERVAL_MS;
+    EACH_POINTER (connection, &hub->connections) connection_check_login(connection);
+    /* On libuv, the library notices a new timeout only when one of its sockets next stirs. */
+    lws_cancel_service(listeners->context);
+}
+
+bool listeners_may_warn(struct listeners *listeners, enum trouble trouble) {
+    const int64_t clock_ms = hub_clock_ms(listeners->hub);
+    if (clock_ms < listeners->warning_due_ms[trouble]) return false;
+    listeners->warning_due_ms[trouble] = clock_ms + WARNING_INTERVAL_MS;
+    return true;
 }
 
 void listeners_stop_accepting(struct listeners *listeners) {
@@ -163,4 +197,7 @@ void listeners_close(struct listeners *listeners) {
 /* On a loop that it does not own, the library frees itself only when it is asked a second time. */
 void listeners_free(struct listeners *listeners) {
     if (listeners->context) lws_context_destroy(listeners->context);
+    lobby_free(&listeners->game.lobby);
+    lobby_free(&listeners->admin.lobby);
+    tls_free(&listeners->tls);
 }

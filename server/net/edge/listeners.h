@@ -3,27 +3,48 @@
  * says. */
 #pragma once
 
-#include "net/hub.h"
+#include <libwebsockets.h>
 
-enum { ADDRESS_TEXT_BYTES = 64 };
+#include "net/edge/lobby.h"
+#include "net/edge/tls.h"
+
+enum { ADDRESS_TEXT_BYTES = 64, REQUEST_HEAD_BYTES_MAX = 16384 };
+
+/* Why a socket was turned away, or kept waiting. */
+enum trouble {
+    TROUBLE_ORIGIN,
+    TROUBLE_ADDRESS,
+    TROUBLE_HANDSHAKES,
+    TROUBLE_ADMIN_SOCKETS,
+    TROUBLE_DESCRIPTORS,
+    TROUBLE_COUNT
+};
 
 struct listener {
     int socket; /* -1 when closed */
     uv_poll_t poll;
     bool is_polled, is_paused;
     struct lws_vhost *vhost;
+    struct lobby lobby;
     char address[ADDRESS_TEXT_BYTES]; /* as bound: host:port */
 };
 
 struct listeners {
+    struct hub *hub;
     struct lws_context *context;
     struct listener game, admin;
+    struct lws_protocols admin_protocols[2];
+    struct tls tls;
+    int64_t descriptors; /* the limit by which the library sized its tables */
+    int64_t sweep_due_ms, warning_due_ms[TROUBLE_COUNT];
 };
 
 /* Close them whether or not this succeeds. */
 bool listeners_open(struct listeners *listeners, struct hub *hub, struct error *error);
-/* Each tick: accepts again after running out of descriptors. */
-void listeners_retry(struct listeners *listeners);
+/* Each tick: enforces the deadlines, and accepts again after a lack of room. */
+void listeners_tick(struct listeners *listeners);
+/* True at most once a minute for each kind, so that a flood does not flood the log. */
+bool listeners_may_warn(struct listeners *listeners, enum trouble trouble);
 void listeners_stop_accepting(struct listeners *listeners);
 /* Drops every connection. Run the loop to its end, then call listeners_free. */
 void listeners_close(struct listeners *listeners);

@@ -1,1 +1,10 @@
-net_sources += files('addresses.c', 'downloads.c', 'listeners.c', 'websocket.c')
+net_sources += files(
+  'accepting.c',
+  'addresses.c',
+  'downloads.c',
+  'listeners.c',
+  'lobby.c',
+  'tls.c',
+  'upgrade.c',
+  'websocket.c',
+)

@@ -1,5 +1,8 @@
 #include "net/edge/websocket.h"
 
+#include "net/edge/listeners.h"
+#include "net/edge/upgrade.h"
+
 enum { RECEIVE_BUFFER_BYTES = 512, CLOSING_SECONDS = 15, SKIPPED_BYTES_MAX = 16 << 20 };
 
 bool websocket_can_write(const struct connection *connection) {
@@ -27,6 +30,8 @@ void websocket_set_reading(const struct connection *connection, bool reading) {
                         LWS_RXFLOW_REASON_USER_BOOL | LWS_RXFLOW_REASON_APPLIES |
                             LWS_RXFLOW_REASON_FLAG_PROCESS_NOW |
                             (reading ? LWS_RXFLOW_REASON_APPLIES_ENABLE_BIT : 0));
+    /* What the library or OpenSSL has read ahead would not make the socket readable. */
+    if (reading) lws_cancel_service_pt(connection->socket);
 }
 
 void websocket_begin_closing(const struct connection *connection) {
@@ -37,11 +42,18 @@ void websocket_finish(const struct connection *connection) {
     lws_callback_on_writable(connection->socket);
 }
 
-static void open_connection(struct lws *socket, struct connection *connection) {
-    struct sockaddr_storage peer = {0};
-    socklen_t length = sizeof peer;
-    getpeername(lws_get_socket_fd(socket), (struct sockaddr *)&peer, &length);
-    connection_opened(connection, lws_context_user(lws_get_context(socket)), socket, &peer);
+static struct hub *hub_of(const struct lws *socket) {
+    return lws_context_user(lws_get_context(socket));
+}
+
+/* One that is turned away stays in the lobby, so that those who linger are bounded. */
+static int open_connection(struct lws *socket, struct connection *connection) {
+    const struct visitor *visitor = lobby_find(socket);
+    if (!visitor) return -1;
+    struct hub *hub = hub_of(socket);
+    connection_opened(connection, hub, socket, upgrade_client(hub, socket, visitor->peer));
+    if (!connection->close_code) lobby_leave(socket);
+    return 0;
 }
 
 static int on_writeable(struct lws *socket, struct connection *connection) {
@@ -72,7 +84,11 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
                     size_t length) {
     struct connection *connection = user;
     switch (reason) {
-    case LWS_CALLBACK_ESTABLISHED: open_connection(socket, connection); return 0;
+    case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
+        return tls_configure(&hub_of(socket)->listeners->tls, user) ? 0 : -1;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return upgrade_check(hub_of(socket), socket, in) ? 0 : -1;
+    case LWS_CALLBACK_ESTABLISHED: return open_connection(socket, connection);
     case LWS_CALLBACK_RECEIVE: on_receive(socket, connection, (struct span){in, length}); return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return connection->hub ? on_writeable(socket, connection) : 0;
@@ -83,6 +99,9 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return connection ? download_start(socket, &connection->download, in) : -1;
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return connection ? download_continue(socket, &connection->download) : -1;
+    case LWS_CALLBACK_HTTP_BODY: /* which nothing here takes */
+    case LWS_CALLBACK_RAW_ADOPT: /* the method CONNECT */ return -1;
+    case LWS_CALLBACK_WSI_DESTROY: lobby_leave(socket); return 0;
     default: return 0;
     }
 }
