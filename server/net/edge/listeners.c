@@ -13,9 +13,12 @@ enum {
     PING_SECONDS = 20,
     SILENCE_SECONDS = 50,
     SWEEP_INTERVAL_MS = 1000,
-    WARNING_INTERVAL_MS = 60000,
-    TLS_RECORD_BYTES_MAX = 16384
+    WARNING_INTERVAL_MS = 60000
 };
+
+/* The library must take a whole record in each read. With part of one left in OpenSSL, it loops for
+ * ever on a websocket that is paused or closing, and leaves an HTTP request waiting. */
+enum { TLS_RECORD_BYTES_MAX = 16384 };
 
 static bool bind_to(struct listener *listener, const struct addrinfo *choice) {
     const int yes = 1;
@@ -83,7 +86,6 @@ static bool create_context(struct listeners *listeners) {
         .gid = -1,
         .timeout_secs = HANDSHAKE_SECONDS_MAX,
         .max_http_header_data = REQUEST_HEAD_BYTES_MAX,
-        /* The rest of a record that was read in part would wait for some other socket to stir. */
         .pt_serv_buf_size = has_tls ? LWS_PRE + TLS_RECORD_BYTES_MAX : 0,
         .pcontext = &listeners->context,
     };
@@ -97,6 +99,7 @@ static bool serve(struct listeners *listeners, struct listener *listener,
     /* The lobby's deadlines come first. */
     info.timeout_secs_ah_idle = HANDSHAKE_SECONDS_MAX;
     info.keepalive_timeout = KEEP_ALIVE_SECONDS;
+    info.protocols = listener->protocols;
     listener->vhost = lws_create_vhost(listeners->context, &info);
     listener->is_polled =
         listener->vhost &&
@@ -110,13 +113,14 @@ static bool serve_game(struct listeners *listeners) {
     const uint64_t tls_options = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT |
                                  LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX |
                                  LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS;
+    listeners->game.protocols[0] = websocket_protocol;
+    if (listeners->tls.pair) listeners->game.protocols[0].rx_buffer_size = TLS_RECORD_BYTES_MAX;
     return serve(
         listeners, &listeners->game,
         (struct lws_context_creation_info){.vhost_name = "game",
                                            .port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                            .options = listeners->tls.pair ? tls_options : 0,
                                            .alpn = "http/1.1",
-                                           .protocols = websocket_protocols,
                                            .retry_and_idle_policy = &pings});
 }
 
@@ -130,14 +134,13 @@ static int on_admin_event(struct lws *socket, enum lws_callback_reasons reason, 
 }
 
 static bool serve_admin(struct listeners *listeners) {
-    listeners->admin_protocols[0] = admin_http_protocols[0];
-    listeners->admin_protocols[0].callback = on_admin_event;
+    listeners->admin.protocols[0] = admin_http_protocols[0];
+    listeners->admin.protocols[0].callback = on_admin_event;
     /* Among vhosts with one port, the Host header chooses. This port and the game's differ, and
      * both mean "do not listen". */
-    return serve(listeners, &listeners->admin,
-                 (struct lws_context_creation_info){.vhost_name = "admin",
-                                                    .port = CONTEXT_PORT_NO_LISTEN,
-                                                    .protocols = listeners->admin_protocols});
+    return serve(
+        listeners, &listeners->admin,
+        (struct lws_context_creation_info){.vhost_name = "admin", .port = CONTEXT_PORT_NO_LISTEN});
 }
 
 bool listeners_open(struct listeners *listeners, struct hub *hub, struct error *error) {

@@ -25,6 +25,7 @@ struct listener {
     uv_poll_t poll;
     bool is_polled, is_paused;
     struct lws_vhost *vhost;
+    struct lws_protocols protocols[2]; /* its one, and a zeroed one */
     struct lobby lobby;
     char address[ADDRESS_TEXT_BYTES]; /* as bound: host:port */
 };
@@ -33,7 +34,6 @@ struct listeners {
     struct hub *hub;
     struct lws_context *context;
     struct listener game, admin;
-    struct lws_protocols admin_protocols[2];
     struct tls tls;
     int64_t descriptors; /* the limit by which the library sized its tables */
     int64_t sweep_due_ms, warning_due_ms[TROUBLE_COUNT];

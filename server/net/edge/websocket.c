@@ -30,7 +30,7 @@ void websocket_set_reading(const struct connection *connection, bool reading) {
                         LWS_RXFLOW_REASON_USER_BOOL | LWS_RXFLOW_REASON_APPLIES |
                             LWS_RXFLOW_REASON_FLAG_PROCESS_NOW |
                             (reading ? LWS_RXFLOW_REASON_APPLIES_ENABLE_BIT : 0));
-    /* What the library or OpenSSL has read ahead would not make the socket readable. */
+    /* What the library has read ahead would not make the socket readable. */
     if (reading) lws_cancel_service_pt(connection->socket);
 }
 
@@ -106,11 +106,10 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     }
 }
 
-const struct lws_protocols websocket_protocols[] = {
-    {.name = "questd.v1",
-     .callback = on_event,
-     .per_session_data_size = sizeof(struct connection),
-     .rx_buffer_size = RECEIVE_BUFFER_BYTES,
-     .tx_packet_size = 2 * (size_t)FRAME_BYTES_MAX},
-    {0},
+const struct lws_protocols websocket_protocol = {
+    .name = "questd.v1",
+    .callback = on_event,
+    .per_session_data_size = sizeof(struct connection),
+    .rx_buffer_size = RECEIVE_BUFFER_BYTES,
+    .tx_packet_size = 2 * (size_t)FRAME_BYTES_MAX,
 };

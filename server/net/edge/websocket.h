@@ -5,8 +5,7 @@
 
 #include "net/connection.h"
 
-/* Ends with a zeroed one. */
-extern const struct lws_protocols websocket_protocols[];
+extern const struct lws_protocols websocket_protocol;
 
 /* False while part of an earlier frame is still unsent. */
 bool websocket_can_write(const struct connection *connection);

@@ -2,6 +2,7 @@
 'use strict';
 const { once } = require('node:events');
 const net = require('node:net');
+const tls = require('node:tls');
 
 const OPCODE = { continuation: 0, text: 1, binary: 2, close: 8, ping: 9, pong: 10 };
 
@@ -31,18 +32,18 @@ class RawSocket {
   #isClosed = false;
   #wake = () => {};
 
-  /** It is destroyed when the test `t` ends. */
-  static async connect(t, url) {
+  /** It is destroyed when the test `t` ends. With a `ca` among the options, it speaks TLS. */
+  static async connect(t, url, options = {}) {
     const { hostname, port } = new URL(url);
-    const raw = new RawSocket(net.connect({ host: hostname, port, noDelay: true }));
+    const raw = new RawSocket((options.ca ? tls : net).connect({ host: hostname, port, noDelay: true, ...options }));
     t.after(() => raw.socket.destroy());
-    await once(raw.socket, 'connect');
+    await once(raw.socket, options.ca ? 'secureConnect' : 'connect');
     return raw;
   }
 
   /** One that is past the websocket handshake. */
-  static async upgraded(t, url) {
-    const raw = await RawSocket.connect(t, url);
+  static async upgraded(t, url, options = {}) {
+    const raw = await RawSocket.connect(t, url, options);
     await raw.write(httpRequest('GET', '/', UPGRADE));
     const { status } = await raw.readResponse();
     if (status !== 101) throw new Error(`the handshake got ${status}`);
