@@ -80,6 +80,11 @@ groups:
         labels: { severity: warning }
         annotations: { summary: The server is running out of file descriptors. }
 
+      - alert: QuestdCertificateExpiring
+        expr: (questd_certificate_expiry_timestamp_seconds > 0) - time() < 7 * 86400
+        labels: { severity: warning }
+        annotations: { summary: The game port's certificate expires within a week. }
+
       - alert: QuestdLoginsWaiting
         expr: min_over_time(questd_queue_length{queue="password_hashes"}[1m]) > 64
         for: 4m

@@ -210,9 +210,13 @@ void connection_leave_world(struct connection *connection) {
 void connection_detach(struct connection *connection) {
     part_from_world(connection, !connection->hub->is_stopping);
     if (connection->account) vault_release(connection->hub->realm.vault, connection->account);
-    if (connection->errand) connection->errand->connection = NULL;
+    struct errand *errand = connection->errand;
     connection->account = NULL;
     connection->errand = NULL;
+    if (!errand) return;
+    errand->connection = NULL;
+    /* Or clients that ask and hang up would keep the queue full. */
+    passwords_withdraw(&connection->hub->passwords, &errand->password);
 }
 
 void connection_closed(struct connection *connection) {

@@ -41,6 +41,12 @@ bool passwords_submit(struct passwords *passwords, struct password_job *job, str
     return true;
 }
 
+void passwords_withdraw(struct passwords *passwords, struct password_job *job) {
+    const uint32_t count = passwords->waiting.count;
+    array_remove_value(&passwords->waiting, job);
+    if (passwords->waiting.count < count) job->done(job->context);
+}
+
 void passwords_cancel_waiting(struct passwords *passwords) {
     while (passwords->waiting.count) {
         struct password_job *job = passwords->waiting.at[--passwords->waiting.count];

@@ -31,5 +31,7 @@ struct passwords {
 bool passwords_submit(struct passwords *passwords, struct password_job *job, struct error *error);
 /* For a job that was to make a hash. */
 bool password_check_hashed(const struct password_job *job, struct error *error);
+/* If it is waiting, it comes back at once, not ok. */
+void passwords_withdraw(struct passwords *passwords, struct password_job *job);
 /* Each comes back at once, not ok. */
 void passwords_cancel_waiting(struct passwords *passwords);

@@ -39,6 +39,8 @@ const CASES = [
   ['QuestdNearlyFull', 6, { questd_players: 91, questd_players_max: 100 }, { questd_players: 89, questd_players_max: 100 }],
   ['QuestdNearlyFull', 6, { questd_connections: 91, questd_connections_max: 100 }, { questd_connections: 91, questd_connections_max: 0 }],
   ['QuestdDescriptorsLow', 6, { process_open_fds: 91, process_max_fds: 100 }, { process_open_fds: 89, process_max_fds: 100 }],
+  ['QuestdCertificateExpiring', 1, { questd_certificate_expiry_timestamp_seconds: 600_000 }, { questd_certificate_expiry_timestamp_seconds: 610_000 }],
+  ['QuestdCertificateExpiring', 1, { questd_certificate_expiry_timestamp_seconds: 1 }, { questd_certificate_expiry_timestamp_seconds: 0 }],
   ['QuestdLoginsWaiting', 6, { 'questd_queue_length{queue="password_hashes"}': 65 }, { 'questd_queue_length{queue="store_jobs"}': 65 }],
   ['QuestdDroppingClients', 15, { 'questd_closes_total{code="1013"}': '0+70x60' }, { 'questd_closes_total{code="1013"}': '0+50x60' }],
   ['QuestdWebhooksFailing', 20, webhooks(1), webhooks(0)],

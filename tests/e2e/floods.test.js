@@ -5,6 +5,7 @@ const { execFileSync } = require('node:child_process');
 const { test } = require('node:test');
 const { Disk, eventually, health } = require('./support/disk');
 const { MEASURED, fateOf, openFiles, playOn, serveTls, untilRested, watchMemory } = require('./support/edge');
+const { scrape } = require('./support/metrics');
 const { RawSocket, UPGRADE, httpRequest } = require('./support/raw');
 const { Server, verify } = require('./support/server');
 
@@ -17,6 +18,12 @@ const untilLogged = (server, pattern) => eventually(() => pattern.test(server.lo
 
 function limitFiles(server, count) {
   execFileSync('prlimit', ['--pid', String(server.process.pid), `--nofile=${count}:`]);
+}
+
+/** Of 100 descriptors, 24 are kept from players. The server may be using one of those for a moment, to count. */
+function assertReserveIsFree(server) {
+  const open = openFiles(server, 100);
+  assert.ok(open <= 100 - 24 + 1, `${open} are open`);
 }
 
 /** Sends a handshake, which waits in the kernel for as long as the server does not accept. */
@@ -51,14 +58,6 @@ test('it spares a trusted proxy, and all while connections_per_address is 0', as
   }
 });
 
-test('a client that was turned away, and lingers, counts as a handshake', async (t) => {
-  const server = await Server.start(t, { 'limits.connections_per_address': 1, 'limits.handshakes_per_address': 1 });
-  await server.player();
-  const lingering = await RawSocket.upgraded(t, server.gameUrl);
-  assert.equal((await lingering.readFrame()).payload.readUInt16BE(), 1013);
-  assert.equal(await (await knock(t, server)).closed, '');
-});
-
 test('with every place for a handshake taken, the oldest silent sockets give way to players', async (t) => {
   const server = await serveTls(t, { ...PATIENT, 'limits.handshakes': 100 }, MEASURED);
   const other = await server.player();
@@ -71,6 +70,7 @@ test('with every place for a handshake taken, the oldest silent sockets give way
   await playOn(server, other);
   await playOn(server, await server.player());
   await eventually(() => closedAmong(silent) === 81);
+  assert.equal((await scrape(server)).questd_handshakes, 99);
   assertGrewUnder(24);
 });
 
@@ -88,7 +88,7 @@ test('silent sockets cannot fill the admin port, or push out a call that is unde
   const files = openFiles(server);
   const silent = await several(300, () => RawSocket.connect(t, server.adminUrl));
   await eventually(() => closedAmong(silent) === 300 - 255);
-  assert.ok(openFiles(server) <= files + 255);
+  assert.ok(openFiles(server) <= files + 255 + 1);
   disk.mend();
   await granting;
   await eventually(async () => (await health(server)) === 200);
@@ -111,6 +111,7 @@ test('of a flood of passwords, 2 are hashed and 256 wait; the rest are refused, 
   // Hashes for those who have gone are not worked out, so the next player need not wait for 256 of them.
   flood.forEach(({ socket }) => socket.terminate());
   await eventually(async () => (await server.ok('status')).connections === 2);
+  assert.equal((await scrape(server))['questd_queue_length{queue="password_hashes"}'], 0);
   await (await server.connect()).ok('auth.register', { name: 'Ada', password: 'correct horse' });
   assertGrewUnder(2 * 64 + 64);
 });
@@ -128,7 +129,7 @@ test('guests who come and go, with or without waiting for the answer, leave noth
   await wave(0);
   const assertGrewUnder = watchMemory(server);
   for (let number = 1; number <= 10; number++) await Promise.all([wave(number), playOn(server, other)]);
-  await eventually(async () => (await server.ok('status')).accounts === 1);
+  await eventually(async () => (await scrape(server)).questd_accounts_loaded === 1);
   assertGrewUnder(16);
 });
 
@@ -139,8 +140,7 @@ test('players cannot take the last descriptors: backups, reloads and the admin p
   const crowd = await several(120, () => knock(t, server));
   await untilLogged(server, /may open only 100 files/);
   await untilRested(server);
-  // A quarter is kept back, and the admin port may have half of that.
-  assert.ok(openFiles(server) <= 75, `${openFiles(server)} are open`);
+  assertReserveIsFree(server);
   await playOn(server, other);
   await several(30, () => RawSocket.connect(t, server.adminUrl));
   await untilRested(server);
@@ -161,7 +161,7 @@ test('silent sockets that hold the last descriptors give way to a player', async
   limitFiles(server, 100);
   await several(90, () => RawSocket.connect(t, server.gameUrl));
   const player = await server.player();
-  assert.ok(openFiles(server) <= 75, `${openFiles(server)} are open`);
+  assertReserveIsFree(server);
   await playOn(server, player);
 });
 

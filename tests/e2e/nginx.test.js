@@ -46,7 +46,8 @@ async function serveBehindNginx(t, settings) {
   const main = `daemon off; master_process off; pid nginx.pid; events { worker_connections 1024; } http { access_log off; ${spools}\n${site}}`;
   fs.writeFileSync(path.join(folder, 'nginx.conf'), main);
 
-  const nginx = spawn('nginx', ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { env: { PATH: `${process.env.PATH}:/usr/sbin` } });
+  const PATH = [process.env.PATH, path.join(ROOT, 'build-nginx/usr/sbin'), '/usr/sbin'].join(path.delimiter);
+  const nginx = spawn('nginx', ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { env: { PATH } });
   let log = '';
   nginx.stderr.on('data', (text) => (log += text));
   const ended = once(nginx, 'close');

@@ -7,6 +7,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const tls = require('node:tls');
 const { getSecurely, issue, openssl, serveTls } = require('./support/edge');
+const { scrape } = require('./support/metrics');
 const { OPCODE, RawSocket, UPGRADE, frame, httpRequest } = require('./support/raw');
 const { DRILL, Server, questd, scratch, writeGame } = require('./support/server');
 const { hangUp } = require('./support/waiting');
@@ -93,11 +94,13 @@ test('SIGHUP serves a new certificate, of any type of key, and drops nobody', as
   const server = await serveTls(t);
   const player = await server.player();
   assert.equal(await nameServed(t, server), 'first');
-  for (const [name, options] of [['second', { type: ['rsa:2048'] }], ['third', {}]]) {
+  for (const [name, options] of [['second', { type: ['rsa:2048'], days: 5 }], ['third', { days: 90 }]]) {
     const next = issue(name, options);
     for (const part of ['cert', 'key']) fs.copyFileSync(next[part], server.pair[part]);
     assert.match(await hangUp(server), /serving the certificate in \S+, which is good until \d{4}-\d\d-\d\d/);
     assert.equal(await nameServed(t, server), name);
+    const secondsLeft = (await scrape(server)).questd_certificate_expiry_timestamp_seconds - Date.now() / 1000;
+    assert.equal(Math.round(secondsLeft / 86_400), options.days);
     await player.ok('resync');
   }
 });

@@ -25,7 +25,7 @@ static bool has_descriptor(const struct listener *listener) {
     struct rlimit now = {0};
     getrlimit(RLIMIT_NOFILE, &now);
     const int64_t limit = whole_min(owner_of(listener)->descriptors, (int64_t)now.rlim_cur);
-    const int64_t reserve = whole_max(RESERVE_MIN, whole_min(limit / 4, RESERVE_MAX));
+    const int64_t reserve = whole_max(RESERVE_MIN, whole_min(limit / 16, RESERVE_MAX));
     const int next = fcntl(listener->socket, F_DUPFD_CLOEXEC, 0);
     if (next >= 0) close(next);
     if (next >= 0 && next < limit - (is_admin(listener) ? reserve / 2 : reserve)) return true;

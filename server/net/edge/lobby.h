@@ -1,6 +1,6 @@
-/* The sockets of one port that are not players': those in a handshake, those that download, those
- * that are being turned away, and all of the admin port's. Each has a deadline. The library's own
- * timeouts will not do, since it restarts or clears them as bytes arrive. */
+/* The sockets of one port that are not players': those in a handshake, those that download, and all
+ * of the admin port's. Each has a deadline. The library's own timeouts will not do, since it
+ * restarts or clears them as bytes arrive. */
 #pragma once
 
 #include "net/hub.h"

@@ -46,13 +46,12 @@ static struct hub *hub_of(const struct lws *socket) {
     return lws_context_user(lws_get_context(socket));
 }
 
-/* One that is turned away stays in the lobby, so that those who linger are bounded. */
 static int open_connection(struct lws *socket, struct connection *connection) {
     const struct visitor *visitor = lobby_find(socket);
     if (!visitor) return -1;
     struct hub *hub = hub_of(socket);
     connection_opened(connection, hub, socket, upgrade_client(hub, socket, visitor->peer));
-    if (!connection->close_code) lobby_leave(socket);
+    lobby_leave(socket);
     return 0;
 }
 

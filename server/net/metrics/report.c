@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/version.h"
 #include "net/connection.h"
+#include "net/edge/listeners.h"
 #include "net/metrics/exposition.h"
 #include "net/metrics/tallies.h"
 
@@ -41,6 +42,11 @@ static void write_connections(const struct hub *hub, struct buffer *out) {
     expose_value(out, "questd_connections", hub->connections.count, "Open websockets.");
     expose_value(out, "questd_connections_max", (double)hub->config->live.connections,
                  "The setting limits.connections; 0 for no limit.");
+    expose_value(out, "questd_handshakes", hub->listeners->game.lobby.visitors.count,
+                 "Sockets that count towards limits.handshakes.");
+    expose_value(out, "questd_certificate_expiry_timestamp_seconds",
+                 (double)hub->listeners->tls.expires_wall_ms / 1000,
+                 "When the game port's certificate expires; 0 without TLS.");
     expose_value(out, "questd_queued_output_bytes", (double)queued_bytes,
                  "Frames that wait for a commit or for a slow reader.");
     const struct family closes = expose_family(out, "questd_closes_total",

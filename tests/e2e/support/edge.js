@@ -89,7 +89,7 @@ function watchMemory(server) {
   };
 }
 
-const openFiles = (server) => fs.readdirSync(`/proc/${server.process.pid}/fd`).length;
+const openFiles = (server, below = Infinity) => fs.readdirSync(`/proc/${server.process.pid}/fd`).filter((number) => number < below).length;
 
 /** Resolves once the loop has gone to sleep 20 times, which one that spins never does. */
 function untilRested(server) {
