@@ -11,7 +11,7 @@
 #include "base/version.h"
 #include "net/webhooks/libcurl.h"
 
-enum { IDLE_MS = 60000, CA_BYTES_MAX = 4 << 20 };
+enum { IDLE_MS = 60000, KEPT_CONNECTIONS_MAX = 16, CA_BYTES_MAX = 4 << 20 };
 
 struct transfer {
     struct parcel *parcel;
@@ -195,6 +195,8 @@ static bool check_ca_file(const struct courier *courier, struct error *error) {
 static bool start_thread(struct courier *courier, struct error *error) {
     courier->multi = courier->curl.multi_init();
     if (!courier->multi) return refuse(error, ERROR_LIMIT_REACHED, "cannot start libcurl");
+    /* By default it would close them whenever few are in use. */
+    courier->curl.multi_set(courier->multi, CURLMOPT_MAXCONNECTS, (long)KEPT_CONNECTIONS_MAX);
     /* Signals belong to the main thread. */
     sigset_t all;
     sigset_t before;

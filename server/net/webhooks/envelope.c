@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/json_writer.h"
+#include "base/text.h"
 
 enum { ID_RANDOM_BYTES = 16 };
 
@@ -40,9 +41,19 @@ const char *envelope_close(struct buffer *out) {
     return buffer_text(out);
 }
 
+/* Copies the text that follows `opening`, and returns what follows that; or NULL. */
+static const char *read_member(const char *at, const char *opening, char *into, size_t size) {
+    if (!at || !text_starts_with(at, opening)) return NULL;
+    at += strlen(opening);
+    const size_t length = strcspn(at, "\"\r\n");
+    if (length >= size) return NULL;
+    memcpy(into, at, length);
+    return at + length;
+}
+
 struct label envelope_label(const char *body) {
-    struct label label;
-    const int found =
-        sscanf(body, "{\"id\":\"%39[_a-z0-9]\",\"type\":\"%79[^\"]", label.id, label.type);
-    return found == 2 ? label : (struct label){0};
+    struct label label = {0};
+    const char *rest = read_member(body, "{\"id\":\"", label.id, sizeof label.id);
+    return read_member(rest, "\",\"type\":\"", label.type, sizeof label.type) ? label
+                                                                              : (struct label){0};
 }

@@ -15,6 +15,7 @@
     X(easy_strerror, curl_easy_strerror) \
     X(easy_cleanup, curl_easy_cleanup) \
     X(multi_init, curl_multi_init) \
+    X(multi_set, curl_multi_setopt) \
     X(multi_add_handle, curl_multi_add_handle) \
     X(multi_remove_handle, curl_multi_remove_handle) \
     X(multi_perform, curl_multi_perform) \
