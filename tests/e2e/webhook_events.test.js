@@ -66,6 +66,19 @@ test('by default it is told of accounts, characters and what game masters do', a
   assert.deepEqual([type, data.op, data.arguments, others], ['admin.action', 'broadcast', { text: 'A "quoted"\nline' }, []]);
 });
 
+test('it is told of each character and account that is deleted, and by whom', async (t) => {
+  const { backend, server } = await serve(t, { 'webhook.events': 'account.deleted, character.deleted' });
+  const ann = await server.player();
+  const { character } = await ann.ok('character.create', { name: 'Spare' });
+  await ann.ok('character.delete', { character, name: 'Spare' });
+  assert.deepEqual(await told(server, backend), [['character.deleted', { account: ann.account, character, by: 'player' }]]);
+  await server.ok('account.delete', { account: ann.account });
+  assert.deepEqual(await told(server, backend), [
+    ['account.deleted', { account: ann.account, by: 'operator' }],
+    ['character.deleted', { account: ann.account, character: ann.id, by: 'operator' }],
+  ]);
+});
+
 test('it is told of the progress of characters, online or not, and of no monster or unit', async (t) => {
   const { backend, server } = await serve(t, { 'game.dir': GAME, 'webhook.events': 'game.*' });
   const ann = await server.player({ name: 'Ann' });
