@@ -14,7 +14,7 @@ module.exports = [
   { files: ['protocol/clients/js/**/*.js'], languageOptions: { sourceType: 'module' } },
   {
     // Here `require` and `process` would be mistakes.
-    files: ['protocol/clients/js/src/**/*.js', 'protocol/clients/playground/**/*.js'],
+    files: ['protocol/clients/js/src/**/*.js', 'protocol/clients/{console,playground}/**/*.js'],
     languageOptions: { sourceType: 'module', globals: { ...without(globals.node), ...globals.browser } },
   },
 ];

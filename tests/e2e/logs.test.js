@@ -110,7 +110,7 @@ for (const format of Object.keys(READERS)) {
     const server = await Server.start(t, { 'log.level': 'debug', 'log.format': format, 'backup.dir': folder });
     const player = await server.player();
     await player.request(forgery, { [forgery]: forgery });
-    await player.request('chat', { channel: 'say', text: forgery });
+    await player.request('chat', { channel: 'near', text: forgery });
     await server.admin('kick', { character: player.id, reason: forgery });
     await server.ok('backup');
     assert.equal(await server.stop(), 0);

@@ -4,12 +4,13 @@
 
 #include "base/text.h"
 #include "net/admin.h"
+#include "net/embedded_files.h"
 
 enum {
     PATH_BYTES_MAX = 128,
     HEADER_BYTES_MAX = 2048,
     OPERATOR_BYTES_MAX = 64,
-    RESPONSE_HEAD_BYTES_MAX = 512,
+    RESPONSE_HEAD_BYTES_MAX = 1024,
     HTTP_TOO_LARGE = 413
 };
 
@@ -125,17 +126,33 @@ static void answer_metrics(struct admin_exchange *exchange) {
                                                    "text/plain; version=0.0.4; charset=utf-8"));
 }
 
+/* The console takes the game's names from it, and cannot know where the game port is reached. */
+static void answer_catalog(struct admin_exchange *exchange) {
+    const struct buffer *json = &hub_catalog(hub_of(exchange))->json;
+    buffer_add(begin_response(exchange, HTTP_STATUS_OK, "application/json"), json->bytes,
+               json->length);
+}
+
+static const struct open_route {
+    const char *path;
+    void (*answer)(struct admin_exchange *exchange);
+} open_routes[] = {
+    {"/healthz", answer_health}, {"/metrics", answer_metrics}, {"/catalog", answer_catalog}, {0}};
+
 /* What is not an op needs no token. */
 static void answer_open_route(struct admin_exchange *exchange, bool is_post) {
-    const bool is_health = text_equal(exchange->path, "/healthz");
-    const bool is_metrics = text_equal(exchange->path, "/metrics");
-    if (!is_health && !is_metrics)
+    const struct open_route *route = open_routes;
+    const struct embedded_file *file = console_files;
+    while (route->path && !text_equal(route->path, exchange->path)) route++;
+    while (file->path && !text_equal(file->path, exchange->path)) file++;
+    if (!route->path && !file->path)
         refuse_exchange(exchange, HTTP_STATUS_NOT_FOUND, ERROR_NOT_FOUND,
-                        "the routes are GET /healthz, GET /metrics and POST /v1/OP");
+                        "the routes are POST /v1/OP, and GET /, /healthz, /metrics and /catalog");
     else if (is_post)
         refuse_exchange(exchange, HTTP_STATUS_METHOD_NOT_ALLOWED, ERROR_BAD_REQUEST, "use GET");
-    else if (is_health) answer_health(exchange);
-    else answer_metrics(exchange);
+    else if (route->path) route->answer(exchange);
+    else
+        buffer_add(begin_response(exchange, HTTP_STATUS_OK, file->type), file->bytes, file->length);
 }
 
 static void start_call(struct admin_exchange *exchange) {
@@ -231,6 +248,17 @@ static void on_body(struct admin_exchange *exchange, struct span piece) {
                         "the body's chunks are malformed, or over 1 MiB");
 }
 
+/* Trusted types make a browser refuse to parse any text as markup. */
+static const char *const fixed_headers[][2] = {
+    {"content-security-policy:",
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+     "require-trusted-types-for 'script'"},
+    {"x-content-type-options:", "nosniff"},
+    {"referrer-policy:", "no-referrer"},
+    {"cache-control:", "no-store"},
+};
+
 static bool write_head(const struct admin_exchange *exchange, size_t length) {
     unsigned char head[LWS_PRE + RESPONSE_HEAD_BYTES_MAX];
     unsigned char *at = head + LWS_PRE;
@@ -238,6 +266,12 @@ static bool write_head(const struct admin_exchange *exchange, size_t length) {
     struct lws *socket = exchange->socket;
     if (lws_add_http_common_headers(socket, exchange->status, exchange->type, length, &at, end))
         return false;
+    for (size_t i = 0; i < COUNT_OF(fixed_headers); i++) {
+        const char *value = fixed_headers[i][1];
+        if (lws_add_http_header_by_name(socket, (const unsigned char *)fixed_headers[i][0],
+                                        (const unsigned char *)value, (int)strlen(value), &at, end))
+            return false;
+    }
     if (exchange->closes &&
         lws_add_http_header_by_token(socket, WSI_TOKEN_CONNECTION, (const unsigned char *)"close",
                                      sizeof "close" - 1, &at, end))

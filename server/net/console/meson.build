@@ -1,7 +1,10 @@
-playground_files = custom_target(
-  output: 'playground_files.c',
-  depfile: 'playground_files.d',
-  command: [find_program('embed.py'), meson.project_source_root() / 'protocol/clients', '@OUTPUT@', '@DEPFILE@'],
-)
+embed = find_program('embed.py')
+foreach site : ['console', 'playground']
+  net_sources += custom_target(
+    output: site + '_files.c',
+    depfile: site + '_files.d',
+    command: [embed, site, meson.project_source_root() / 'protocol/clients', '@OUTPUT@', '@DEPFILE@'],
+  )
+endforeach
 
-net_sources += [files('admin_http.c'), playground_files]
+net_sources += files('admin_http.c')

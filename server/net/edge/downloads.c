@@ -46,16 +46,16 @@ static const char playground_headers[] =
     "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n"
     "X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n";
 
-static const struct playground_file *find_file(const struct hub *hub, const char *path) {
+static const struct embedded_file *find_file(const struct hub *hub, const char *path) {
     if (hub->config->live.playground == SWITCH_OFF) return NULL;
-    for (const struct playground_file *file = playground_files; file->path; file++) {
+    for (const struct embedded_file *file = playground_files; file->path; file++) {
         if (text_equal(file->path, path)) return file;
     }
     return NULL;
 }
 
 int download_start(struct lws *socket, struct download *download, const char *path) {
-    const struct playground_file *file = find_file(hub_of(socket), path);
+    const struct embedded_file *file = find_file(hub_of(socket), path);
     if (!file && !text_equal(path, "/catalog")) {
         lws_return_http_status(
             socket, HTTP_STATUS_NOT_FOUND,

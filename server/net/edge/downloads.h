@@ -2,13 +2,13 @@
 #pragma once
 
 #include "content/catalog.h"
-#include "net/playground_files.h"
+#include "net/embedded_files.h"
 
 struct lws;
 
 struct download {
-    const struct playground_file *file; /* NULL for the catalogue */
-    char hash[CATALOG_HASH_BYTES];      /* of the catalogue that is being sent */
+    const struct embedded_file *file; /* NULL for the catalogue */
+    char hash[CATALOG_HASH_BYTES];    /* of the catalogue that is being sent */
     size_t sent, length;
 };
 
