@@ -85,11 +85,6 @@ bool sqlite_lock(const char *path, int *descriptor, struct error *error) {
            refuse(error, ERROR_STORAGE_UNAVAILABLE, "it was replaced just now, by a restore");
 }
 
-char *sqlite_real_path(const char *path) {
-    char *real = realpath(path, NULL);
-    return real ? real : memory_copy_text(path);
-}
-
 static bool check_integrity(sqlite3 *db, const char *pragma, struct error *error) {
     sqlite3_stmt *statement = NULL;
     bool ok = sqlite3_prepare_v2(db, pragma, -1, &statement, NULL) == SQLITE_OK &&

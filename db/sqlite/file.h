@@ -23,8 +23,6 @@ void sqlite_file_close(struct sqlite_file *file);
 
 /* Creates the file if need be. Close `descriptor` unless it is negative, even after a failure. */
 bool sqlite_lock(const char *path, int *descriptor, struct error *error);
-/* Where links lead, if they lead anywhere. Returns a string to free. */
-char *sqlite_real_path(const char *path);
 /* Checks nothing. Close `db` whether or not this succeeds. */
 bool sqlite_connect(sqlite3 **db, const char *path, int mode, struct error *error);
 /* As store_verify_sqlite, but an error does not name the file. */

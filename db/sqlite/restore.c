@@ -35,9 +35,11 @@ static bool exists(const char *path) {
 }
 
 bool restore_check_nothing_lost(const char *database, const char *folder, struct error *error) {
-    char *draft = memory_format("%s" DRAFT_ENDING, database);
+    char *real = files_follow_links(database);
+    char *draft = memory_format("%s" DRAFT_ENDING, real);
     const bool was_restoring = exists(draft);
     free(draft);
+    free(real);
     const char *state = exists(database) ? "empty" : "missing";
     if (was_restoring)
         return sqlite_refuse_as(FAULT_DAMAGED, error, "it is %s, since a restore was cut short",
@@ -238,7 +240,7 @@ static bool carry_out(struct attempt *attempt, struct error *error) {
 }
 
 bool restore_run(struct restore *restore, struct error *error) {
-    struct attempt attempt = {restore, sqlite_real_path(restore->database), .database_lock = -1,
+    struct attempt attempt = {restore, files_follow_links(restore->database), .database_lock = -1,
                               .draft_lock = -1};
     attempt.draft = memory_format("%s" DRAFT_ENDING, attempt.database);
     attempt.abandoned_folder = files_join(restore->folder, ABANDONED_FOLDER);

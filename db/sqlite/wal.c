@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/files.h"
 
 enum { MAGIC = 0x377f0682, USUAL_PAGE_BYTES = 4096, PAGE_BYTES_MIN = 512, PAGE_BYTES_MAX = 65536 };
 
@@ -33,8 +33,8 @@ struct scan {
 
 /* SQLite puts it beside the file that a link leads to. */
 static char *path_of(const char *database) {
-    char *real = realpath(database, NULL);
-    char *path = memory_format("%s-wal", real ? real : database);
+    char *real = files_follow_links(database);
+    char *path = memory_format("%s-wal", real);
     free(real);
     return path;
 }

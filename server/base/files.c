@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 #include "base/encoding.h"
@@ -128,4 +130,16 @@ char *files_beside(const char *file, const char *name) {
     const char *slash = strrchr(file, '/');
     if (name[0] == '/' || !slash) return memory_copy_text(name);
     return memory_format("%.*s/%s", (int)(slash - file), file, name);
+}
+
+char *files_follow_links(const char *path) {
+    char *followed = memory_copy_text(path);
+    for (int links = 0; links < FOLDER_DEPTH_MAX; links++) {
+        char target[PATH_MAX] = "";
+        if (readlink(followed, target, sizeof target - 1) <= 0) break;
+        char *next = files_beside(followed, target);
+        free(followed);
+        followed = next;
+    }
+    return followed;
 }

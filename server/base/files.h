@@ -33,3 +33,5 @@ bool files_is_folder(const char *path);
 /* Both return a string to free. An absolute `name` is returned as it is. */
 char *files_join(const char *folder, const char *name);
 char *files_beside(const char *file, const char *name);
+/* Where a link leads in the end, even if nothing is there; or else `path`. A string to free. */
+char *files_follow_links(const char *path);

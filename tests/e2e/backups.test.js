@@ -78,3 +78,12 @@ test('a stop lets the one in hand finish, and its caller is answered', async (t)
   assert.equal(await server.stop(), 0);
   verify((await reply).path);
 });
+
+test('one whose holdings differ from the ledger is kept, and says so', async (t) => {
+  const server = await Server.start(t);
+  await server.run((await server.player()).id, giveGold(7));
+  await sql(server.database, 'UPDATE wallets SET amount = 8');
+  assert.equal((await server.ok('backup')).mismatch_count, 1);
+  await sql(server.database, 'UPDATE wallets SET amount = 7');
+  assert.equal((await server.ok('backup')).mismatch_count, undefined);
+});

@@ -5,7 +5,7 @@ const crypto = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
-const { sql, sqlite } = require('./support/disk');
+const { eventually, sql, sqlite } = require('./support/disk');
 const { DRILL, ROOT, Server, TOKEN, questd, scratch } = require('./support/server');
 
 const PAGE_BYTES = 4096;
@@ -176,4 +176,22 @@ describe('a database in format 1', () => {
       assert.deepEqual(await row(), before);
     });
   }
+});
+
+test('audit entries are deleted after audit.keep_days, and never with 0', async (t) => {
+  const DAY_MS = 24 * 60 * 60 * 1000;
+  const server = await Server.start(t, { 'audit.keep_days': 0, 'auth.session_days': 1 });
+  const count = async (rows) => (await sql(server.database, `SELECT count(*) AS n FROM ${rows}`))[0].n;
+  const runs = () => count("audit WHERE op = 'run'");
+  const { id } = await server.player();
+  for (const days of [2, 29]) {
+    await server.run(id, { do: 'xp', amount: 1 });
+    await server.advance(days * DAY_MS);
+  }
+  await server.restart();
+  await eventually(async () => (await count('sessions')) === 0); // so it has swept
+  assert.equal(await runs(), 2);
+  await server.restart({ 'audit.keep_days': 30 });
+  await eventually(async () => (await runs()) < 2);
+  assert.equal(await runs(), 1);
 });

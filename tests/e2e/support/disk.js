@@ -40,7 +40,7 @@ async function assertIntact(database) {
   assert.deepEqual(await sql(copy, 'PRAGMA integrity_check'), [{ integrity_check: 'ok' }]);
 }
 
-/** In its methods, `call` is 'write' or 'sync'. One fault holds at a time. */
+/** In its methods, `call` is 'write', 'sync' or 'rename'. One fault holds at a time. */
 class Disk {
   #folder = fs.realpathSync(scratch());
   #control = path.join(this.#folder, 'control');

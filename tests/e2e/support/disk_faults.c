@@ -2,7 +2,7 @@
  *
  * DISK_FAULTS_DATABASE is the database's real path; no other file is affected. DISK_FAULTS_CONTROL
  * names a file that is read at each call. While it exists, it holds "CALL FAULT NUMBER":
- *   CALL   write (pwrite64) or sync (fsync, fdatasync)
+ *   CALL   write (pwrite64), sync (fsync, fdatasync) or rename
  *   FAULT  slow (by NUMBER ms), hold (until the file changes), fail (with the errno NUMBER) or
  *          kill (with SIGKILL, in place of the NUMBERth call)
  * A call that meets a fault first creates the file DISK_FAULTS_MET, for the test to wait on. */
@@ -27,13 +27,16 @@ struct fault {
 };
 
 /* Its log and its index count too: their names start with its own. */
-static bool is_database(int descriptor) {
+static bool is_database_path(const char *path) {
     const char *database = getenv("DISK_FAULTS_DATABASE");
+    return database && strncmp(path, database, strlen(database)) == 0;
+}
+
+static bool is_database(int descriptor) {
     char descriptor_path[64];
     char target[PATH_MAX] = "";
     snprintf(descriptor_path, sizeof descriptor_path, "/proc/self/fd/%d", descriptor);
-    return database && readlink(descriptor_path, target, sizeof target - 1) > 0 &&
-           strncmp(target, database, strlen(database)) == 0;
+    return readlink(descriptor_path, target, sizeof target - 1) > 0 && is_database_path(target);
 }
 
 static bool read_fault(const char *call, struct fault *fault) {
@@ -54,10 +57,10 @@ static void announce(void) {
     if (descriptor >= 0) close(descriptor);
 }
 
-/* False, with errno set, if the call is to fail. */
-static bool may_proceed(const char *call, int descriptor) {
+/* False, with errno set, if the call is to fail. It is on `path`, unless that is NULL. */
+static bool may_proceed(const char *call, int descriptor, const char *path) {
     struct fault fault;
-    while (read_fault(call, &fault) && is_database(descriptor)) {
+    while (read_fault(call, &fault) && (path ? is_database_path(path) : is_database(descriptor))) {
         announce();
         if (strcmp(fault.name, "fail") == 0) {
             errno = fault.number;
@@ -77,7 +80,7 @@ static bool may_proceed(const char *call, int descriptor) {
 
 static int sync_by(const char *name, int descriptor) {
     int (*const next)(int) = (int (*)(int))dlsym(RTLD_NEXT, name);
-    return may_proceed("sync", descriptor) ? next(descriptor) : -1;
+    return may_proceed("sync", descriptor, NULL) ? next(descriptor) : -1;
 }
 
 /* The parameters are named as in the C library's declarations. */
@@ -92,5 +95,10 @@ int fdatasync(int fildes) {
 
 ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset) {
     __typeof__(pwrite64) *const next = (__typeof__(pwrite64) *)dlsym(RTLD_NEXT, "pwrite64");
-    return may_proceed("write", fd) ? next(fd, buf, n, offset) : -1;
+    return may_proceed("write", fd, NULL) ? next(fd, buf, n, offset) : -1;
+}
+
+int rename(const char *old, const char *new) {
+    __typeof__(rename) *const next = (__typeof__(rename) *)dlsym(RTLD_NEXT, "rename");
+    return may_proceed("rename", -1, old) ? next(old, new) : -1;
 }

@@ -161,4 +161,4 @@ class Pair {
   }
 }
 
-module.exports = { CHORES, Pair, afterChores, afterTrade, all, holdingsOf, workshop };
+module.exports = { CHORES, Pair, TRADE_PRICE, afterChores, afterTrade, all, holdingsOf, workshop };
