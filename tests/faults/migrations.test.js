@@ -22,7 +22,8 @@ const variables = {
   renown: { scope: 'account', visible: 'owner' },
   era: { scope: 'world', visible: 'owner' },
 };
-const GAMES = { drill: { 'game.dir': writeGame({ 'more.json': { variables } }, DRILL) }, bazaar: bazaar({ variables, quests: { errand: { objectives: { ore: { collect: 'ore', count: 9 } } } } }) };
+const quests = { errand: { objectives: { ore: { collect: 'ore', count: 9 } } } };
+const GAMES = { drill: { 'game.dir': writeGame({ 'more.json': { variables } }, DRILL) }, bazaar: bazaar({ variables, quests }) };
 const settingsFor = (format) => ({ ...(format < 3 ? GAMES.drill : GAMES.bazaar), 'ledger.keep_days': 0, 'audit.keep_days': 0 });
 
 const fixture = (format) => fs.readFileSync(path.join(FIXTURES, `format-${format}.db`));
@@ -99,6 +100,13 @@ describe('a player has all that it had', () => {
       assert.deepEqual(entries.map(({ cause, change }) => [cause, change]), [['folded', 1], ['trade', -1], ['trade', 1]]);
     });
   }
+
+  test("in format 4, with what game masters decided: a grant that it has had, and another's mute", async (t) => {
+    const { server, guest } = await serve(t, 4);
+    assert.deepEqual([guest.state.wallet.gems, guest.state.quests.errand.status], [5, 'active']);
+    const muted = await server.player({ device: 'the device of the second guest' });
+    await muted.refused('forbidden', 'chat', { text: 'Hello.' });
+  });
 });
 
 test('the backup from before an upgrade outlasts the others, and a restore goes back to it', async (t) => {
