@@ -17,7 +17,8 @@
 
 static double health_share(const struct world *world, const struct actor *actor) {
     const struct pool_def *pool = world->content->vital_pool;
-    const double max = pool ? actor->values[value_of_pool_max(world->content, pool)] : 0;
+    if (!pool) return 1;
+    const double max = actor->values[value_of_pool_max(world->content, pool)];
     return max > 0 ? pool_held(world, actor, pool) / max : 1;
 }
 
