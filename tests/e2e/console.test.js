@@ -151,7 +151,7 @@ test('finding a player, and each thing that can be done to it', async (t) => {
   await ada.ok('hello', { protocol: 1, build: MARKUP });
   const tab = await Console.signedIn(t, server);
   await tab.follow('Players');
-  await tab.lists(card('In the world'), [['Ada'], ['Bo']]);
+  await settles(async () => (await tab.page.locator(`${card('In the world')} td:first-child`).allTextContents()).sort(), ['Ada', 'Bo']);
   await tab.page.getByLabel('Name or id').pressSequentially('ad');
   await tab.lists(card('Characters'), [['Ada', 'hero', '1', 'online'], ['Adam', 'hero', '1', 'offline']]);
   await tab.page.getByLabel('Name or id').fill(ada.id);
@@ -247,12 +247,18 @@ test('what is done to the whole server, and where things went', async (t) => {
   const [{ id: cup }] = ada.items('cup');
   await server.run(ada.id, { do: 'take', currency: 'gold', count: 200 });
   await tab.visit(`character/${ada.id}`);
+  await tab.follow('Tin cup');
+  await tab.lists(card(`Tin cup #${cup}`), [['Ada', '+1', 'admin']], 1);
+  await tab.follow('Ada');
   await tab.shows(card('Items'), /Tin cup/);
   await ada.ok('item.destroy', { item: cup });
-  await tab.follow('Tin cup');
+  await tab.shows(card('Items'), /It holds none/);
+  await tab.follow('Item history');
+  await tab.page.getByLabel('Item id').fill(cup);
+  await tab.key('Enter');
   await tab.lists(card(`Tin cup #${cup}`), [['Ada', '+1', 'admin'], ['Ada', '−1', 'item.destroy']], 1);
   await tab.follow('Currency flows');
-  await tab.follow('Today');
+  await tab.follow('7 days');
   await tab.shows('.figure', '+1,200 in\n−200 out\n+1,000 net');
 });
 

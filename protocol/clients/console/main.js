@@ -20,6 +20,7 @@ import { button, h, hashOf } from './ui/parts.js';
  * @typedef {object} Page
  * @property {string} [section] The entry of the menu that it is under, if it has none of its own.
  * @property {(argument: string) => Promise<Data>} [load]
+ * @property {(data: Data, argument: string) => boolean} [isLive] Whether to load it again at each poll.
  * @property {(argument: string) => unknown} [top] What is shown even before its data has come.
  * @property {(data: Data, argument: string) => unknown} view
  */
@@ -30,7 +31,7 @@ const MENU = { overview: 'Overview', players: 'Players', items: 'Item history', 
 
 /** The data is always that of its own argument, which the address may have left behind. @type {{name: string, argument: string, data?: Data, problem?: string}} */
 let shown = { name: '', argument: '' };
-let loads = 0;
+let [loadsBegun, loadsEnded] = [0, 0];
 
 function route() {
   const [, given, argument = ''] = location.hash.split('/');
@@ -76,10 +77,11 @@ function draw() {
 
 async function load() {
   const wanted = route();
-  const turn = ++loads;
   if (!session.token) return;
+  const turn = ++loadsBegun;
   const outcome = await (PAGES[wanted.name].load?.(wanted.argument) ?? Promise.resolve({})).then((data) => ({ data }), (error) => ({ problem: error.message }));
-  if (turn !== loads) return;
+  loadsEnded++;
+  if (turn !== loadsBegun) return;
   shown = { ...wanted, ...outcome };
   draw();
 }
@@ -102,6 +104,8 @@ async function look(...readers) {
 async function poll() {
   await look(readMetrics, readStatus);
   setTimeout(poll, POLL_MS);
+  const mayLoad = loadsEnded === loadsBegun && !live.isLost && !live.status.stalled && !document.hidden;
+  if (mayLoad && shown.data && PAGES[shown.name].isLive?.(shown.data, shown.argument)) load();
 }
 
 addEventListener('redraw', draw);

@@ -17,6 +17,9 @@ export async function loadAccount(holder) {
   return { ...account, audit: (await call('audit', { account: account.account })).entries };
 }
 
+/** One that is not would have to be read from the disk at each poll. @param {Data} account */
+export const isConnected = (account) => account.connections.length > 0;
+
 /** @param {Data} account */
 export const standingBadges = ({ ban, mute, staff }) => [ban && badge('banned', 'bad'), mute && badge('muted', 'warn'), staff && badge('staff')];
 
@@ -62,6 +65,7 @@ export const recordCard = ({ account, audit }) => card('What operators did to it
 export const account = {
   section: 'players',
   load: (id) => loadAccount({ account: id }),
+  isLive: isConnected,
   view(data) {
     const who = { account: data.account, name: data.name ?? `guest #${data.account}` };
     return [heading([h('bdi', {}, who.name), standingBadges(data)], sanctionButtons(data, who)), columns(accountCard(data, who), charactersCard(data)), recordCard(data)];

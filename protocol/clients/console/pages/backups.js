@@ -6,7 +6,7 @@ import { bytes, duration, moment } from '../ui/format.js';
 import { button, card, h, heading, table } from '../ui/parts.js';
 
 /** @param {import('../model/api.js').Data} each */
-const row = (each) => [h('time', {}, moment(each.time)), duration(live.status.time - each.time), bytes(each.bytes), h('code.path', {}, each.path)];
+const row = (each) => [h('time', {}, moment(each.time)), h('time', {}, duration(live.status.time - each.time)), bytes(each.bytes), h('code.path', {}, each.path)];
 
 /** @type {import('../main.js').Page} */
 export const backups = {

@@ -5,7 +5,7 @@ import { exportFile, rollBack } from '../actions/saves.js';
 import { definition, nameOf } from '../model/live.js';
 import { number } from '../ui/format.js';
 import { badge, button, card, columns, dim, facts, h, heading, link, meter, table } from '../ui/parts.js';
-import { accountCard, charactersCard, loadAccount, recordCard, sanctionButtons, standingBadges } from './account.js';
+import { accountCard, charactersCard, isConnected, loadAccount, recordCard, sanctionButtons, standingBadges } from './account.js';
 import { presence } from './players.js';
 
 /** @typedef {import('../model/api.js').Data} Data */
@@ -70,6 +70,7 @@ const statsCard = (actor, state) => card('Stats', [
 export const character = {
   section: 'players',
   load: (id) => loadAccount({ character: id }),
+  isLive: isConnected,
   view(account, id) {
     const { state } = account;
     const who = account.characters.find((/** @type {Data} */ each) => each.character === id);

@@ -17,7 +17,7 @@ function currencyCard({ currency, gained, lost, sources, sinks }) {
     [...list].sort((a, b) => b.amount - a.amount).map((flow) => [describeCause(flow), meter(flow.amount / most, color), number(flow.amount)]),
     `No ${title.toLowerCase()}s.`);
   const figure = (/** @type {string} */ name, /** @type {number} */ amount, /** @type {string} */ tone) => h('span.figure', {}, h('b', { class: tone }, signed(amount)), ` ${name}`);
-  return card(nameOf('currencies', currency), columns(side('Source', sources, 'var(--good)'), side('Sink', sinks, 'var(--bad)')),
+  return card(nameOf('currencies', currency), h('div.flows', {}, columns(side('Source', sources, 'var(--good)'), side('Sink', sinks, 'var(--bad)'))),
     figure('in', gained, 'gain'), figure('out', -lost, 'loss'), figure('net', gained - lost, ''));
 }
 

@@ -34,7 +34,7 @@ function admission() {
 /** @param {Reading} now */
 function upkeep(now) {
   const backedUp = total(now, 'questd_backup_newest_timestamp_seconds') * 1000;
-  const expires = total(now, 'questd_tls_certificate_expiry_timestamp_seconds') * 1000;
+  const expires = total(now, 'questd_certificate_expiry_timestamp_seconds') * 1000;
   const [free, size] = ['free', 'size'].map((what) => total(now, `questd_disk_${what}_bytes`, { disk: 'store' }));
   const webhooks = total(now, 'questd_queue_length', { queue: 'webhooks' });
   return card('Upkeep', facts([

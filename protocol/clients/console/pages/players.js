@@ -18,9 +18,7 @@ export const characterCells = (each) => [link('character', each.character, each.
 const inspect = (holder) => call('inspect', holder).catch((error) => (error instanceof Refusal && error.code === 'not_found' ? undefined : Promise.reject(error)));
 
 /** @param {string} text */
-function seek(text) {
-  location.replace(hashOf('players', text));
-}
+const seek = (text) => location.replace(hashOf('players', text));
 
 /** @type {import('../main.js').Page} */
 export const players = {
@@ -34,6 +32,7 @@ export const players = {
       accounts: [...(account ? [account] : []), ...found.accounts],
     };
   },
+  isLive: (found, text) => !text,
   top: (text) => [
     heading('Players'),
     searchBox({ 'value': text, 'aria-label': 'Name or id', 'placeholder': 'The start of a name, or an id', 'oninput': (/** @type {any} */ event) => seek(event.target.value.trim()) }, seek),
