@@ -91,7 +91,7 @@ test('each refusal has a fitting status', async (t) => {
     [404, 'not_found', post('run', '{"actor":"999999999","actions":[]}')],
     [404, 'not_found', post('eval', '{"actor":"0","formula":"1"}')],
     [404, 'unknown_op', post('evil', SUM)],
-    [404, 'not_found', httpRequest('GET', '/')],
+    [404, 'not_found', httpRequest('GET', '/nothing')],
     [404, 'not_found', httpRequest('POST', '/v2/eval', AUTHORIZED, SUM)],
     [405, 'bad_request', httpRequest('GET', '/v1/eval', AUTHORIZED)],
     [405, 'bad_request', httpRequest('PUT', '/v1/eval', AUTHORIZED, SUM)],
