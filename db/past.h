@@ -32,7 +32,7 @@ struct transfers {
     bool are_unwanted;          /* only the mark is to be checked */
     /* Ledger rows, each with a sum of changes in which an item or a currency changed hands. */
     struct records sums;
-    ARRAY(int64_t) elsewhere; /* the past's items that another holder has now */
+    ARRAY(int64_t) elsewhere; /* the past's items that another holder has now, in its order */
     atomic_bool is_cancelled; /* any thread may set it */
 };
 

@@ -5,13 +5,12 @@
 #include "db/migrations.h"
 #include "db/sqlite/file.h"
 
-enum { BUSY_WAIT_MS = 5000, FIRST_SCHEMA_WITH_LEDGER = 3, STEPS_BETWEEN_LOOKS = 100000 };
+enum { FIRST_SCHEMA_WITH_LEDGER = 3, STEPS_BETWEEN_LOOKS = 100000 };
 
 /* All that follows sees one moment. Close `*db` whether or not this succeeds. */
 static bool begin_reading(const char *path, sqlite3 **db, struct error *error) {
     int64_t version = 0;
     if (!sqlite_connect(db, path, SQLITE_OPEN_READONLY, error)) return false;
-    sqlite3_busy_timeout(*db, BUSY_WAIT_MS);
     if (!sqlite_execute(*db, "BEGIN", error) ||
         !sqlite_query(*db, "PRAGMA user_version", &version, 1, error))
         return false;

@@ -206,8 +206,11 @@ static void plan_holdings(struct planner *planner, const struct past *past,
                           const struct records *now, const struct transfers *transfers) {
     struct traces traces = {0};
     add_traces(&traces, planner->content, &past->rows, true);
+    uint32_t next = 0;
     EACH (trace, &traces) {
-        EACH (id, &transfers->elsewhere) trace->is_elsewhere |= *id == trace->id;
+        trace->is_elsewhere =
+            next < transfers->elsewhere.count && transfers->elsewhere.at[next] == trace->id;
+        next += trace->is_elsewhere;
     }
     add_traces(&traces, planner->content, now, false);
     add_traces(&traces, planner->content, &transfers->sums, false);
