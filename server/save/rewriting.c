@@ -129,10 +129,11 @@ static void number_items(struct records *out, struct world *world, const struct 
     }
 }
 
-static void bring_in(struct vault *vault, struct account *account, const struct records *rows) {
+static void bring_in(struct vault *vault, struct account *account,
+                     const struct character_record *record, const struct records *rows) {
     struct error never;
     struct character *character =
-        character_read(vault->world, rows->list.at[0].fields, rows, &vault->pending, &never);
+        character_read(vault->world, record, rows, &vault->pending, &never);
     uint32_t place = 0; /* oldest first */
     EACH_POINTER (other, &account->characters) place += other->actor->id < character->actor->id;
     character->account = account;
@@ -154,7 +155,7 @@ void character_replace(struct vault *vault, struct account *account, const struc
     EACH (row, &after.list) records_put(&vault->pending, row->table, row->fields);
     write_ledger(vault, &before, &after, cause);
     renew_dormant(vault, account, id, &after);
-    bring_in(vault, account, &after);
+    bring_in(vault, account, rows->list.at[0].fields, &after);
     finish(vault, account);
     records_free(&before);
     records_free(&after);
