@@ -8,8 +8,6 @@
 #include "config/networks.h"
 #include "config/origins.h"
 
-enum { HANDSHAKE_SECONDS_MAX = 300 };
-
 struct address {
     const char *host; /* without the brackets of an IPv6 address */
     uint16_t port;

@@ -117,7 +117,7 @@ const struct setting settings[] = {
      .doc = "More are closed at once, but for a trusted proxy's. There is no limit if this or "
             "connections_per_address is 0."},
     {"limits.handshake_seconds", SETTING_WHOLE, AT(live.handshake_seconds), "10", .min = 1,
-     .max = HANDSHAKE_SECONDS_MAX,
+     .max = 300,
      .doc = "A socket on either port is dropped if TLS and the head of its request take longer "
             "than this. So is one whose request body does, or whose download stands still."},
     {"limits.login_seconds", SETTING_WHOLE, AT(live.login_seconds), "60", .max = LIMIT_MAX,

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const path = require('node:path');
 const { after, test } = require('node:test');
 const { Tab, launch, settles } = require('./support/browser');
+const { serveTls } = require('./support/edge');
 const { fair } = require('./support/fair');
 const { ROOT, Server, writeGame } = require('./support/server');
 
@@ -301,4 +302,11 @@ test('a second tab takes the guest over, unless it is opened as another player',
   await first.press('Play here');
   await other.shows('#outage', /another tab/);
   await first.shows('#outage', '');
+});
+
+test('it plays over https', async (t) => {
+  const server = await serveTls(t, { 'game.dir': writeGame({ 'game.json': fair() }), 'server.clock': 'real' });
+  const context = await (await launching).newContext({ ignoreHTTPSErrors: true, reducedMotion: 'reduce' });
+  const ada = await (await open(t, context)).play(server, 'Ada');
+  assert.deepEqual([new URL(ada.page.url()).protocol, (await server.ok('status')).players], ['https:', 1]);
 });

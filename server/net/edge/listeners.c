@@ -71,6 +71,12 @@ static void forward_log(int level, const char *line) {
     log_debug("libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
 }
 
+/* The lobby's deadline comes first. A far longer one would be slow to set: the library keeps its
+ * timers in a sorted list, where it would go behind every player's ping. */
+static unsigned library_timeout_seconds(const struct listeners *listeners) {
+    return (unsigned)listeners->hub->config->live.handshake_seconds + 1;
+}
+
 static bool create_context(struct listeners *listeners) {
     lws_set_log_level(LLL_ERR | LLL_WARN, forward_log);
     void *loops[] = {listeners->hub->loop};
@@ -84,7 +90,7 @@ static bool create_context(struct listeners *listeners) {
         .user = listeners->hub,
         .uid = -1,
         .gid = -1,
-        .timeout_secs = HANDSHAKE_SECONDS_MAX,
+        .timeout_secs = library_timeout_seconds(listeners),
         .max_http_header_data = REQUEST_HEAD_BYTES_MAX,
         .pt_serv_buf_size = has_tls ? LWS_PRE + TLS_RECORD_BYTES_MAX : 0,
         .pcontext = &listeners->context,
@@ -96,8 +102,7 @@ static bool create_context(struct listeners *listeners) {
 
 static bool serve(struct listeners *listeners, struct listener *listener,
                   struct lws_context_creation_info info) {
-    /* The lobby's deadlines come first. */
-    info.timeout_secs_ah_idle = HANDSHAKE_SECONDS_MAX;
+    info.timeout_secs_ah_idle = library_timeout_seconds(listeners);
     info.keepalive_timeout = KEEP_ALIVE_SECONDS;
     info.protocols = listener->protocols;
     listener->vhost = lws_create_vhost(listeners->context, &info);

@@ -18,6 +18,7 @@ void lobby_enter(struct lobby *lobby, struct lws *socket, struct ip peer,
     if (address) address->handshakes++;
     array_push(&lobby->visitors, visitor);
     lws_set_opaque_user_data(socket, visitor);
+    lws_set_timeout(socket, NO_PENDING_TIMEOUT, 0);
 }
 
 struct visitor *lobby_find(struct lws *socket) {
