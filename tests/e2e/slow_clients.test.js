@@ -63,13 +63,9 @@ describe('slow clients', { concurrency: 6 }, () => {
 
     it(`${transport}: a reader that stops, and then breaks the protocol, holds nobody up`, async (t) => {
       const server = await serve(t, { 'game.dir': heavyGame() });
-      const [other, deaf] = [await server.player(), await server.player()];
-      await other.sync();
-      deaf.socket.pause();
-      while (other.state.actors[deaf.id]) {
-        for (let i = 0; i < 40; i++) deaf.socket.send('{"id":1,"op":"resync"}');
-        await playOn(server, other);
-      }
+      const other = await server.player();
+      const deaf = await stopReading(server, other);
+      t.after(() => deaf.socket.terminate());
       // Part of a frame is still unsent, so the library waits to close.
       const stream = deaf.socket._socket;
       await new Promise((resolve) => stream.write(frame(3, 'a reserved opcode'), resolve));
@@ -80,7 +76,7 @@ describe('slow clients', { concurrency: 6 }, () => {
     });
 
     it(`${transport}: silence or a byte a second in the handshake is dropped at its deadline`, async (t) => {
-      const server = await serve(t, { 'limits.handshake_seconds': 3 });
+      const server = await serve(t, { 'limits.handshake_seconds': 5 });
       const other = await server.player();
       const start = performance.now();
       const [silent, slow] = [await RawSocket.connect(t, server.gameUrl), await RawSocket.connect(t, server.gameUrl, { ca: server.pair?.ca })];
@@ -91,13 +87,13 @@ describe('slow clients', { concurrency: 6 }, () => {
       }
       await playOn(server, other);
       await silent.closed;
-      assert.ok(performance.now() - start > 2900, 'it was dropped early');
+      assert.ok(performance.now() - start > 4900, 'it was dropped early');
       assert.deepEqual(await Promise.all(drips), drips.map(() => false));
       await playOn(server, other);
     });
 
     it(`${transport}: a byte a second inside a message is closed with 1008 before login, and served after`, async (t) => {
-      const server = await serve(t, { 'limits.login_seconds': 3 });
+      const server = await serve(t, { 'limits.login_seconds': 5 });
       const other = await server.player();
       const connect = () => RawSocket.upgraded(t, server.gameUrl, { ca: server.pair?.ca });
       const member = await connect();
@@ -106,8 +102,8 @@ describe('slow clients', { concurrency: 6 }, () => {
       const stranger = await connect();
       const dripping = drip(stranger, frame(OPCODE.text, LOGIN));
       const ping = frame(OPCODE.text, PING);
-      await member.write(ping.subarray(0, -6));
-      await Promise.all([drip(member, ping.subarray(-6)), playOn(server, other)]);
+      await member.write(ping.subarray(0, -8));
+      await Promise.all([drip(member, ping.subarray(-8)), playOn(server, other)]);
       assert.equal((await member.readJson()).ok, true);
 
       const { opcode, payload } = await stranger.readFrame();
@@ -126,7 +122,7 @@ describe('slow clients', { concurrency: 6 }, () => {
   });
 
   it('a login or an admin call that the disk keeps waiting outlasts the deadlines', async (t) => {
-    const { server, disk } = await Disk.serve(t, { 'limits.login_seconds': 2, 'limits.handshake_seconds': 2 });
+    const { server, disk } = await Disk.serve(t, { 'limits.login_seconds': 3, 'limits.handshake_seconds': 3 });
     const player = await server.player();
     disk.hold('sync');
     const granting = server.run(player.id, { do: 'give', currency: 'gold', count: 1 });
@@ -143,7 +139,7 @@ describe('slow clients', { concurrency: 6 }, () => {
 
   it('a download that stands still is dropped', async (t) => {
     const game = writeGame({ 'lore.json': { items: { tome: { meta: { text: 'x'.repeat(12 << 20) } } } } }, DRILL);
-    const server = await Server.start(t, { 'game.dir': game, 'limits.handshake_seconds': 2 });
+    const server = await Server.start(t, { 'game.dir': game, 'limits.handshake_seconds': 5 });
     const before = openFiles(server);
     const raw = await RawSocket.connect(t, server.gameUrl);
     await raw.write(httpRequest('GET', '/catalog'));
@@ -155,7 +151,7 @@ describe('slow clients', { concurrency: 6 }, () => {
   });
 
   it('the admin port drops a slow head or body, and keeps a socket that is between calls', async (t) => {
-    const server = await Server.start(t, { 'limits.handshake_seconds': 2 });
+    const server = await Server.start(t, { 'limits.handshake_seconds': 5 });
     const connect = () => RawSocket.connect(t, server.adminUrl);
     const call = httpRequest('POST', '/v1/eval', AUTHORIZED, `{"formula": "1 + 1"}${' '.repeat(100)}`);
     const evaluate = (raw) => raw.write(call).then(() => raw.readResponse()).then(({ body }) => JSON.parse(body).result.value);

@@ -116,9 +116,9 @@ void tls_reload(struct tls *tls, const struct config *fresh) {
         tls_free(&next);
         return;
     }
+    announce(&next);
     tls_free(tls);
     *tls = next;
-    announce(tls);
 }
 
 void tls_free(struct tls *tls) {
