@@ -3,8 +3,10 @@
 'use strict';
 const assert = require('node:assert/strict');
 const { execFileSync, spawn, spawnSync } = require('node:child_process');
+const crypto = require('node:crypto');
 const { once } = require('node:events');
 const fs = require('node:fs');
+const http = require('node:http');
 const path = require('node:path');
 const { before, describe, test } = require('node:test');
 const { Client } = require('./support/client');
@@ -49,7 +51,7 @@ async function serveAsInstalled(t, root, unit, sample) {
   }
   /** Runs the installed program with no settings. */
   const call = (words, cwd = scratch()) => spawnSync(program, words, { cwd, encoding: 'utf8' });
-  return { pid: child.pid, program, state, player, call, stop };
+  return { pid: child.pid, program, state, call, stop };
 }
 
 describe('the Debian package', { skip: lacks('dh_install') }, () => {
@@ -62,9 +64,9 @@ describe('the Debian package', { skip: lacks('dh_install') }, () => {
     return root;
   }
 
-  function serve(t) {
+  function serve(t, moreConfig = '') {
     const root = unpack();
-    return serveAsInstalled(t, root, read(root, 'lib/systemd/system/questd.service'), read(root, 'etc/questd/questd.conf'));
+    return serveAsInstalled(t, root, read(root, 'lib/systemd/system/questd.service'), read(root, 'etc/questd/questd.conf') + moreConfig);
   }
 
   /** Runs a maintainer script as on a machine with systemd. All that it can call is stand-ins, which say what they were asked. */
@@ -97,6 +99,7 @@ describe('the Debian package', { skip: lacks('dh_install') }, () => {
     for (const game of ['starter', 'tactics']) assert.match(run(program, ['check', path.join(root, 'usr/share/questd/games', game)]), /^ok/m);
     assert.equal(read(root, 'DEBIAN/conffiles'), '/etc/questd/questd.conf\n');
     assert.equal(read(root, 'usr/share/doc/questd/docs/operating.md'), read(ROOT, 'docs/operating.md'));
+    for (const name of ['alerts.yml', 'nginx.conf']) assert.equal(read(root, 'usr/share/doc/questd/examples', name), read(ROOT, 'deploy', name));
 
     const manual = run('man', ['-l', path.join(root, 'usr/share/man/man1/questd.1.gz')], { env: { ...process.env, MANWIDTH: '1000' } });
     assert.match(manual, /questd eval GAME 'max_hp \/ 2' --level 10/);
@@ -106,10 +109,17 @@ describe('the Debian package', { skip: lacks('dh_install') }, () => {
   });
 
   test('serves the starter game, and depends on each library that is loaded at run time', async (t) => {
-    const { pid, program, stop } = await serve(t);
-    const linked = run('ldd', [program]).match(/\/\S+/g).map((library) => fs.realpathSync(library));
-    const loaded = [...new Set(read(`/proc/${pid}/maps`).match(/\/\S+\.so\S*/g))].filter((library) => !linked.includes(library));
-    assert.ok(loaded.length);
+    const backend = http.createServer((request, response) => response.end()).listen(0, '127.0.0.1');
+    t.after(() => backend.close());
+    await once(backend, 'listening');
+    const secret = path.join(scratch(), 'secret');
+    fs.writeFileSync(secret, `whsec_${crypto.randomBytes(32).toString('base64')}`);
+    const { pid, program, stop } = await serve(t, `[webhook]\nurl = http://127.0.0.1:${backend.address().port}\nsecret_file = ${secret}\n`);
+
+    const mapped = [...new Set(read(`/proc/${pid}/maps`).match(/\/\S+\.so\S*/g))];
+    const linked = run('ldd', [program, ...mapped]).match(/\/\S+(?= \()/g).map((library) => fs.realpathSync(library));
+    const loaded = mapped.filter((library) => !linked.includes(library));
+    assert.ok(loaded.length >= 2, loaded.join());
     const depends = run('dpkg-deb', ['--field', file, 'Depends']).split(/[\s,]+/);
     for (const library of loaded) {
       assert.ok(depends.includes(run('dpkg-query', ['--search', `*/${path.basename(library)}`]).split(':')[0]), library);
@@ -125,6 +135,16 @@ describe('the Debian package', { skip: lacks('dh_install') }, () => {
     assert.match(call(['ctl', 'backup'], elsewhere).stderr, /no admin token/);
     assert.match(call(['ctl', 'backup', '--set', 'store.path=other.db']).stderr, /no admin token/);
     await stop();
+  });
+
+  test('db restore finds the service by itself, and refuses while it runs', async (t) => {
+    const { call, state, stop } = await serve(t);
+    const backup = JSON.parse(call(['ctl', 'backup']).stdout).result.path;
+    assert.equal(call(['db', 'restore']).status, 1);
+    await stop();
+    const { status, stdout, stderr } = call(['db', 'restore']);
+    assert.equal(status, 0, stderr);
+    assert.ok(stdout.includes(`restored ${state}/questd.db from ${backup}`), stdout);
   });
 
   test('installing makes the user and then starts the service, and an upgrade restarts it', () => {

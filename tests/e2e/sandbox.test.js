@@ -2,10 +2,14 @@
 'use strict';
 const assert = require('node:assert/strict');
 const { execFileSync, spawnSync } = require('node:child_process');
+const crypto = require('node:crypto');
+const { once } = require('node:events');
 const fs = require('node:fs');
+const https = require('node:https');
 const path = require('node:path');
 const { test } = require('node:test');
-const { QUESTD, ROOT, Server, scratch } = require('./support/server');
+const { issue, serveTls } = require('./support/edge');
+const { QUESTD, ROOT, scratch, writeGame } = require('./support/server');
 const { hangUp } = require('./support/waiting');
 
 const lacksSystemd = spawnSync('systemd-analyze', ['--version']).error && 'systemd-analyze is not installed';
@@ -45,15 +49,32 @@ test('its exposure is 2.0 or lower', { skip: lacksSystemd }, (t) => {
   assert.ok(Number(exposure) <= 2, exposure);
 });
 
+/** A studio's backend, which a server must look up by name and reach over TLS. */
+async function backend(t) {
+  const { cert, key, ca } = issue('backend');
+  const listener = https.createServer({ cert: fs.readFileSync(cert), key: fs.readFileSync(key) }, (request, response) => response.end());
+  t.after(() => listener.close());
+  await once(listener.listen(0, 'localhost'), 'listening');
+  const folder = writeGame({ ca, secret: `whsec_${crypto.randomBytes(32).toString('base64')}` });
+  const settings = {
+    'webhook.url': `https://localhost:${listener.address().port}`,
+    'webhook.ca_file': path.join(folder, 'ca'),
+    'webhook.secret_file': path.join(folder, 'secret'),
+  };
+  return { settings, delivered: once(listener, 'request') };
+}
+
 /** Has a server do each thing that reaches outside it. Resolves to its folder, and to its system calls as strace prints them. */
 async function traceWork(t) {
   const file = path.join(scratch(), 'trace');
   const wrapper = ['strace', '--daemonize', '--follow-forks', '--string-limit=0', '--output', file];
   const env = { NOTIFY_SOCKET: path.join(scratch(), 'notify') };
-  const server = await Server.start(t, { 'journal.path': 'journal', 'admin.listen': 'localhost:0' }, { wrapper, env });
+  const { settings, delivered } = await backend(t);
+  const server = await serveTls(t, { 'journal.path': 'journal', 'admin.listen': 'localhost:0', ...settings }, { wrapper, env });
   const player = await server.player();
   await player.ok('auth.register', { name: 'traced', password: 'a long enough password' });
   await server.run(player.id, { do: 'give', item: 'iron_helm' });
+  await delivered;
   for (let i = 0; i < 4; i++) await server.ok('backup');
   await server.ok('reload');
   await hangUp(server);
