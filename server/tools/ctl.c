@@ -106,7 +106,8 @@ static bool call(const struct invocation *invocation, struct config *config,
     if (!token)
         return refuse(
             error, error->code,
-            "no admin token: %s. Give the server's --config, or --set admin.token_file=FILE",
+            "no admin token: %s. Use sudo for an installed service; else give the server's "
+            "--config, or --set admin.token_file=FILE",
             error->message);
     struct buffer body = {0};
     struct buffer request = {0};
