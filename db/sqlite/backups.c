@@ -110,7 +110,7 @@ static bool take(const char *database, const char *folder, const char *ending, i
                     ((backup->path = realpath(path, NULL)) || copy_refuse_path(path, error));
     backup->bytes = status.st_size;
     backup->mismatches = verdict.mismatches;
-    if (ok) delete_oldest(folder, backup, keep);
+    if (backup->path) delete_oldest(folder, backup, keep);
     else unlink(unfinished);
     free(unfinished);
     free(path);

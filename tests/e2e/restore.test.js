@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
 const { Disk, sql } = require('./support/disk');
-const { Server, questd, scratch } = require('./support/server');
+const { questd, scratch } = require('./support/server');
 
 const PAGE_BYTES = 4096;
 const [WAL_HEADER_BYTES, FRAME_BYTES] = [32, 24 + PAGE_BYTES];
