@@ -15,6 +15,7 @@ namespace Questd
         public static readonly HashSet<string> KeyedOps = new HashSet<string>
         {
             "character.create",
+            "character.delete",
             "equip",
             "unequip",
             "item.use",
@@ -92,6 +93,7 @@ namespace Questd
             "timed_out" => new Events.TimedOutEvent(),
             "battle_ended" => new Events.BattleEndedEvent(),
             "reloaded" => new Events.ReloadedEvent(),
+            "notice" => new Events.NoticeEvent(),
             _ => null,
         };
     }
@@ -132,6 +134,8 @@ namespace Questd
     {
         /// <summary>A text frame was not UTF-8.</summary>
         public const int NotUtf8 = 1007;
+        /// <summary>The client did not log in in time.</summary>
+        public const int LoginOverdue = 1008;
         /// <summary>A message was over 64 KiB.</summary>
         public const int TooBig = 1009;
         /// <summary>The server is restarting.</summary>
@@ -140,7 +144,7 @@ namespace Questd
         public const int TryLater = 1013;
         /// <summary>The account entered the world from another connection.</summary>
         public const int EnteredElsewhere = 4001;
-        /// <summary>The player was kicked or banned.</summary>
+        /// <summary>The player was kicked or banned, or its sessions were revoked.</summary>
         public const int Kicked = 4002;
         /// <summary>The client's build is too old.</summary>
         public const int TooOld = 4003;
@@ -417,11 +421,11 @@ namespace Questd
 
 namespace Questd.Ops
 {
-    /// <summary>Checks that client and server agree. It is optional.</summary>
+    /// <summary>Checks that client and server agree. It is optional, unless the operator has set a lowest build.</summary>
     public sealed class Hello : Request<HelloResult>
     {
         /// <param name="protocol">1.</param>
-        /// <param name="build">Your client's version: a number or text.</param>
+        /// <param name="build">Your client's version: a whole number, or text such as `1.4.2`.</param>
         public Hello(long @protocol, object? @build = null) : base("hello")
         {
             Set("protocol", @protocol);
@@ -450,6 +454,60 @@ namespace Questd.Ops
     }
 
     public sealed class AuthGuestResult : Record
+    {
+        /// <summary>The account.</summary>
+        public string Account => ReadField<string>("account");
+        /// <summary>A secret for `auth.resume`.</summary>
+        public string Session => ReadField<string>("session");
+    }
+
+    /// <summary>Logs in with a session, which outlives a restart. An account keeps its latest 32.</summary>
+    public sealed class AuthResume : Request<AuthResumeResult>
+    {
+        /// <param name="session">From an earlier login.</param>
+        public AuthResume(string @session) : base("auth.resume")
+        {
+            Set("session", @session);
+        }
+    }
+
+    public sealed class AuthResumeResult : Record
+    {
+        /// <summary>The account.</summary>
+        public string Account => ReadField<string>("account");
+        /// <summary>A secret for `auth.resume`.</summary>
+        public string Session => ReadField<string>("session");
+    }
+
+    /// <summary>Logs in with a JWT from the studio's backend, to the account of its `sub`, making one if that is new. Sent while logged in, it links this account to that `sub`; one that has another account gets `wrong_state`.</summary>
+    public sealed class AuthToken : Request<AuthTokenResult>
+    {
+        /// <param name="token">With `sub` and `exp`.</param>
+        public AuthToken(string @token) : base("auth.token")
+        {
+            Set("token", @token);
+        }
+    }
+
+    public sealed class AuthTokenResult : Record
+    {
+        /// <summary>The account.</summary>
+        public string Account => ReadField<string>("account");
+        /// <summary>A secret for `auth.resume`.</summary>
+        public string Session => ReadField<string>("session");
+    }
+
+    /// <summary>Ends all the account's sessions, closes its other connections with 4002, and gives this one a new session.</summary>
+    public sealed class AuthRevoke : Request<AuthRevokeResult>
+    {
+        /// <param name="device">The device that it had as a guest no longer opens it.</param>
+        public AuthRevoke(bool? @device = null) : base("auth.revoke")
+        {
+            Set("device", @device);
+        }
+    }
+
+    public sealed class AuthRevokeResult : Record
     {
         /// <summary>The account.</summary>
         public string Account => ReadField<string>("account");
@@ -497,17 +555,21 @@ namespace Questd.Ops
         public string Session => ReadField<string>("session");
     }
 
-    /// <summary>Logs in with a session, which outlives a restart. An account keeps its latest 32.</summary>
-    public sealed class AuthResume : Request<AuthResumeResult>
+    /// <summary>Changes the password, and then does as `auth.revoke` does.</summary>
+    public sealed class AuthPassword : Request<AuthPasswordResult>
     {
-        /// <param name="session">From an earlier login.</param>
-        public AuthResume(string @session) : base("auth.resume")
+        /// <param name="password">The present one.</param>
+        /// <param name="newPassword">The new one.</param>
+        /// <param name="device">As for `auth.revoke`.</param>
+        public AuthPassword(string @password, string @newPassword, bool? @device = null) : base("auth.password")
         {
-            Set("session", @session);
+            Set("password", @password);
+            Set("new_password", @newPassword);
+            Set("device", @device);
         }
     }
 
-    public sealed class AuthResumeResult : Record
+    public sealed class AuthPasswordResult : Record
     {
         /// <summary>The account.</summary>
         public string Account => ReadField<string>("account");
@@ -569,6 +631,48 @@ namespace Questd.Ops
         public CharacterLeave() : base("character.leave")
         {
         }
+    }
+
+    /// <summary>Deletes a character that is not being played, with all that it holds. Its name is free at once.</summary>
+    public sealed class CharacterDelete : Request<Record>
+    {
+        /// <param name="character">One of the account's.</param>
+        /// <param name="name">Its name, in any letter case, as the player typed it to confirm.</param>
+        public CharacterDelete(string @character, string @name) : base("character.delete")
+        {
+            Set("character", @character);
+            Set("name", @name);
+        }
+    }
+
+    /// <summary>Deletes the account for good, with its characters and its stash. After the reply, each of its connections is closed with 4002. A muted account gets `forbidden`.</summary>
+    public sealed class AccountDelete : Request<Record>
+    {
+        /// <param name="account">Its id, to confirm.</param>
+        /// <param name="password">Needed if the account has one.</param>
+        public AccountDelete(string @account, string? @password = null) : base("account.delete")
+        {
+            Set("account", @account);
+            Set("password", @password);
+        }
+    }
+
+    /// <summary>Gives what is kept of the account, as a JSON document in parts, without what the game hides from players. Starting one counts as a login for the rate limit.</summary>
+    public sealed class AccountExport : Request<AccountExportResult>
+    {
+        /// <param name="next">As the last part gave it. Leave it out to start.</param>
+        public AccountExport(long? @next = null) : base("account.export")
+        {
+            Set("next", @next);
+        }
+    }
+
+    public sealed class AccountExportResult : Record
+    {
+        /// <summary>Join the parts, and parse that.</summary>
+        public string Text => ReadField<string>("text");
+        /// <summary>If there is more.</summary>
+        public long? Next => ReadField<long?>("next");
     }
 
     /// <summary>Does nothing. Like every reply, it brings the client's copy up to date.</summary>
@@ -1866,5 +1970,17 @@ namespace Questd.Events
         public override string EventName => "reloaded";
         /// <summary>The hash of the catalogue now.</summary>
         public string Catalog => ReadField<string>("catalog");
+    }
+
+    /// <summary>From the operator, to a client that has logged in. Show it only as text.</summary>
+    public sealed class NoticeEvent : GameEvent
+    {
+        public override string EventName => "notice";
+        /// <summary>`broadcast`, `message` (to this player alone), `gift`, `muted`, `drain` or `drain_cancelled`; or, just before the close, `kicked`, `banned` or `revoked`.</summary>
+        public string Kind => ReadField<string>("kind");
+        /// <summary>The operator's words, if any.</summary>
+        public string? Text => ReadField<string?>("text");
+        /// <summary>Milliseconds until a drain sends everyone away, or a mute or a ban ends.</summary>
+        public double? Left => ReadField<double?>("left");
     }
 }

@@ -47,13 +47,13 @@ export interface AnyGame {
 }
 
 export interface Ops<Game extends AnyGame = AnyGame> {
-  /** Checks that client and server agree. It is optional. */
+  /** Checks that client and server agree. It is optional, unless the operator has set a lowest build. */
   "hello": {
     keyed: false;
     fields: {
       /** 1. */
       "protocol": number;
-      /** Your client's version: a number or text. */
+      /** Your client's version: a whole number, or text such as `1.4.2`. */
       "build"?: any;
     };
     result: {
@@ -71,6 +71,48 @@ export interface Ops<Game extends AnyGame = AnyGame> {
     fields: {
       /** A random secret that the client keeps. */
       "device": string;
+    };
+    result: {
+      /** The account. */
+      "account": Id;
+      /** A secret for `auth.resume`. */
+      "session": string;
+    };
+  };
+  /** Logs in with a session, which outlives a restart. An account keeps its latest 32. */
+  "auth.resume": {
+    keyed: false;
+    fields: {
+      /** From an earlier login. */
+      "session": string;
+    };
+    result: {
+      /** The account. */
+      "account": Id;
+      /** A secret for `auth.resume`. */
+      "session": string;
+    };
+  };
+  /** Logs in with a JWT from the studio's backend, to the account of its `sub`, making one if that is new. Sent while logged in, it links this account to that `sub`; one that has another account gets `wrong_state`. */
+  "auth.token": {
+    keyed: false;
+    fields: {
+      /** With `sub` and `exp`. */
+      "token": string;
+    };
+    result: {
+      /** The account. */
+      "account": Id;
+      /** A secret for `auth.resume`. */
+      "session": string;
+    };
+  };
+  /** Ends all the account's sessions, closes its other connections with 4002, and gives this one a new session. */
+  "auth.revoke": {
+    keyed: false;
+    fields: {
+      /** The device that it had as a guest no longer opens it. */
+      "device"?: boolean;
     };
     result: {
       /** The account. */
@@ -111,12 +153,16 @@ export interface Ops<Game extends AnyGame = AnyGame> {
       "session": string;
     };
   };
-  /** Logs in with a session, which outlives a restart. An account keeps its latest 32. */
-  "auth.resume": {
+  /** Changes the password, and then does as `auth.revoke` does. */
+  "auth.password": {
     keyed: false;
     fields: {
-      /** From an earlier login. */
-      "session": string;
+      /** The present one. */
+      "password": string;
+      /** The new one. */
+      "new_password": string;
+      /** As for `auth.revoke`. */
+      "device"?: boolean;
     };
     result: {
       /** The account. */
@@ -170,6 +216,45 @@ export interface Ops<Game extends AnyGame = AnyGame> {
       [field: string]: never;
     };
     result: {
+    };
+  };
+  /** Deletes a character that is not being played, with all that it holds. Its name is free at once. */
+  "character.delete": {
+    keyed: true;
+    fields: {
+      /** One of the account's. */
+      "character": string;
+      /** Its name, in any letter case, as the player typed it to confirm. */
+      "name": string;
+      key?: string;
+    };
+    result: {
+    };
+  };
+  /** Deletes the account for good, with its characters and its stash. After the reply, each of its connections is closed with 4002. A muted account gets `forbidden`. */
+  "account.delete": {
+    keyed: false;
+    fields: {
+      /** Its id, to confirm. */
+      "account": string;
+      /** Needed if the account has one. */
+      "password"?: string;
+    };
+    result: {
+    };
+  };
+  /** Gives what is kept of the account, as a JSON document in parts, without what the game hides from players. Starting one counts as a login for the rate limit. */
+  "account.export": {
+    keyed: false;
+    fields: {
+      /** As the last part gave it. Leave it out to start. */
+      "next"?: number;
+    };
+    result: {
+      /** Join the parts, and parse that. */
+      "text": string;
+      /** If there is more. */
+      "next"?: number;
     };
   };
   /** Does nothing. Like every reply, it brings the client's copy up to date. */
@@ -1382,6 +1467,16 @@ export interface Events {
     /** The hash of the catalogue now. */
     "catalog": string;
   };
+  /** From the operator, to a client that has logged in. Show it only as text. */
+  notice: {
+    ev: "notice";
+    /** `broadcast`, `message` (to this player alone), `gift`, `muted`, `drain` or `drain_cancelled`; or, just before the close, `kicked`, `banned` or `revoked`. */
+    "kind": string;
+    /** The operator's words, if any. */
+    "text"?: string;
+    /** Milliseconds until a drain sends everyone away, or a mute or a ban ends. */
+    "left"?: number;
+  };
 }
 
 export type ErrorCode = keyof Errors;
@@ -1419,6 +1514,8 @@ export interface Errors {
 export const CLOSE_CODES: {
   /** A text frame was not UTF-8. */
   readonly not_utf8: 1007;
+  /** The client did not log in in time. */
+  readonly login_overdue: 1008;
   /** A message was over 64 KiB. */
   readonly too_big: 1009;
   /** The server is restarting. */
@@ -1427,7 +1524,7 @@ export const CLOSE_CODES: {
   readonly try_later: 1013;
   /** The account entered the world from another connection. */
   readonly entered_elsewhere: 4001;
-  /** The player was kicked or banned. */
+  /** The player was kicked or banned, or its sessions were revoked. */
   readonly kicked: 4002;
   /** The client's build is too old. */
   readonly too_old: 4003;

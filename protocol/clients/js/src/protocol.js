@@ -4,6 +4,7 @@ export const PROTOCOL_VERSION = 1;
 
 export const KEYED_OPS = new Set([
   'character.create',
+  'character.delete',
   'equip',
   'unequip',
   'item.use',
@@ -52,6 +53,7 @@ export const KEYED_OPS = new Set([
 
 export const CLOSE_CODES = Object.freeze({
   not_utf8: 1007,
+  login_overdue: 1008,
   too_big: 1009,
   restarting: 1012,
   try_later: 1013,

@@ -4,7 +4,7 @@ extends RefCounted
 
 const VERSION := 1
 
-## Checks that client and server agree. It is optional.
+## Checks that client and server agree. It is optional, unless the operator has set a lowest build.
 ## Fields: protocol, build?.
 ## Result: protocol, server, catalog.
 const OP_HELLO := "hello"
@@ -12,6 +12,18 @@ const OP_HELLO := "hello"
 ## Fields: device.
 ## Result: account, session.
 const OP_AUTH_GUEST := "auth.guest"
+## Logs in with a session, which outlives a restart. An account keeps its latest 32.
+## Fields: session.
+## Result: account, session.
+const OP_AUTH_RESUME := "auth.resume"
+## Logs in with a JWT from the studio's backend, to the account of its `sub`, making one if that is new. Sent while logged in, it links this account to that `sub`; one that has another account gets `wrong_state`.
+## Fields: token.
+## Result: account, session.
+const OP_AUTH_TOKEN := "auth.token"
+## Ends all the account's sessions, closes its other connections with 4002, and gives this one a new session.
+## Fields: device?.
+## Result: account, session.
+const OP_AUTH_REVOKE := "auth.revoke"
 ## Makes an account and logs in. A guest who registers keeps the account, and the device still opens it. A name that is taken gets `wrong_state`.
 ## Fields: name, password.
 ## Result: account, session.
@@ -20,10 +32,10 @@ const OP_AUTH_REGISTER := "auth.register"
 ## Fields: name, password.
 ## Result: account, session.
 const OP_AUTH_LOGIN := "auth.login"
-## Logs in with a session, which outlives a restart. An account keeps its latest 32.
-## Fields: session.
+## Changes the password, and then does as `auth.revoke` does.
+## Fields: password, new_password, device?.
 ## Result: account, session.
-const OP_AUTH_RESUME := "auth.resume"
+const OP_AUTH_PASSWORD := "auth.password"
 ## Makes a character. A name that is taken gets `wrong_state`.
 ## Fields: name, class?.
 ## Result: character.
@@ -37,6 +49,16 @@ const OP_CHARACTER_LIST := "character.list"
 const OP_CHARACTER_ENTER := "character.enter"
 ## Saves the character and leaves the world. The reply empties the client's copy, with `reset`.
 const OP_CHARACTER_LEAVE := "character.leave"
+## Deletes a character that is not being played, with all that it holds. Its name is free at once.
+## Fields: character, name.
+const OP_CHARACTER_DELETE := "character.delete"
+## Deletes the account for good, with its characters and its stash. After the reply, each of its connections is closed with 4002. A muted account gets `forbidden`.
+## Fields: account, password?.
+const OP_ACCOUNT_DELETE := "account.delete"
+## Gives what is kept of the account, as a JSON document in parts, without what the game hides from players. Starting one counts as a login for the rate limit.
+## Fields: next?.
+## Result: text, next?.
+const OP_ACCOUNT_EXPORT := "account.export"
 ## Does nothing. Like every reply, it brings the client's copy up to date.
 const OP_PING := "ping"
 ## Sends the whole state again, with `reset`.
@@ -251,13 +273,19 @@ const OP_BATTLE_OPTIONS := "battle.options"
 const OPS := {
 	"hello": {"keyed": false, "fields": {"protocol": TYPE_INT, "build": TYPE_NIL}, "required": ["protocol"], "result": {"protocol": TYPE_INT, "server": TYPE_STRING, "catalog": TYPE_STRING}},
 	"auth.guest": {"keyed": false, "fields": {"device": TYPE_STRING}, "required": ["device"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
+	"auth.resume": {"keyed": false, "fields": {"session": TYPE_STRING}, "required": ["session"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
+	"auth.token": {"keyed": false, "fields": {"token": TYPE_STRING}, "required": ["token"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
+	"auth.revoke": {"keyed": false, "fields": {"device": TYPE_BOOL}, "required": [], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
 	"auth.register": {"keyed": false, "fields": {"name": TYPE_STRING, "password": TYPE_STRING}, "required": ["name", "password"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
 	"auth.login": {"keyed": false, "fields": {"name": TYPE_STRING, "password": TYPE_STRING}, "required": ["name", "password"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
-	"auth.resume": {"keyed": false, "fields": {"session": TYPE_STRING}, "required": ["session"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
+	"auth.password": {"keyed": false, "fields": {"password": TYPE_STRING, "new_password": TYPE_STRING, "device": TYPE_BOOL}, "required": ["password", "new_password"], "result": {"account": TYPE_STRING, "session": TYPE_STRING}},
 	"character.create": {"keyed": true, "fields": {"name": TYPE_STRING, "class": TYPE_STRING}, "required": ["name"], "result": {"character": TYPE_STRING}},
 	"character.list": {"keyed": false, "fields": {}, "required": [], "result": {"characters": TYPE_NIL}},
 	"character.enter": {"keyed": false, "fields": {"character": TYPE_STRING}, "required": ["character"], "result": {"actor": TYPE_STRING}},
 	"character.leave": {"keyed": false, "fields": {}, "required": [], "result": {}},
+	"character.delete": {"keyed": true, "fields": {"character": TYPE_STRING, "name": TYPE_STRING}, "required": ["character", "name"], "result": {}},
+	"account.delete": {"keyed": false, "fields": {"account": TYPE_STRING, "password": TYPE_STRING}, "required": ["account"], "result": {}},
+	"account.export": {"keyed": false, "fields": {"next": TYPE_INT}, "required": [], "result": {"text": TYPE_STRING, "next": TYPE_INT}},
 	"ping": {"keyed": false, "fields": {}, "required": [], "result": {}},
 	"resync": {"keyed": false, "fields": {}, "required": [], "result": {}},
 	"subscribe": {"keyed": false, "fields": {"actor": TYPE_STRING}, "required": ["actor"], "result": {}},
@@ -402,6 +430,9 @@ const EVENT_BATTLE_ENDED := "battle_ended"
 ## To every player: the game's content has changed. The same frame has what that did to the state.
 ## Fields: catalog.
 const EVENT_RELOADED := "reloaded"
+## From the operator, to a client that has logged in. Show it only as text.
+## Fields: kind, text?, left?.
+const EVENT_NOTICE := "notice"
 
 const EVENTS := {
 	"damage": {"source": TYPE_STRING, "target": TYPE_STRING, "amount": TYPE_FLOAT, "type": TYPE_STRING, "parts": TYPE_NIL, "crit": TYPE_BOOL, "absorbed": TYPE_FLOAT, "overkill": TYPE_FLOAT, "ability": TYPE_STRING, "effect": TYPE_STRING},
@@ -429,6 +460,7 @@ const EVENTS := {
 	"timed_out": {"actor": TYPE_STRING},
 	"battle_ended": {"actor": TYPE_STRING, "battle": TYPE_STRING, "outcome": TYPE_STRING},
 	"reloaded": {"catalog": TYPE_STRING},
+	"notice": {"kind": TYPE_STRING, "text": TYPE_STRING, "left": TYPE_FLOAT},
 }
 
 ## The request is malformed, or a field is unknown, missing or invalid.
@@ -462,6 +494,8 @@ const ERROR_STORAGE_UNAVAILABLE := "storage_unavailable"
 
 ## A text frame was not UTF-8.
 const CLOSE_NOT_UTF8 := 1007
+## The client did not log in in time.
+const CLOSE_LOGIN_OVERDUE := 1008
 ## A message was over 64 KiB.
 const CLOSE_TOO_BIG := 1009
 ## The server is restarting.
@@ -470,7 +504,7 @@ const CLOSE_RESTARTING := 1012
 const CLOSE_TRY_LATER := 1013
 ## The account entered the world from another connection.
 const CLOSE_ENTERED_ELSEWHERE := 4001
-## The player was kicked or banned.
+## The player was kicked or banned, or its sessions were revoked.
 const CLOSE_KICKED := 4002
 ## The client's build is too old.
 const CLOSE_TOO_OLD := 4003
