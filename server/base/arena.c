@@ -6,6 +6,16 @@
 
 #include "base/memory.h"
 
+/* To AddressSanitizer a block is one allocation, so it is told which parts are in use. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GUARD_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GUARD_BYTES = 0 };
+#endif
+
 enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20 };
 
 struct arena_block {
@@ -14,8 +24,9 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static void *take(struct arena *arena, size_t size) {
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+static void *take(struct arena *arena, size_t wanted) {
+    const size_t size =
+        (wanted + GUARD_BYTES + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->newest || size > arena->newest->size - arena->used) {
         size_t block_size = arena->newest ? arena->newest->size * 2 : FIRST_BLOCK_BYTES;
         if (block_size > LARGEST_BLOCK_BYTES) block_size = LARGEST_BLOCK_BYTES;
@@ -23,10 +34,13 @@ static void *take(struct arena *arena, size_t size) {
         struct arena_block *block = memory_resize(NULL, sizeof *block + block_size);
         block->older = arena->newest;
         block->size = block_size;
+        ASAN_POISON_MEMORY_REGION(block->bytes, block_size);
         *arena = (struct arena){.newest = block};
     }
+    char *taken = arena->newest->bytes + arena->used;
     arena->used += size;
-    return arena->newest->bytes + arena->used - size;
+    ASAN_UNPOISON_MEMORY_REGION(taken, wanted);
+    return taken;
 }
 
 void *arena_new(struct arena *arena, size_t count, size_t size) {
@@ -56,6 +70,7 @@ void arena_reset(struct arena *arena) {
         arena->newest = block->older;
         free(block);
     }
+    if (arena->newest) ASAN_POISON_MEMORY_REGION(arena->newest->bytes, arena->newest->size);
     arena->used = 0;
 }
 
