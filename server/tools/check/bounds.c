@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "content/content.h"
 
 struct bounds {
@@ -14,17 +15,26 @@ static struct bounds truth(bool may_be_false, bool may_be_true) {
     return (struct bounds){!may_be_false, may_be_true};
 }
 
+/* As formulas compare, so that numbers which are nearly equal count as equal here too. */
+static bool is_less(double a, double b) {
+    return number_compare(a, b) < 0;
+}
+
 static bool may_be_false(struct bounds bounds) {
-    return bounds.low <= 0 && bounds.high >= 0;
+    return !is_less(0, bounds.low) && !is_less(bounds.high, 0);
 }
 
 static bool may_be_true(struct bounds bounds) {
-    return bounds.low != 0 || bounds.high != 0;
+    return is_less(bounds.low, 0) || is_less(0, bounds.high);
 }
 
 static struct bounds combine(enum node_kind kind, struct bounds a, struct bounds b) {
-    const bool may_equal = a.low <= b.high && b.low <= a.high;
-    const bool may_differ = a.low != b.high || a.high != b.low;
+    const bool may_be_less = is_less(a.low, b.high);
+    const bool may_be_greater = is_less(b.low, a.high);
+    const bool may_be_at_most = !is_less(b.high, a.low);
+    const bool may_be_at_least = !is_less(a.high, b.low);
+    const bool may_equal = may_be_at_most && may_be_at_least;
+    const bool may_differ = may_be_less || may_be_greater;
     switch (kind) {
     case NODE_AND:
         return truth(may_be_false(a) || may_be_false(b), may_be_true(a) && may_be_true(b));
@@ -32,10 +42,10 @@ static struct bounds combine(enum node_kind kind, struct bounds a, struct bounds
         return truth(may_be_false(a) && may_be_false(b), may_be_true(a) || may_be_true(b));
     case NODE_EQUAL: return truth(may_differ, may_equal);
     case NODE_UNEQUAL: return truth(may_equal, may_differ);
-    case NODE_LESS: return truth(a.high >= b.low, a.low < b.high);
-    case NODE_AT_MOST: return truth(a.high > b.low, a.low <= b.high);
-    case NODE_GREATER: return truth(a.low <= b.high, a.high > b.low);
-    case NODE_AT_LEAST: return truth(a.low < b.high, a.high >= b.low);
+    case NODE_LESS: return truth(may_be_at_least, may_be_less);
+    case NODE_AT_MOST: return truth(may_be_greater, may_be_at_most);
+    case NODE_GREATER: return truth(may_be_at_most, may_be_greater);
+    case NODE_AT_LEAST: return truth(may_be_less, may_be_at_least);
     default: return ANYTHING;
     }
 }
