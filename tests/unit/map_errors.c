@@ -23,6 +23,8 @@ static const struct {
      "gone.tsx: No such file or directory"},
     {TMX_START "<tileset firstgid='1' source='parts'/></map>", "parts is not a file"},
     {TMX_START "<tileset firstgid='1' source='map'/></map>", "this is a 'map', not a tileset"},
+    {TMX_START "<tileset firstgid='1'><tile id='4'/><tile id='2'/><tile id='4'/></tileset></map>",
+     "the tileset has two tiles with the id 4"},
     {TMX_DATA("encoding='csv'", "1,2,3"),
      "map:2:1: error: layer 'walls': the data has 3 tiles, but its size needs 4"},
     {TMX_DATA("encoding='csv'", "1,2,3,4,5"), "the data has 5 tiles"},

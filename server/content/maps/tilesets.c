@@ -84,6 +84,11 @@ static const struct tileset *read_tiles(struct reading *reading, struct part par
         numbered->tile = read_tile(reading, item, tileset->tile_size);
     }
     array_sort(&tileset->tiles, compare_tiles);
+    for (uint32_t i = 1; i < tileset->tiles.count; i++) {
+        if (tileset->tiles.at[i].id == tileset->tiles.at[i - 1].id)
+            part_report(reading, part, "the tileset has two tiles with the id %u",
+                        tileset->tiles.at[i].id);
+    }
     return tileset;
 }
 
