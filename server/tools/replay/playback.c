@@ -55,7 +55,7 @@ bool playback_start(struct playback *playback, const json_t *entry, struct error
         return refuse(
             error, ERROR_BAD_REQUEST,
             "it was recorded by another version of questd, whose journals this one cannot read");
-    playback->store = store_open_sqlite(NULL, error);
+    if (!playback->store) playback->store = store_open_sqlite(NULL, error);
     if (!playback->store ||
         !realm_open(&playback->realm,
                     &(struct realm_options){playback->games[0], playback->store, .origin = &origin},

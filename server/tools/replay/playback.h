@@ -10,7 +10,7 @@ struct playback {
     uint32_t game_count;
     bool is_faithful; /* it is under the content that was recorded, and follows its reloads */
 
-    struct store *store;
+    struct store *store; /* may be set too, and is then taken over; otherwise one in memory */
     struct realm realm;
     uint32_t loads;
     /* Since they were last emptied: */
