@@ -8,6 +8,7 @@
 #include "game/stats/values.h"
 #include "game/world/presence.h"
 #include "net/realm.h"
+#include "tools/balance/ring.h"
 #include "tools/cli.h"
 
 static bool choose_holder(const struct content *content, const char *id,
@@ -65,11 +66,15 @@ static int run_eval(const struct invocation *invocation) {
         return EXIT_WRONG_CALL;
     struct content *content = cli_load_game(invocation);
     if (!content) return EXIT_AT_FAULT;
-    struct world *world = world_create(content, seed, (struct id_block){1, INT64_MAX}, 0);
+    struct ring ring; /* for the holder to stand in, if the game has no zone yet */
+    ring_open(&ring, content);
+    struct world *world = world_create(content->game.start.zone ? content : &ring.content, seed,
+                                       (struct id_block){1, INT64_MAX}, 0);
     struct error error;
     const int status =
         evaluate(invocation, world, level, &error) ? EXIT_DONE : cli_fail(invocation, &error);
     world_destroy(world);
+    ring_close(&ring);
     content_free(content);
     return status;
 }

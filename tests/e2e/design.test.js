@@ -131,3 +131,9 @@ test('a loop through two outputs, or through two currencies', () => {
     },
   }, [/1 gems has become 1.1$|0.909091 gems has become 1$/, /buy 'silk' at 'east', sell 'silk' at 'west', buy 'tea' at 'west', sell 'tea' at 'east', and 10 gold has become 11$/]);
 });
+
+test('a game that has no zone yet can be checked, and its formulas worked out', () => {
+  const game = writeGame({ 'game.json': { stats: { might: { base: 4 } }, currencies: { gold: {} }, shops: { stall: {} } } });
+  assert.equal(questd(['check', game]).status, 0);
+  assert.equal(questd(['eval', game, 'might + 1']).stdout, '5\n');
+});

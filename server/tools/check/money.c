@@ -221,7 +221,7 @@ static void check_currency(struct market *market, const struct currency_def *cur
 void design_check_money(struct reader *reader) {
     static const struct actor_def plain = {.is.id = "nobody", .level = 1};
     const struct content *content = reader->content;
-    if (!content->shops.count) return;
+    if (!content->shops.count || !content->game.start.zone) return; /* nowhere for a customer */
     const struct actor_def *class = content->game.start.class ? content->game.start.class : &plain;
     struct world *world = world_create(content, 1, (struct id_block){1, INT64_MAX}, 0);
     struct market market = {reader, scene_of(world, character_create(world, 1, "Customer", class)),
