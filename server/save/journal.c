@@ -1,5 +1,6 @@
 #include "save/journal.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
 const char *const entry_names[] = {
@@ -112,10 +113,23 @@ static bool read_row(const json_t *row, struct records *rows) {
     return true;
 }
 
+/* As a load gives them, which is how they are searched. An item whose id is 0 has yet to get one.
+ */
+static bool ids_rise(const struct records *rows, enum table table) {
+    int64_t last = 0;
+    EACH (row, &rows->list) {
+        const int64_t id = *(const int64_t *)row->fields;
+        if (row->table != table || (table == TABLE_ITEMS && !id)) continue;
+        if (id <= last || id > WHOLE_MAX) return false;
+        last = id;
+    }
+    return true;
+}
+
 bool journal_read_rows(const json_t *entry, struct records *rows) {
     const json_t *list = json_object_get(entry, "rows");
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (!read_row(json_array_get(list, i), rows)) return false;
     }
-    return json_is_array(list);
+    return json_is_array(list) && ids_rise(rows, TABLE_CHARACTERS) && ids_rise(rows, TABLE_ITEMS);
 }
