@@ -39,7 +39,8 @@ for target in "${targets[@]}"; do
     mkdir -p "$BUILD/found/$target"
     node tests/fuzz/corpus.js prepare "$target" "$corpus" "$BUILD/tests/fuzz/replay"
     echo "dev: fuzzing $target for $seconds s of CPU time" >&2
-    if ! fuzzer "$target" --seconds="$seconds" -dict="$corpus.dict" -entropic_scale_per_exec_time=1 \
+    # The entropic schedule takes a quarter of the time where one input reaches as much code as these do.
+    if ! fuzzer "$target" --seconds="$seconds" -dict="$corpus.dict" -entropic=0 \
         -print_final_stats=1 "$corpus"; then
         echo "dev: a fault. To make it a test:" >&2
         echo "  node tests/fuzz/corpus.js pack build-fuzz/found/$target >>tests/fuzz/faults/$target.txt" >&2

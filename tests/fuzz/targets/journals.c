@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "protocol/patch.h"
+#include "save/rewriting.h"
 #include "save/snapshot.h"
 #include "tests/fuzz/playing.h"
 #include "tools/replay/playback.h"
@@ -73,6 +74,20 @@ static void leave_and_come_back(struct stage *stage) {
     records_free(&rows);
 }
 
+/* What a game master can do to a character. */
+static void rewrite(struct stage *stage) {
+    struct vault *vault = stage->realm.vault;
+    const struct player *player = stage->players.at[0];
+    struct records rows = {0};
+    character_rename(vault, player->character, "elm", "elm");
+    realm_call_off_battles(&stage->realm);
+    realm_leave(&stage->realm, player->character, player->viewer);
+    character_copy_rows(&rows, vault, player->character);
+    character_replace(vault, player->account, &rows, "rollback");
+    character_delete(vault, player->account->characters.at[0], "character.delete");
+    records_free(&rows);
+}
+
 static void make_seed(uint64_t number, struct buffer *out) {
     struct stage stage;
     struct realm *realm = &stage.realm;
@@ -86,6 +101,7 @@ static void make_seed(uint64_t number, struct buffer *out) {
         else if (draw == 2) realm_set_wall(realm, world_wall_ms(realm->world) + 86400000);
         else playing_at_random(&stage, &random, &move);
     }
+    if (number % 5 == 1) rewrite(&stage);
     if (number % 5 == 0) {
         realm_drop(realm, stage.players.at[0]->character, stage.players.at[0]->viewer);
         realm_end_lingering(realm);

@@ -72,7 +72,7 @@ static bool read_rows(struct span input, struct records *rows) {
 static char *save(struct stage *stage, const struct account *account, struct records *rows) {
     struct journal journal = {.room = INT64_MAX};
     snapshot_write(rows, stage->realm.world, account, &stage->realm.scratch);
-    journal_note_load(&journal, stage->realm.world, account->id, rows);
+    journal_note_rows(&journal, stage->realm.world, ENTRY_LOAD, account->id, rows);
     return buffer_text(&journal.unwritten);
 }
 
