@@ -1,15 +1,13 @@
 #include "bags.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "load.h"
+#include "players.h"
 
 enum {
     PLAYERS_A_SIDE = 50,
     TURNS = 10,
     FREE_CELL = 1000, /* so is the next, in either bag */
-    REQUEST_BYTES = 128,
 };
 
 enum side { SIDE_FEW, SIDE_MANY, SIDE_COUNT };
@@ -21,12 +19,6 @@ struct moving {
     uint64_t waves[SIDE_COUNT];
 };
 
-static void note_character(struct load *load, struct bot *bot, struct frame frame) {
-    (void)load;
-    struct span id = span_after(frame.text, "\"character\":\"");
-    if (id.bytes) bot->character = span_take_number(&id);
-}
-
 /* A bot's tally is the id of the item that it moves. */
 static void note_item(struct load *load, struct bot *bot, struct frame frame) {
     (void)load;
@@ -36,18 +28,11 @@ static void note_item(struct load *load, struct bot *bot, struct frame frame) {
 
 static void enter(struct load *load, uint32_t index) {
     struct bot *bot = &load->bots[index];
-    char members[REQUEST_BYTES];
-    snprintf(members, sizeof members, "\"op\":\"auth.guest\",\"device\":\"benchmark-device-%u\"",
-             index);
-    load_ask(load, bot, members);
-    snprintf(members, sizeof members,
-             "\"op\":\"character.create\",\"name\":\"Porter %u\",\"class\":\"%s\"", index,
-             classes[index / PLAYERS_A_SIDE]);
-    load_ask(load, bot, members);
-    load_settle(load, note_character, NULL);
-    snprintf(members, sizeof members, "\"op\":\"character.enter\",\"character\":\"%" PRIu64 "\"",
-             bot->character);
-    load_ask(load, bot, members);
+    load_ask(load, bot, "\"op\":\"auth.guest\",\"device\":\"benchmark-device-%u\"", index);
+    load_ask(load, bot, "\"op\":\"character.create\",\"name\":\"Porter %u\",\"class\":\"%s\"",
+             index, classes[index / PLAYERS_A_SIDE]);
+    load_settle(load, players_note_identity, NULL);
+    load_ask(load, bot, "\"op\":\"character.enter\",\"character\":\"%" PRIu64 "\"", bot->character);
     load_settle(load, note_item, NULL);
 }
 
@@ -62,11 +47,9 @@ static void all_move(struct moving *moving, enum side side) {
     const uint64_t cell = FREE_CELL + moving->waves[side]++ % 2;
     for (uint32_t i = 0; i < PLAYERS_A_SIDE; i++) {
         struct bot *bot = &moving->load.bots[side * PLAYERS_A_SIDE + i];
-        char members[REQUEST_BYTES];
-        snprintf(members, sizeof members,
+        load_ask(&moving->load, bot,
                  "\"op\":\"item.move\",\"item\":\"%" PRIu64 "\",\"cell\":%" PRIu64, bot->tally,
                  cell);
-        load_ask(&moving->load, bot, members);
     }
     load_settle(&moving->load, hear_move, NULL);
 }

@@ -159,6 +159,19 @@ struct sample crowd_wider_cost(const struct rig *rig, double seconds) {
     return compare(&wide, &usual, INT64_C(10) * TURN_MS, seconds);
 }
 
+/* Callgrind finds this by its name. */
+__attribute__((noinline)) static void counted_ticks(struct crowd *crowd) {
+    play(crowd, (int64_t)CROWD_COUNTED_TICKS * TICK_MS);
+    __asm__ volatile(""); /* no tail call, which would leave it early */
+}
+
+void crowd_play_counted(void) {
+    struct crowd crowd;
+    set_up(&crowd, USUAL_POSTS, 0);
+    counted_ticks(&crowd);
+    close_crowd(&crowd);
+}
+
 struct sample crowd_steady_frames(const struct rig *rig, double seconds) {
     (void)rig, (void)seconds;
     struct crowd crowd;

@@ -11,3 +11,8 @@ struct sample crowd_sleepers_cost(const struct rig *rig, double seconds);
 struct sample crowd_wider_cost(const struct rig *rig, double seconds);
 /* Frames sent while players who see each other keep walking straight on. */
 struct sample crowd_steady_frames(const struct rig *rig, double seconds);
+
+enum { CROWD_COUNTED_TICKS = 40 };
+
+/* Plays the usual crowd for that many ticks, inside a function named counted_ticks. */
+void crowd_play_counted(void);

@@ -9,7 +9,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "wire.h"
+#include "tools/bench/wire.h"
 
 enum { TICK_NS = 50000000, EVENTS_MAX = 1024, READ_BYTES = 512, NOBODY = -1 };
 

@@ -12,9 +12,9 @@
 enum { GROUP_DEFINITIONS = 10, FILE_GROUPS = 100, USUAL_FILES = 50, LARGER = 10, REPEATS = 3 };
 
 static const char rules[] =
-    "{'stats': {'might': {'base': 10}, 'armor': {}, 'max_hp': {'base': '100 + 10 * level'}},\n"
-    " 'pools': {'hp': {'max': 'max_hp', 'vital': true}, 'mana': {'max': 100}},\n"
-    " 'damage_types': {'fire': {}}, 'currencies': {'gold': {}}, 'slots': {'hand': {}, 'head': "
+    "{'stats': {'might': {'base': 10}, 'armor': {}, 'max_health': {'base': '100 + 10 * level'}},\n"
+    " 'pools': {'hp': {'max': 'max_health', 'vital': true}, 'mana': {'max': 100}},\n"
+    " 'damage_types': {'blood': {}}, 'currencies': {'coin': {}}, 'slots': {'hand': {}, 'head': "
     "{}},\n"
     " 'zones': {'field': {'size': [100, 100]}}, 'actors': {'hero': {'playable': true}}}\n";
 
@@ -24,24 +24,24 @@ static const struct {
 } group[] = {
     {"items",
      "'sword@': {'name': 'Sword @', 'slot': 'hand', 'value': @, 'requires': 'level >= 3', "
-     "'modifiers': [{'stat': 'might', 'flat': @}, {'stat': 'max_hp', 'increased': 0.1}]},\n"
+     "'modifiers': [{'stat': 'might', 'flat': @}, {'stat': 'max_health', 'increased': 0.1}]},\n"
      "'helm@': {'name': 'Helm @', 'slot': 'head', 'modifiers': [{'stat': 'armor', 'flat': 7}], "
      "'meta': {'icon': 'helm@'}},\n"
      "'crown@': {'extends': 'helm@', 'name': 'Crown @', 'value': 900},\n"
      "'potion@': {'name': 'Potion @', 'stack': 20, 'on_use': [{'do': 'heal', 'amount': @}]}"},
     {"effects", "'burn@': {'duration': 6, 'period': 1, 'tags': ['burning'], 'on_tick': [{'do': "
-                "'damage', 'type': 'fire', 'amount': '@ * stacks'}]}"},
+                "'damage', 'type': 'blood', 'amount': '@ * stacks'}]}"},
     {"abilities",
      "'bolt@': {'name': 'Bolt @', 'target': 'enemy', 'range': 10, 'cooldown': 4, 'cost': {'mana': "
-     "20}, 'actions': [{'do': 'damage', 'type': 'fire', 'amount': '@ + might * 1.5'}, {'do': "
+     "20}, 'actions': [{'do': 'damage', 'type': 'blood', 'amount': '@ + might * 1.5'}, {'do': "
      "'apply', 'effect': 'burn@'}]}"},
     {"loot", "'hoard@': {'entries': [{'item': 'sword@', 'weight': 3}, {'item': 'potion@', "
-             "'count': '1d3'}, {'currency': 'gold', 'count': @}]}"},
-    {"actors", "'imp@': {'name': 'Imp @', 'level': 5, 'stats': {'max_hp': @, 'might': 12}, "
+             "'count': '1d3'}, {'currency': 'coin', 'count': @}]}"},
+    {"actors", "'imp@': {'name': 'Imp @', 'level': 5, 'stats': {'max_health': @, 'might': 12}, "
                "'abilities': ['bolt@'], 'loot': 'hoard@', 'xp': 40}"},
     {"quests", "'hunt@': {'name': 'Hunt @', 'objectives': {'imps': {'kill': 'imp@', 'count': 5}}, "
                "'rewards': [{'do': 'xp', 'amount': @}, {'do': 'give', 'item': 'helm@'}]}"},
-    {"recipes", "'gild@': {'takes': {'helm@': 1}, 'costs': {'gold': @}, 'gives': {'crown@': 1}}"},
+    {"recipes", "'gild@': {'takes': {'helm@': 1}, 'costs': {'coin': @}, 'gives': {'crown@': 1}}"},
 };
 
 static void write_filled(FILE *file, const char *text, uint32_t number) {
@@ -67,16 +67,28 @@ struct game {
     struct paths files;
 };
 
+static void write_file(const char *path, uint32_t number) {
+    FILE *file = fopen(path, "we");
+    if (!file) die("cannot write %s", path);
+    if (number) write_groups(file, number * FILE_GROUPS);
+    else write_filled(file, rules, 0);
+    if (fclose(file) != 0) die("cannot write %s", path);
+}
+
+void loading_add_content(const char *folder, uint32_t thousands) {
+    for (uint32_t i = 1; i <= thousands; i++) {
+        char *path = memory_format("%s/%u.json", folder, i);
+        write_file(path, i);
+        free(path);
+    }
+}
+
 static struct game make_game(const struct rig *rig, uint32_t files) {
-    struct game game = {files_join(rig->parent_folder, "loading-XXXXXX")};
+    struct game game = {files_join(rig->folder, "loading-XXXXXX")};
     if (!mkdtemp(game.folder)) die("cannot make %s", game.folder);
     for (uint32_t i = 0; i <= files; i++) {
         array_push(&game.files, memory_format("%s/%u.json", game.folder, i));
-        FILE *file = fopen(game.files.at[i], "we");
-        if (!file) die("cannot write %s", game.files.at[i]);
-        if (i) write_groups(file, i * FILE_GROUPS);
-        else write_filled(file, rules, 0);
-        if (fclose(file) != 0) die("cannot write %s", game.files.at[i]);
+        write_file(game.files.at[i], i);
     }
     return game;
 }
@@ -152,15 +164,11 @@ static struct cost cost_of_loading(const struct rig *rig, uint32_t files) {
     return cost;
 }
 
-struct sample loading_larger_time(const struct rig *rig, double seconds) {
+struct sample loading_larger(const struct rig *rig, double seconds) {
     (void)seconds;
-    const double before = cost_of_loading(rig, USUAL_FILES).ms;
-    const double larger = cost_of_loading(rig, LARGER * USUAL_FILES).ms;
-    return (struct sample){larger, (before + cost_of_loading(rig, USUAL_FILES).ms) / 2};
-}
-
-struct sample loading_larger_memory(const struct rig *rig, double seconds) {
-    (void)seconds;
-    return (struct sample){cost_of_loading(rig, LARGER * USUAL_FILES).peak_mb,
-                           cost_of_loading(rig, USUAL_FILES).peak_mb};
+    const struct cost before = cost_of_loading(rig, USUAL_FILES);
+    const struct cost larger = cost_of_loading(rig, LARGER * USUAL_FILES);
+    const struct cost after = cost_of_loading(rig, USUAL_FILES);
+    return (struct sample){larger.ms, (before.ms + after.ms) / 2,
+                           .second = {larger.peak_mb, after.peak_mb}};
 }

@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <mntent.h>
+#include <netinet/in.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
@@ -17,31 +17,45 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "tools/bench/fetch.h"
 
-enum { DESCRIPTORS_NEEDED = 1100, LINE_BYTES = 256 };
+enum { LINE_BYTES = 256, FETCH_SECONDS_MAX = 120 };
 
-static const char *const database_suffixes[] = {"", "-wal", "-shm", "-journal"};
+#define TOKEN "the-token-of-the-benchmark"
 
 /* Global, and worked out ahead, because a signal handler clears up too. */
 static struct {
-    char *folder, *files[COUNT_OF(database_suffixes)];
+    char *folder, *server_folder;
     volatile pid_t server;
 } borrowed;
 
+/* By another process, because a signal handler may not read a folder. */
+static void delete_folder(const char *folder) {
+    const pid_t child = folder ? fork() : -1;
+    if (!child) {
+        execl("/bin/rm", "rm", "-rf", "--", folder, (char *)NULL);
+        _exit(1);
+    }
+    if (child > 0) waitpid(child, NULL, 0);
+}
+
+static void kill_server(void) {
+    if (borrowed.server <= 0) return;
+    kill(borrowed.server, SIGKILL);
+    waitpid(borrowed.server, NULL, 0);
+    borrowed.server = 0;
+}
+
 void rig_clear(void) {
-    if (borrowed.server > 0) {
-        kill(borrowed.server, SIGKILL);
-        waitpid(borrowed.server, NULL, 0);
-        borrowed.server = 0;
-    }
-    for (size_t i = 0; i < COUNT_OF(borrowed.files); i++) {
-        if (borrowed.files[i]) unlink(borrowed.files[i]);
-    }
+    kill_server();
+    delete_folder(borrowed.server_folder);
+    if (mkdir(borrowed.server_folder, 0700) != 0)
+        die("cannot make %s: %s", borrowed.server_folder, strerror(errno));
 }
 
 static void give_back(void) {
-    rig_clear();
-    if (borrowed.folder) rmdir(borrowed.folder);
+    kill_server();
+    delete_folder(borrowed.folder);
 }
 
 void die(const char *format, ...) {
@@ -86,14 +100,6 @@ static void choose_cores(struct rig *rig) {
     }
 }
 
-static void raise_descriptor_limit(void) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = limit.rlim_max;
-    if (limit.rlim_max < DESCRIPTORS_NEEDED || setrlimit(RLIMIT_NOFILE, &limit) != 0)
-        die("%d open files are needed; raise `ulimit -Hn`", DESCRIPTORS_NEEDED);
-}
-
 /* The type of the last mount on the longest leading part of `folder`. */
 static char *filesystem_of(const char *folder) {
     char *type = memory_copy_text("unknown");
@@ -118,10 +124,10 @@ static void make_scratch_folder(struct rig *rig) {
     mkdir(rig->parent_folder, 0777); /* if it is missing; mkdtemp reports any failure */
     if (!mkdtemp(folder))
         die("cannot make a folder in %s: %s", rig->parent_folder, strerror(errno));
-    borrowed.folder = folder;
-    for (size_t i = 0; i < COUNT_OF(database_suffixes); i++)
-        borrowed.files[i] = memory_format("%s/bench.db%s", folder, database_suffixes[i]);
-    rig->database = borrowed.files[0];
+    borrowed.folder = rig->folder = folder;
+    borrowed.server_folder = files_join(folder, "server");
+    rig->database = files_join(borrowed.server_folder, "bench.db");
+    rig_clear();
     rig->filesystem = filesystem_of(folder);
     struct statfs status;
     rig->is_in_memory = statfs(folder, &status) == 0 &&
@@ -133,7 +139,6 @@ void rig_open(struct rig *rig) {
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
     atexit(give_back);
-    raise_descriptor_limit();
     choose_cores(rig);
     rig_move_to_core(rig->load_core);
     make_scratch_folder(rig);
@@ -152,50 +157,123 @@ pid_t rig_fork_server(const struct rig *rig) {
     return 0;
 }
 
-/* The limits that are lifted would refuse one address that stands for a thousand players. */
-__attribute__((noreturn)) static void become_questd(const struct rig *rig) {
-    /* clang-format off */
-    execl(rig->questd, rig->questd, "serve",
-          "--set", memory_format("game.dir=%s", rig->game),
-          "--set", memory_format("store.path=%s", rig->database),
-          "--set", "server.listen=127.0.0.1:0",
-          "--set", "admin.listen=127.0.0.1:0",
-          "--set", "admin.token=not-used-by-the-benchmark",
-          "--set", "log.level=error",
-          "--set", "limits.requests_per_second=1000000000",
-          "--set", "limits.logins_per_minute=0",
-          "--set", "limits.connections_per_address=0",
-          (char *)NULL);
-    /* clang-format on */
-    die("cannot run %s: %s", rig->questd, strerror(errno));
+__attribute__((noreturn)) static void become(const char *const *command) {
+    execvp(command[0], (char *const *)command);
+    die("cannot run %s: %s", command[0], strerror(errno));
 }
 
-struct server rig_start_questd(const struct rig *rig) {
-    static const char ready[] = "questd ready game=ws://127.0.0.1:";
+char *rig_start_command(const struct rig *rig, const char *const *command, pid_t *pid) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) die("cannot make a pipe: %s", strerror(errno));
-    const pid_t pid = rig_fork_server(rig);
-    if (!pid) {
+    *pid = rig_fork_server(rig);
+    if (!*pid) {
         dup2(ends[1], STDOUT_FILENO);
-        become_questd(rig);
+        become(command);
     }
     close(ends[1]);
     char line[LINE_BYTES];
     FILE *output = fdopen(ends[0], "r");
-    if (!output || !fgets(line, sizeof line, output) || !text_starts_with(line, ready))
-        die("%s did not start", rig->questd);
+    if (!output || !fgets(line, sizeof line, output)) die("%s did not start", command[0]);
     fclose(output);
-    return (struct server){pid, (uint16_t)strtoul(line + strlen(ready), NULL, 10)};
+    return memory_copy_text(line);
+}
+
+static uint16_t port_after(const char *line, const char *part) {
+    const char *found = strstr(line, part);
+    if (!found) die("the server did not say that it is ready, but: %s", line);
+    return (uint16_t)strtoul(found + strlen(part), NULL, 10);
+}
+
+struct server rig_start_questd(const struct rig *rig) {
+    char *game = memory_format("game.dir=%s", rig->game);
+    char *store = memory_format("store.path=%s", rig->database);
+    /* The limits that are lifted would refuse one address that stands for a thousand players. */
+    const char *const settings[] = {game,
+                                    store,
+                                    "server.listen=127.0.0.1:0",
+                                    "admin.listen=127.0.0.1:0",
+                                    ("admin.token=" TOKEN),
+                                    "log.level=error",
+                                    "backup.every=0",
+                                    "backup.keep=1",
+                                    "limits.requests_per_second=1000000000",
+                                    "limits.logins_per_minute=0",
+                                    "limits.connections_per_address=0"};
+    ARRAY(const char *) command = {0};
+    for (const char *const *word = rig->wrapper; word && *word; word++) array_push(&command, *word);
+    array_push(&command, rig->questd);
+    array_push(&command, "serve");
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        array_push(&command, "--set");
+        array_push(&command, settings[i]);
+    }
+    array_push(&command, NULL);
+    struct server server = {0};
+    char *line = rig_start_command(rig, command.at, &server.pid);
+    server.port = port_after(line, "game=ws://127.0.0.1:");
+    server.admin_port = port_after(line, "admin=http://127.0.0.1:");
+    array_free(&command);
+    free(line);
+    free(store);
+    free(game);
+    return server;
+}
+
+void rig_await_exit(void) {
+    int status = 0;
+    const bool has_ended = waitpid(borrowed.server, &status, 0) > 0;
+    borrowed.server = 0;
+    if (!has_ended || status) die("the server did not stop cleanly");
+}
+
+void rig_run(const char *const *command) {
+    fflush(NULL);
+    const pid_t child = fork();
+    if (!child) {
+        memset(&borrowed, 0, sizeof borrowed);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        dup2(nowhere, STDOUT_FILENO);
+        become(command);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0 || status) die("%s failed", command[0]);
+}
+
+uint32_t rig_size(const struct rig *rig, uint32_t usual) {
+    return (usual + rig->shrink - 1) / rig->shrink;
+}
+
+char *rig_copy_game(const struct rig *rig) {
+    char *folder = files_join(rig->folder, "game-XXXXXX");
+    char *file = files_join(rig->game, "game.json");
+    if (!mkdtemp(folder)) die("cannot make a folder in %s: %s", rig->folder, strerror(errno));
+    rig_run((const char *const[]){"cp", "--", file, folder, NULL});
+    free(file);
+    return folder;
+}
+
+struct target rig_target(uint16_t port) {
+    struct target target = {.address_length = sizeof(struct sockaddr_in)};
+    snprintf(target.authority, sizeof target.authority, "127.0.0.1:%u", port);
+    *(struct sockaddr_in *)&target.address = (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    return target;
+}
+
+char *rig_fetch(uint16_t port, const char *path, const char *json) {
+    const struct target target = rig_target(port);
+    struct buffer body = {0};
+    struct error error;
+    if (!fetch(&target, (struct fetch){path, json, TOKEN, FETCH_SECONDS_MAX}, &body, &error))
+        die("%s", error.message);
+    return buffer_text(&body);
 }
 
 static double seconds_on(clockid_t clock) {
     struct timespec now;
     if (clock_gettime(clock, &now) != 0) die("cannot read a clock: %s", strerror(errno));
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-double wall_seconds(void) {
-    return seconds_on(CLOCK_MONOTONIC);
 }
 
 double own_cpu_seconds(void) {

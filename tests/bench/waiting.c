@@ -1,10 +1,8 @@
 #include "waiting.h"
 
-#include <time.h>
-
 #include "players.h"
 
-enum { BATTLES = 1000 };
+enum { BATTLES = 1000, IDLERS = 2000, IDLE_GROUP = 50, IDLE_SPELLS = 14 };
 
 /* Within this, each character has been saved since it last moved. */
 #define SETTLING_SECONDS 4.5
@@ -24,23 +22,18 @@ static void all_start_battles(struct load *load) {
     load_settle(load, hear_turn, NULL);
 }
 
-static void sleep_for(double seconds) {
-    const time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
-}
-
-static double idle_cost(const struct load *load, double seconds) {
-    sleep_for(SETTLING_SECONDS);
+static double idle_cost(struct load *load, double seconds) {
+    load_idle(load, SETTLING_SECONDS);
     const double start = wall_seconds();
     const double before = server_cpu_seconds(load->server);
-    sleep_for(seconds);
+    load_idle(load, seconds);
     return (server_cpu_seconds(load->server) - before) * 1000 / (wall_seconds() - start);
 }
 
 static double cost_of_players(const struct rig *rig, bool are_in_battles, double seconds) {
     struct load load;
     load_open(&load, rig_start_questd(rig), BATTLES);
-    players_enter(&load, PLACED_APART);
+    players_enter(&load, ALONE);
     if (are_in_battles) all_start_battles(&load);
     const double cost = idle_cost(&load, seconds);
     load_close(&load);
@@ -50,4 +43,14 @@ static double cost_of_players(const struct rig *rig, bool are_in_battles, double
 struct sample waiting_battles_cost(const struct rig *rig, double seconds) {
     const double in_battles = cost_of_players(rig, true, seconds);
     return (struct sample){in_battles, cost_of_players(rig, false, seconds)};
+}
+
+/* At the usual `seconds`, the spells cover one round of the server's pings. */
+struct sample waiting_players_cost(const struct rig *rig, double seconds) {
+    struct load load;
+    load_open(&load, rig_start_questd(rig), rig_size(rig, IDLERS));
+    players_enter(&load, IDLE_GROUP);
+    const double ms_a_second = idle_cost(&load, IDLE_SPELLS * seconds);
+    load_close(&load);
+    return (struct sample){.questd = ms_a_second / 10};
 }

@@ -1,1 +1,7 @@
-tools_sources += files()
+tools_sources += files(
+  'fetch.c',
+  'latencies.c',
+  'links.c',
+  'schedule.c',
+  'stream.c',
+)

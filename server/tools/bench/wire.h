@@ -1,4 +1,4 @@
-/* The little of RFC 6455 that the load and the floor share. */
+/* The little of RFC 6455 that a load needs. */
 #pragma once
 
 #include <stdint.h>
@@ -10,14 +10,17 @@
 #define WIRE_ACCEPT "s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
 
 enum {
+    WIRE_FINAL = 0x80,
     /* First bytes of unfragmented frames. */
     WIRE_TEXT = 0x81,
+    WIRE_BINARY = 0x82,
     WIRE_CLOSE = 0x88,
     WIRE_PING = 0x89,
     WIRE_PONG = 0x8a,
     /* In the second byte. */
     WIRE_MASKED = 0x80,
     WIRE_LENGTH_FOLLOWS = 126,
+    WIRE_LONG_LENGTH_FOLLOWS = 127,
     WIRE_MASK_BYTES = 4,
 };
 
