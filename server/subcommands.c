@@ -26,8 +26,7 @@ static const struct subcommand serve_subcommand = {
 };
 
 const struct subcommand *const cli_subcommands[] = {
-    &serve_subcommand,  &init_subcommand,    &check_subcommand,
-    &schema_subcommand, &catalog_subcommand, &types_subcommand,
-    &test_subcommand,   &eval_subcommand,    &sim_subcommand,
-    &drops_subcommand,  &audit_subcommand,   &replay_subcommand,
-    &ctl_subcommand,    &db_subcommand,      NULL};
+    &serve_subcommand,   &init_subcommand,  &check_subcommand, &schema_subcommand,
+    &catalog_subcommand, &types_subcommand, &test_subcommand,  &eval_subcommand,
+    &sim_subcommand,     &drops_subcommand, &audit_subcommand, &replay_subcommand,
+    &bench_subcommand,   &ctl_subcommand,   &db_subcommand,    NULL};

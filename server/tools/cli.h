@@ -41,7 +41,8 @@ struct subcommand {
 
 extern const struct subcommand init_subcommand, check_subcommand, schema_subcommand,
     catalog_subcommand, types_subcommand, test_subcommand, eval_subcommand, sim_subcommand,
-    drops_subcommand, audit_subcommand, replay_subcommand, ctl_subcommand, db_subcommand;
+    drops_subcommand, audit_subcommand, replay_subcommand, ctl_subcommand, db_subcommand,
+    bench_subcommand;
 
 /* All that questd has, in subcommands.c. Ends with NULL. */
 extern const struct subcommand *const cli_subcommands[];

@@ -1,7 +1,15 @@
 tools_sources += files(
+  'bench.c',
+  'bot.c',
   'fetch.c',
   'latencies.c',
   'links.c',
+  'lore.c',
+  'mind.c',
   'schedule.c',
+  'sight.c',
+  'skim.c',
   'stream.c',
+  'swarm.c',
+  'tally.c',
 )
