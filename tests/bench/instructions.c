@@ -34,8 +34,8 @@ static char *output_option(const struct rig *rig) {
 
 static void tell_callgrind(struct server server, const char *command) {
     char *process = memory_format("--pid=%d", server.pid);
-    rig_run((const char *const[]){"sh", "-c", "exec vgdb --max-invoke-ms=0 \"$0\" \"$1\" 2>&1",
-                                  process, command, NULL});
+    rig_run((const char *const[]){"sh", "-c", "exec vgdb --max-invoke-ms=0 \"$0\" $1 2>&1", process,
+                                  command, NULL});
     free(process);
 }
 
@@ -43,11 +43,12 @@ static struct sample count_requests(const struct rig *rig, const char *name, uin
                                     void (*ask)(struct load *, uint32_t), uint32_t times) {
     char *output = output_option(rig);
     struct rig own = *rig;
-    own.wrapper = (const char *const[]){"valgrind", "--quiet", "--tool=callgrind", output, NULL};
+    own.wrapper = (const char *const[]){"valgrind",           "--quiet", "--tool=callgrind",
+                                        "--instr-atstart=no", output,    NULL};
     struct load load;
     requests_open(&own, &load, players);
     ask(&load, 2);
-    tell_callgrind(load.server, "zero");
+    tell_callgrind(load.server, "instrumentation on");
     ask(&load, times);
     tell_callgrind(load.server, "dump");
     load_stop_server(&load);
