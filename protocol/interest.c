@@ -81,13 +81,7 @@ static void select_first(struct candidate *all, int64_t count, int64_t wanted) {
     }
 }
 
-static int compare_ids(const void *left, const void *right) {
-    const actor_id a = ((const struct candidate *)left)->actor->id;
-    const actor_id b = ((const struct candidate *)right)->actor->id;
-    return a < b ? -1 : a > b;
-}
-
-/* Sorted by id. One that is seen for several reasons is there as often. */
+/* One that is seen for several reasons is there as often. */
 static void find_candidates(struct views *views, const struct viewer *viewer,
                             const struct actor *self) {
     const struct world *world = views->world;
@@ -123,7 +117,6 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
         if (other != self && actor_perceives(views->world, self, other))
             array_push(&views->candidates, (struct candidate){other, 0});
     }
-    array_sort(&views->candidates, compare_ids);
 }
 
 static void stop_watching(struct viewer *viewer, struct subject *subject) {
@@ -156,27 +149,51 @@ static void review_mates(const struct views *views, struct viewer *viewer,
     EACH_POINTER (mate, &self->party->members) array_push(&viewer->mates, mate->id);
 }
 
-void interest_update(struct views *views, struct viewer *viewer, const struct actor *self) {
-    review_mates(views, viewer, self);
-    find_candidates(views, viewer, self);
-    views->kept.count = 0;
-    uint32_t old = 0;
+static int compare_ids(const void *left, const void *right) {
+    const actor_id a = (*(struct subject *const *)left)->id;
+    const actor_id b = (*(struct subject *const *)right)->id;
+    return a < b ? -1 : a > b;
+}
+
+/* Fills `arrivals`, marks every candidate with views->mark, and returns how many were watched. */
+static uint32_t mark_candidates(struct views *views, const struct viewer *viewer) {
+    const uint64_t watched = ++views->mark;
+    const uint64_t seen = ++views->mark;
+    uint32_t staying = 0;
+    EACH_POINTER (subject, &viewer->watching) subject->mark = watched;
     EACH (candidate, &views->candidates) {
-        const actor_id id = candidate->actor->id;
-        if (views->kept.count && views->kept.at[views->kept.count - 1]->id == id) continue;
-        for (; old < viewer->watching.count && viewer->watching.at[old]->id < id; old++)
-            stop_watching(viewer, viewer->watching.at[old]);
-        const bool is_new = old == viewer->watching.count || viewer->watching.at[old]->id != id;
-        struct subject *subject = is_new ? subject_of(views, id) : viewer->watching.at[old++];
-        array_push(&views->kept, subject);
-        if (!is_new) continue;
-        array_push(&subject->watchers, viewer);
-        array_push(&views->arrivals, subject);
+        struct subject *subject = subject_of(views, candidate->actor->id);
+        if (subject->mark == watched) staying++;
+        else if (subject->mark != seen) array_push(&views->arrivals, subject);
+        subject->mark = seen;
     }
-    for (; old < viewer->watching.count; old++) stop_watching(viewer, viewer->watching.at[old]);
+    return staying;
+}
+
+static void change_watching(struct views *views, struct viewer *viewer) {
+    array_sort(&views->arrivals, compare_ids);
+    views->kept.count = 0;
+    uint32_t arrival = 0;
+    EACH_POINTER (subject, &viewer->watching) {
+        while (arrival < views->arrivals.count && views->arrivals.at[arrival]->id < subject->id)
+            array_push(&views->kept, views->arrivals.at[arrival++]);
+        if (subject->mark == views->mark) array_push(&views->kept, subject);
+        else stop_watching(viewer, subject);
+    }
+    while (arrival < views->arrivals.count) array_push(&views->kept, views->arrivals.at[arrival++]);
+    EACH_POINTER (subject, &views->arrivals) array_push(&subject->watchers, viewer);
     viewer->watching.count = 0;
     array_reserve(&viewer->watching, views->kept.count);
     EACH_POINTER (subject, &views->kept) array_push(&viewer->watching, subject);
+}
+
+void interest_update(struct views *views, struct viewer *viewer, const struct actor *self) {
+    review_mates(views, viewer, self);
+    find_candidates(views, viewer, self);
+    views->arrivals.count = 0;
+    /* In most ticks nobody comes or goes, and nothing needs sorting. */
+    if (mark_candidates(views, viewer) < viewer->watching.count || views->arrivals.count)
+        change_watching(views, viewer);
     viewer->looked_zone = self->zone;
     viewer->looked_layout = viewer->looked_zone->layout;
     viewer->looked_ms = views->world->now_ms;

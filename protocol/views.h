@@ -23,6 +23,7 @@ struct subject {
     struct buffer encoded;  /* for watchers: the log from `encoded_from`, as of `encoded_stamp` */
     uint64_t encoded_stamp;
     uint32_t encoded_from;
+    uint64_t mark; /* scratch, for working out what a viewer watches */
 };
 
 struct event_span {
@@ -70,7 +71,7 @@ struct views {
     ARRAY(struct viewer *) viewers;
     ARRAY(struct subject *) touched;
     const struct world *old_world; /* while viewers are told of a reload */
-    uint64_t stamp, ticked_layout;
+    uint64_t stamp, ticked_layout, mark;
     struct buffer event_text;
     /* Scratch. */
     struct changes patch_changes;

@@ -1,5 +1,6 @@
 #include "base/json_writer.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,14 +74,9 @@ const char *format_id(char text[NUMBER_TEXT_BYTES], uint64_t id) {
     return digits_before(text + NUMBER_TEXT_BYTES - 1, id);
 }
 
-/* Almost every number in a game has a few decimals at most; those skip the slow printf. */
-static const char *format_short_decimal(char text[NUMBER_TEXT_BYTES], double number) {
-    enum { DECIMALS = 6, SCALE = 1000000 };
-    const double size = fabs(number);
-    if (size >= 1e9) return NULL;
-    uint64_t scaled = (uint64_t)llrint(size * SCALE);
-    if ((double)scaled / SCALE != size) return NULL;
-    int decimals = DECIMALS;
+/* `scaled` is the number's size with its point moved right by `decimals`. */
+static const char *format_scaled(char text[NUMBER_TEXT_BYTES], double number, uint64_t scaled,
+                                 int decimals) {
     for (; decimals && scaled % 10 == 0; decimals--) scaled /= 10;
     char *at = text + NUMBER_TEXT_BYTES - 1;
     *at = '\0';
@@ -91,9 +87,49 @@ static const char *format_short_decimal(char text[NUMBER_TEXT_BYTES], double num
     return at;
 }
 
+/* Most numbers in a game are whole, or have a few decimals. */
+static const char *format_short_decimal(char text[NUMBER_TEXT_BYTES], double number) {
+    enum { DECIMALS = 6, SCALE = 1000000 };
+    const double size = fabs(number);
+    if (size < 1e15 && (double)(int64_t)size == size)
+        return format_scaled(text, number, (uint64_t)(int64_t)size, 0);
+    if (size >= 1e9) return NULL;
+    const uint64_t scaled = (uint64_t)llrint(size * SCALE);
+    return (double)scaled / SCALE == size ? format_scaled(text, number, scaled, DECIMALS) : NULL;
+}
+
+/* Positions and bearings take all their digits, and printf would be half the cost of a tick.
+ *
+ * The size is exactly mantissa / 2^shift. Times `power`, the numerator fits 128 bits for any size
+ * in this range, so rounding it to 15, 16 and then 17 digits is exact. In those units the next
+ * double is `power` away, and a decimal reads back as this one if it is less than half of that off.
+ * The nearer neighbour that a power of two has does not matter, since 15 digits hold each of them.
+ */
+static const char *format_long_decimal(char text[NUMBER_TEXT_BYTES], double number) {
+    __extension__ typedef unsigned __int128 wide;
+    const double size = fabs(number);
+    if (size < 0.01 || size >= 1e9) return NULL;
+    int exponent = 0;
+    const uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
+    const int shift = DBL_MANT_DIG - exponent;
+    uint64_t power = 1000000;
+    int decimals = 6;
+    for (; size * (double)power < 1e14; decimals++) power *= 10;
+    for (;; power *= 10, decimals++) {
+        const wide exact = (wide)mantissa * power;
+        const wide half = (wide)1 << (shift - 1);
+        const uint64_t is_odd = (uint64_t)(exact >> shift) & 1U;
+        const uint64_t scaled = (uint64_t)((exact + half - 1 + is_odd) >> shift);
+        const wide rounded = (wide)scaled << shift;
+        if (2 * (rounded > exact ? rounded - exact : exact - rounded) < power)
+            return format_scaled(text, number, scaled, decimals);
+    }
+}
+
 const char *format_number(char text[NUMBER_TEXT_BYTES], double number) {
-    const char *brief = format_short_decimal(text, isfinite(number) ? number : 0);
-    if (brief) return brief;
+    const char *quick = format_short_decimal(text, isfinite(number) ? number : 0);
+    if (!quick) quick = format_long_decimal(text, number);
+    if (quick) return quick;
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, NUMBER_TEXT_BYTES, "%.*g", digits, number);
         if (strtod(text, NULL) == number) break;

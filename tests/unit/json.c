@@ -36,6 +36,26 @@ START_TEST(any_number_reads_back_as_itself) {
 }
 END_TEST
 
+START_TEST(a_number_with_all_its_digits_is_written_as_printf_would) {
+    struct random random = {SEED};
+    for (int i = 0; i < SAMPLES; i++) {
+        /* Anywhere from 2^-9 to 2^32, and the neighbours of powers of two and of ten. */
+        double number = ldexp(1 + random_fraction(&random), i % 41 - 9);
+        if (i % 5 == 0) number = i % 2 ? ldexp(1, i % 41 - 9) : pow(10, i % 13 - 2);
+        for (uint64_t steps = random_below(&random, 3); steps--;)
+            number = nextafter(number, i % 3 ? INFINITY : 0);
+        char expected[NUMBER_TEXT_BYTES];
+        int digits = 15;
+        do snprintf(expected, sizeof expected, "%.*g", digits++, -number);
+        while (strtod(expected, NULL) != -number);
+        char text[NUMBER_TEXT_BYTES];
+        const char *written = format_number(text, -number);
+        require_for_seed(SEED, strcmp(written, expected) == 0, "%s was written as %s", expected,
+                         written);
+    }
+}
+END_TEST
+
 START_TEST(the_writer_places_commas_and_spells_extremes) {
     struct buffer out = {0};
     write_object(&out, NULL);
@@ -112,5 +132,6 @@ Suite *json_suite(void) {
                           equal_values_have_one_canonical_text,
                           a_merge_patch_replaces_removes_and_descends),
                     TESTS(any_number_reads_back_as_itself,
+                          a_number_with_all_its_digits_is_written_as_printf_would,
                           any_bytes_are_written_as_valid_text_and_utf8_is_kept));
 }
