@@ -6,7 +6,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { bazaar, buySword, openBazaar, switchTo } = require('./support/bazaar');
 const { give, holdings, openRecorded, refusal, tally } = require('./support/custody');
-const { Disk, sql, untilHealthy } = require('./support/disk');
+const { Disk, eventually, sql, untilHealthy } = require('./support/disk');
 const { Server } = require('./support/server');
 
 const buyOre = (player, count) => player.ok('shop.buy', { shop: 'stall', offer: 'ore', count });
@@ -102,6 +102,27 @@ test('a gift through the logic of the game changes hands too', async (t) => {
   assert.deepEqual([await holdings(server, ann), await holdings(server, bob)], [{ gold: 70 }, { gold: 130 }]);
 });
 
+test('what was sold or crafted does not come back unasked once its proceeds have been passed on', async (t) => {
+  const [server, ann, bob, cat] = await openRecorded(t, 3);
+  const sword = await buySword(ann);
+  await buyOre(cat, 2);
+  await server.ok('backup');
+  await ann.ok('shop.sell', { shop: 'stall', item: sword });
+  await give(ann, bob, { wallet: { gold: 80 + 10 } });
+  await cat.ok('craft', { recipe: 'smelt' });
+  await cat.ok('item.move', { item: 'ingot', to: 'stash' });
+  for (const [player, def, count, held] of [[ann, 'gold', 10, {}], [cat, 'ingot', 1, { gold: 95 }]]) {
+    const { details } = await refusal(server, 'wrong_state', 'character.rollback', { character: player.id });
+    assert.deepEqual(details, { reason: 'shortfall', def, count });
+    await player.sync();
+    assert.deepEqual(await holdings(server, player), held);
+  }
+
+  await give(bob, ann, { wallet: { gold: 10 } });
+  await rollBack(server, ann);
+  assert.deepEqual([await holdings(server, ann), await holdings(server, bob)], [{ sword: 1 }, { gold: 180 }]);
+});
+
 test('the operator is told of what cannot be recalled, and of what cannot be made again', async (t) => {
   const [server, ann, bob] = await openRecorded(t, 2);
   const bobs = await buySword(bob);
@@ -113,7 +134,7 @@ test('the operator is told of what cannot be recalled, and of what cannot be mad
   await give(bob, ann, { items: [bobs, bob.items('ore')[0].id] });
   await ann.ok('item.destroy', { item: bobs });
   await ann.ok('item.destroy', { item: 'ore', count: 6 });
-  assert.deepEqual((await rollBack(server, ann)).holdings, [
+  assert.deepEqual((await rollBack(server, ann, { allow_shortfall: true })).holdings, [
     { currency: 'gold', from: 280, to: 0, saved: 100, transferred: -300, shortfall: 200 },
     { item: 'ore', from: 0, to: 6, saved: 0, transferred: 6 },
     { item: 'sword', from: 1, to: 0, saved: 0, transferred: 1, lost: 1, removed: [bought] },
@@ -219,19 +240,21 @@ test('a player who keeps entering and dropping things while it runs doubles noth
   await server.run(ann.id, { do: 'give', item: 'ore', count: 1000 });
   await server.ok('backup');
   let isOver = false;
+  let hasDropped = false;
   const persist = async () => {
     while (!isOver) {
       try {
         const client = await server.connect();
         await client.ok('auth.resume', { session: ann.session });
         while (!isOver && !(await client.request('character.enter', { character: ann.id })).ok);
-        while (!isOver) await client.request('item.drop', { item: 'ore', count: 1 });
+        while (!isOver) hasDropped = (await client.request('item.drop', { item: 'ore', count: 1 })).ok || hasDropped;
       } catch (error) {
         assert.match(error.message, /closed with 4002|not connected/);
       }
     }
   };
   const playing = persist();
+  await eventually(() => hasDropped);
   for (let i = 0; i < 15; i++) await rollBack(server, ann);
   isOver = true;
   await playing;
@@ -265,4 +288,23 @@ test('stopping the server with calls under way is clean', async (t) => {
   const outcomes = Promise.allSettled(calls);
   assert.equal(await server.stop(), 0, server.log);
   for (const { value } of await outcomes) assert.ok(!value || value.ok || value.error.code === 'storage_unavailable');
+});
+
+test('so is stopping it while the calls wait for a disk that hangs', async (t) => {
+  const { server, disk } = await Disk.serve(t, bazaar());
+  const ann = await server.player();
+  await server.ok('backup');
+  disk.hold('sync');
+  const buying = buyOre(ann, 5);
+  await disk.met();
+  const calls = ['character.rollback', 'character.export', 'character.rollback'].map((op) => server.admin(op, { character: ann.id }));
+  const outcomes = Promise.allSettled([buying, ...calls]);
+  await server.ok('status');
+  const stopped = server.stop();
+  await eventually(() => server.log.includes('stopping'));
+  disk.mend();
+  assert.equal(await stopped, 0, server.log);
+  await outcomes;
+  await server.boot();
+  assert.deepEqual(await holdings(server, ann), { gold: 90, ore: 5 });
 });

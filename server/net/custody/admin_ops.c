@@ -41,6 +41,8 @@ static bool act_export_account(struct admin_call *call, struct account *account,
 
 #define RESTORE_FIELDS \
     {AT(restore_arguments, dry_run), FIELD_BOOL, "Only reports what would change."}, \
+        {AT(restore_arguments, allow_shortfall), FIELD_BOOL, \
+         "Goes ahead despite a `shortfall`, which otherwise gets `wrong_state`."}, \
         {AT(restore_arguments, keep_holdings), FIELD_BOOL, \
          "Leaves its items and currency as they are. Needed if the ledger has been folded past " \
          "the save."}, \
@@ -105,9 +107,7 @@ const struct admin_op custody_ops[] = {
                         .required = true},
                        {AT(restore_arguments, export), FIELD_JSON,
                         "The result of `character.export`, or its whole reply.", .required = true},
-                       RESTORE_FIELDS,
-                       {AT(restore_arguments, allow_shortfall), FIELD_BOOL,
-                        "Goes ahead even if there is a `shortfall`."}),
+                       RESTORE_FIELDS),
             .result = restore_result},
      .start = start_import},
     {.op = {"character.rename", "Renames a character. A name that is taken gets `wrong_state`.",

@@ -69,19 +69,19 @@ static void write_report(const struct task *task, const struct actor *now,
     write_array_end(out);
 }
 
-/* Otherwise a player could buy something, hand it on, and import to get the price back. */
+/* Otherwise a player could buy something, hand it on, and go back to get the price again. */
 static bool check_shortfall(const struct task *task, const struct rewind *plan) {
     const struct restore_arguments *arguments = arguments_of(task);
-    if (!arguments->export || arguments->allow_shortfall || arguments->dry_run) return true;
+    if (arguments->allow_shortfall || arguments->dry_run) return true;
     EACH (holding, &plan->holdings) {
         if (holding->shortfall)
             return refuse_with(
                 &task->call->error, ERROR_WRONG_STATE,
                 DETAILS(TEXT_DETAIL("reason", "shortfall"), TEXT_DETAIL("def", holding->def),
                         NUMBER_DETAIL("count", holding->shortfall)),
-                "since that export the character has gained %" PRId64
-                " %s and passed them on, which an import cannot undo; see dry_run, and "
-                "allow_shortfall",
+                "since that save the character has gained %" PRId64
+                " %s and passed them on, so it would get back what it paid while others keep "
+                "them; see dry_run, then give allow_shortfall or keep_holdings",
                 holding->shortfall, holding->def);
     }
     return true;

@@ -48,7 +48,7 @@ function describeReport({ saved, undeleted, level, xp, holdings }) {
 /** @param {string} op @param {Data} fields @param {string} verb @returns {Promise<import('../ui/dialog.js').Question>} */
 async function preview(op, fields, verb) {
   const report = await call(op, { ...fields, dry_run: true });
-  const isShort = op === 'character.import' && report.holdings.some((/** @type {Data} */ each) => each.shortfall);
+  const isShort = report.holdings.some((/** @type {Data} */ each) => each.shortfall);
   const key = newKey();
   return {
     title: `${verb} character #${report.character}?`,
