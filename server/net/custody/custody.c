@@ -135,9 +135,12 @@ void task_find_name(struct task *task, task_stage *next) {
 void custody_review(struct hub *hub) {
     struct custody *custody = hub->custody;
     struct task *task = custody->current;
-    if (task && task->gate && (task->gate <= hub->realm.vault->committed || hub->is_stalled)) {
+    struct error stall;
+    if (task && task->gate && task->gate <= hub->realm.vault->committed) {
         task->gate = 0;
         go_on(task, NULL);
+    } else if (task && task->gate && !hub_check_running(hub, &stall)) {
+        go_on(task, &stall); /* even if the stall has just ended: its commit is not on disk */
     }
     while (custody->waiting.count && (!custody->current || hub->is_stopping)) {
         task = custody->waiting.at[0];
