@@ -125,6 +125,8 @@ test('an account\'s export has its data and no secret; the player\'s comes in pa
   await server.run(ann.id, { do: 'give', item: 'sword', count: 1500 }, ...['fame', 'luck'].map((variable) => ({ do: 'set', variable, to: 3 })));
 
   const parts = [await ann.ok('account.export')];
+  const insideName = Buffer.from(parts[0].text).indexOf('日') + 1;
+  await ann.refused('wrong_state', 'account.export', { next: parts[0].next - Buffer.byteLength(parts[0].text) + insideName });
   await server.run(ann.id, { do: 'give', item: 'ore' });
   while (parts.at(-1).next) parts.push(await ann.ok('account.export', { next: parts.at(-1).next }));
   assert.ok(parts.length > 3);

@@ -121,7 +121,8 @@ static bool handle_export(struct call *call, const void *given) {
         write_object(whole, NULL);
         account_export_write(whole, call->hub->realm.vault, account, true);
         write_object_end(whole);
-    } else if (next >> OFFSET_BITS != (uint64_t)account->own_exports || start >= whole->length) {
+    } else if (next >> OFFSET_BITS != (uint64_t)account->own_exports || start >= whole->length ||
+               is_inside_character(whole->bytes[start])) {
         return refuse(call->work.error, ERROR_WRONG_STATE,
                       "that export is over; start again, with no 'next'");
     }
