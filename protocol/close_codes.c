@@ -9,7 +9,9 @@ const struct close_spec close_specs[] = {
      "The server is full or cannot save, or the client reads too slowly."},
     {CLOSE_ENTERED_ELSEWHERE, "entered_elsewhere",
      "The account entered the world from another connection.", .is_final = true},
-    {CLOSE_KICKED, "kicked", "The player was kicked or banned, or its sessions were revoked.",
+    {CLOSE_KICKED, "kicked",
+     "The player was kicked or banned, its sessions were revoked, its account or character was "
+     "deleted, or its character was restored.",
      .is_final = true},
     {CLOSE_TOO_OLD, "too_old", "The client's build is too old.", .is_final = true},
     {CLOSE_REDIRECTED, "redirected",
