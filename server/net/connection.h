@@ -4,6 +4,7 @@
 
 #include "config/networks.h"
 #include "net/edge/downloads.h"
+#include "net/edge/unread.h"
 #include "net/hub.h"
 #include "protocol/close_codes.h"
 
@@ -32,6 +33,8 @@ struct connection {
         queue; /* frames not yet written, each after a struct queued, from `queue_start` */
     size_t queue_start;
     bool is_gated;
+    bool is_choked; /* it is among the listeners' `choked` */
+    struct unread unread;
 
     enum close_code close_code; /* 0 until it is closing; then nothing more is read or queued */
     const char *close_reason;

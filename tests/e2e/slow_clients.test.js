@@ -30,6 +30,9 @@ function heavyGame() {
   return writeGame({ 'ground.json': ground }, DRILL);
 }
 
+/** The drill game, with a catalogue that no socket's buffers can hold. */
+const wordyGame = () => writeGame({ 'lore.json': { items: { tome: { meta: { text: 'x'.repeat(12 << 20) } } } } }, DRILL);
+
 /** Has a player stop reading, and ask for more until the server gives it up. */
 async function stopReading(server, other) {
   const deaf = await server.player();
@@ -62,16 +65,17 @@ describe('slow clients', { concurrency: 6 }, () => {
     });
 
     it(`${transport}: a reader that stops, and then breaks the protocol, holds nobody up`, async (t) => {
-      const server = await serve(t, { 'game.dir': heavyGame() });
+      const server = await serve(t, { 'game.dir': heavyGame(), 'log.level': 'debug' });
       const other = await server.player();
       const deaf = await stopReading(server, other);
       t.after(() => deaf.socket.terminate());
       // Part of a frame is still unsent, so the library waits to close.
       const stream = deaf.socket._socket;
-      await new Promise((resolve) => stream.write(frame(3, 'a reserved opcode'), resolve));
+      stream.write(frame(3, 'a reserved opcode'));
+      stream.write(frame(OPCODE.text, ' '.repeat(60_000)));
       await playOn(server, other);
-      stream.write(frame(OPCODE.text, ' '.repeat(10_000)));
-      await eventually(async () => (await server.ok('status')).connections === 1, 500);
+      await eventually(async () => (await server.ok('status')).connections === 1, 100);
+      assert.match(server.log, /dropping a socket from \S+ it broke the protocol/);
       await playOn(server, other);
     });
 
@@ -137,9 +141,22 @@ describe('slow clients', { concurrency: 6 }, () => {
     await waiting.catch((error) => assert.match(error.message, /storage_unavailable/));
   });
 
+  it('a socket that sends more, or its end, while its answer stands still is dropped long before its deadline', async (t) => {
+    const server = await Server.start(t, { 'game.dir': wordyGame(), 'limits.handshake_seconds': 300 });
+    const before = openFiles(server);
+    for (const url of [server.gameUrl, server.adminUrl]) {
+      for (const goOn of [(socket) => socket.write(httpRequest('GET', '/catalog').repeat(500)), (socket) => socket.end()]) {
+        const raw = await RawSocket.connect(t, url);
+        await raw.write(httpRequest('GET', '/catalog'));
+        await once(raw.socket, 'data');
+        goOn(raw.socket.pause());
+        await eventually(() => openFiles(server) <= before);
+      }
+    }
+  });
+
   it('a download that stands still is dropped', async (t) => {
-    const game = writeGame({ 'lore.json': { items: { tome: { meta: { text: 'x'.repeat(12 << 20) } } } } }, DRILL);
-    const server = await Server.start(t, { 'game.dir': game, 'limits.handshake_seconds': 5 });
+    const server = await Server.start(t, { 'game.dir': wordyGame(), 'limits.handshake_seconds': 5 });
     const before = openFiles(server);
     const raw = await RawSocket.connect(t, server.gameUrl);
     await raw.write(httpRequest('GET', '/catalog'));

@@ -132,6 +132,7 @@ static bool serve_game(struct listeners *listeners) {
 /* A request's head, its body and its answer each have their own time. */
 static int on_admin_event(struct lws *socket, enum lws_callback_reasons reason, void *user,
                           void *in, size_t length) {
+    if (reason == LWS_CALLBACK_HTTP || reason == LWS_CALLBACK_HTTP_BODY) lobby_note_request(socket);
     if (reason == LWS_CALLBACK_HTTP) lobby_renew(socket, false);
     if (reason == LWS_CALLBACK_HTTP_WRITEABLE) lobby_renew(socket, true);
     if (reason == LWS_CALLBACK_WSI_DESTROY) lobby_leave(socket);
@@ -172,6 +173,7 @@ void listeners_tick(struct listeners *listeners) {
         lobby_drop_overdue(&both[i]->lobby);
         if (both[i]->is_paused && both[i]->is_polled) accepting_start(both[i]);
     }
+    websockets_review_choked(listeners);
     const struct hub *hub = listeners->hub;
     if (hub_clock_ms(hub) < listeners->sweep_due_ms) return;
     listeners->sweep_due_ms = hub_clock_ms(hub) + SWEEP_INTERVAL_MS;
@@ -207,5 +209,6 @@ void listeners_free(struct listeners *listeners) {
     if (listeners->context) lws_context_destroy(listeners->context);
     lobby_free(&listeners->game.lobby);
     lobby_free(&listeners->admin.lobby);
+    array_free(&listeners->choked);
     tls_free(&listeners->tls);
 }

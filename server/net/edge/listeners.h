@@ -35,7 +35,8 @@ struct listeners {
     struct lws_context *context;
     struct listener game, admin;
     struct tls tls;
-    int64_t descriptors; /* the limit by which the library sized its tables */
+    ARRAY(struct connection *) choked; /* the library may hold part of a frame for each */
+    int64_t descriptors;               /* the limit by which the library sized its tables */
     int64_t sweep_due_ms, warning_due_ms[TROUBLE_COUNT];
 };
 

@@ -32,6 +32,13 @@ void lobby_renew(struct lws *socket, bool is_kept_alive) {
     visitor->is_kept_alive = is_kept_alive;
 }
 
+void lobby_note_request(struct lws *socket) {
+    struct visitor *visitor = lobby_find(socket);
+    if (!visitor) return;
+    visitor->has_asked = true;
+    visitor->unread = (struct unread){0};
+}
+
 void lobby_leave(struct lws *socket) {
     struct visitor *visitor = lobby_find(socket);
     if (!visitor) return;
@@ -44,15 +51,11 @@ void lobby_leave(struct lws *socket) {
     free(visitor);
 }
 
-/* A byte that arrives could cancel the timeout, and a socket that is not polled would miss the
- * shutdown, so it takes both. */
 static void drop(const struct visitor *visitor, const char *why) {
     struct lws *socket = visitor->socket;
-    char text[IP_TEXT_BYTES];
-    log_debug("dropping a socket from %s: %s", ip_format(text, visitor->peer), why);
+    const struct ip peer = visitor->peer;
     lobby_leave(socket);
-    shutdown(lws_get_socket_fd(socket), SHUT_RDWR);
-    lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    socket_drop(socket, peer, why);
 }
 
 static bool is_being_served(const struct visitor *visitor) {
@@ -78,7 +81,9 @@ void lobby_drop_overdue(struct lobby *lobby) {
         struct visitor *visitor = lobby->visitors.at[i];
         const int64_t seconds = visitor->is_kept_alive ? KEEP_ALIVE_SECONDS
                                                        : lobby->hub->config->live.handshake_seconds;
-        if (is_being_served(visitor)) visitor->since_ms = clock_ms;
+        if (visitor->has_asked && unread_is_stuck(&visitor->unread, visitor->socket))
+            drop(visitor, "it sent more before it had its answer");
+        else if (is_being_served(visitor)) visitor->since_ms = clock_ms;
         else if (clock_ms - visitor->since_ms > seconds * 1000) drop(visitor, "its time is up");
     }
 }

@@ -3,9 +3,8 @@
  * restarts or clears them as bytes arrive. */
 #pragma once
 
+#include "net/edge/unread.h"
 #include "net/hub.h"
-
-struct lws;
 
 enum { KEEP_ALIVE_SECONDS = 75 };
 
@@ -17,6 +16,8 @@ struct visitor {
     struct address_use *address; /* NULL if it does not count against one */
     int64_t since_ms;
     bool is_kept_alive; /* it has had an answer, and has KEEP_ALIVE_SECONDS to ask again */
+    bool has_asked;
+    struct unread unread;
 };
 
 struct lobby {
@@ -30,8 +31,11 @@ void lobby_enter(struct lobby *lobby, struct lws *socket, struct ip peer,
                  struct address_use *address);
 /* NULL for a socket that is in no lobby. */
 struct visitor *lobby_find(struct lws *socket);
-/* It has made progress, so its time starts again. These two accept a socket that is in no lobby. */
+/* It has made progress, so its time starts again. These three accept a socket that is in no lobby.
+ */
 void lobby_renew(struct lws *socket, bool is_kept_alive);
+/* The library has read the head of its HTTP request, or a piece of the body. */
+void lobby_note_request(struct lws *socket);
 /* It has become a player's, or is gone. */
 void lobby_leave(struct lws *socket);
 

@@ -5,6 +5,7 @@ net_sources += files(
   'listeners.c',
   'lobby.c',
   'tls.c',
+  'unread.c',
   'upgrade.c',
   'websocket.c',
 )

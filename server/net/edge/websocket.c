@@ -19,6 +19,24 @@ void websocket_write(struct connection *connection, struct span frame) {
     memcpy(payload, frame.bytes, frame.length);
     if (lws_write(connection->socket, payload, frame.length, LWS_WRITE_TEXT) < 0)
         lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    if (connection->is_choked || websocket_can_write(connection)) return;
+    connection->is_choked = true;
+    connection->unread = (struct unread){0};
+    array_push(&connection->hub->listeners->choked, connection);
+}
+
+void websockets_review_choked(struct listeners *listeners) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < listeners->choked.count; i++) {
+        struct connection *connection = listeners->choked.at[i];
+        connection->is_choked = !websocket_can_write(connection);
+        if (!connection->is_choked) continue;
+        listeners->choked.at[kept++] = connection;
+        const bool is_paused = connection->inbox.length;
+        if (!is_paused && unread_is_stuck(&connection->unread, connection->socket))
+            socket_drop(connection->socket, connection->client, "it broke the protocol");
+    }
+    listeners->choked.count = kept;
 }
 
 void websocket_ask_to_write(const struct connection *connection) {
@@ -73,10 +91,16 @@ static int on_writeable(struct lws *socket, struct connection *connection) {
 
 static void on_receive(struct lws *socket, struct connection *connection, struct span piece) {
     const size_t left = lws_remaining_packet_payload(socket);
+    connection->unread = (struct unread){0};
     connection->is_in_frame = left && left <= SKIPPED_BYTES_MAX;
     connection_received(connection, piece, lws_is_final_fragment(socket),
                         !lws_frame_is_binary(socket));
     if (!left && connection_is_spent(connection)) websocket_finish(connection);
+}
+
+static void on_closed(struct connection *connection) {
+    if (connection->is_choked) array_remove_value(&connection->hub->listeners->choked, connection);
+    connection_closed(connection);
 }
 
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
@@ -92,9 +116,10 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return connection->hub ? on_writeable(socket, connection) : 0;
     case LWS_CALLBACK_CLOSED:
-        if (connection && connection->hub) connection_closed(connection);
+        if (connection && connection->hub) on_closed(connection);
         return 0;
     case LWS_CALLBACK_HTTP:
+        lobby_note_request(socket);
         return connection ? download_start(socket, &connection->download, in) : -1;
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return connection ? download_continue(socket, &connection->download) : -1;

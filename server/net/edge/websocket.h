@@ -17,3 +17,7 @@ void websocket_set_reading(const struct connection *connection, bool reading);
 void websocket_begin_closing(const struct connection *connection);
 /* Sends the close code as soon as the socket has room. */
 void websocket_finish(const struct connection *connection);
+
+struct listeners;
+/* Each tick. Drops those that the library has given up, but cannot flush. */
+void websockets_review_choked(struct listeners *listeners);
