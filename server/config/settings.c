@@ -101,7 +101,7 @@ const struct setting settings[] = {
      .doc = "For each connection, which may send that many at once. More get rate_limited. 0 means "
             "no limit."},
     {"limits.logins_per_minute", SETTING_WHOLE, AT(live.logins_per_minute), "120", .max = LIMIT_MAX,
-     .doc = "Tries at auth.guest, auth.register and auth.login from one address. More get "
+     .doc = "Tries at a device, a password or a token from one address. More get "
             "rate_limited. 0 means no limit."},
     {"limits.connections_per_address", SETTING_WHOLE, AT(live.connections_per_address), "128",
      .max = LIMIT_MAX,

@@ -87,7 +87,8 @@ static void reload(struct server *server) {
         log_set_level(fresh.live.log_level);
         log_set_format(fresh.live.log_format);
         warn_if_out_of_reach(fresh.live.connections);
-        log_info("reloaded the settings under [auth], [ledger], [limits], [log] and [tls], and "
+        log_info("reloaded the settings under [audit], [ledger], [limits], [log] and [tls], "
+                 "auth.session_days, and "
                  "server.origins, playground and trusted_proxies; the others need a restart");
     } else {
         log_error("kept the settings as they were: %s", error.message);

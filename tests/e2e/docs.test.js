@@ -1,7 +1,7 @@
 // Runs the examples in the README and docs/. A block's language says how:
 //   jsonc     a content file; those of one page are one game, which must pass `questd check`
 //   scenario  a scenario file for that game
-//   ini       a config file
+//   ini       a config file, for which keys are made in place of those in /etc/questd
 //   wire      requests (>) and their replies (<), on one connection to the starter game
 //   console   commands ($) and their output, with that server running
 // In expected text, … stands for anything, and a line that is indented goes on from the last.
@@ -11,6 +11,7 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+const { issue, openssl } = require('./support/edge');
 const { QUESTD, ROOT, Server, TOKEN, questd, writeGame } = require('./support/server');
 
 const STARTER = path.join(ROOT, 'config/games/starter');
@@ -60,6 +61,12 @@ function checkConsole(page, server) {
   }
 }
 
+function writeConfig(text) {
+  const { cert, key } = issue('localhost');
+  const files = { 'fullchain.pem': fs.readFileSync(cert), 'privkey.pem': fs.readFileSync(key), 'backend.pem': openssl('pkey', '-in', key, '-pubout') };
+  return path.join(writeGame({ ...files, 'a.conf': text.replaceAll('/etc/questd/', '') }), 'a.conf');
+}
+
 for (const page of pages) {
   const has = (...languages) => languages.some((language) => blocks(page, language).length);
   if (has('jsonc', 'scenario')) test(`${page}: its game loads and its scenarios pass`, () => checkGame(page));
@@ -73,12 +80,22 @@ for (const page of pages) {
   if (has('ini')) {
     test(`${page}: a server starts with each of its config files`, async (t) => {
       for (const text of blocks(page, 'ini')) {
-        const server = await Server.start(t, {}, { args: ['--config', path.join(writeGame({ 'a.conf': text }), 'a.conf')] });
+        const server = await Server.start(t, {}, { args: ['--config', writeConfig(text)] });
         assert.match(server.readyLine, /^questd ready /);
       }
     });
   }
 }
+
+test("the operator's page has each limit that is a setting, with its default, and each alert", () => {
+  const page = read('docs/operating.md');
+  const limits = [...read('docs/reference/config.md').matchAll(/^\| (`limits\.\w+`) \| `(\d+)`/gm)];
+  const rows = page.split('\n## Limits\n')[1].split('\n');
+  assert.ok(limits.length);
+  for (const [, key, value] of limits)
+    assert.match(rows.find((row) => row.includes(key))?.replaceAll(',', '') ?? key, new RegExp(`\\b${value}\\b`));
+  for (const [, alert] of read('deploy/alerts.yml').matchAll(/alert: (\w+)/g)) assert.ok(page.includes(`| \`${alert}\` |`), alert);
+});
 
 test('each link leads to a file, and to a heading in it', () => {
   const anchors = (page) => [...read(page).matchAll(/^#+ (.*)$/gm)]
