@@ -11,10 +11,10 @@
 #include "single_commit.h"
 
 enum { SUBSCRIBERS = 1000, MANY_PLAYERS = 10000, MANY_THOUSAND_DEFINITIONS = 50, LARGER = 10 };
+enum { COMPILER_WARM_UP_WAVES = 400 }; /* Node optimizes code only once it has run many times */
 
 #define CPU_WARM_UP_SECONDS 0.2
 #define DISK_WARM_UP_SECONDS 0.6
-#define COMPILER_WARM_UP_SECONDS 1.5
 #define CAST "\"op\":\"cast\",\"ability\":\"blood_rite\""
 
 struct traffic {
@@ -165,7 +165,7 @@ struct sample requests_beside_colyseus(const struct rig *rig, double seconds) {
     struct sample sample = {.questd = cost_among(rig, BUSY_CONNECTIONS, some_cast, seconds)};
     struct load load;
     colyseus_open(rig, &load, BUSY_CONNECTIONS, ALONE, sample.note);
-    repeat_for(&load, all_call_colyseus, NULL, COMPILER_WARM_UP_SECONDS);
+    for (int i = 0; i < COMPILER_WARM_UP_WAVES; i++) all_call_colyseus(&load, NULL);
     sample.floor = microseconds_per_unit(rig, &load, all_call_colyseus, NULL, seconds);
     return sample;
 }

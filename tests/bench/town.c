@@ -15,7 +15,7 @@ enum {
     CITY_PLAYERS = 10000,
     CITY_GROUP = 10,
     SPELLS = 4, /* of `seconds`; at the usual length they cover a round of saving positions */
-    WARM_UP_SECONDS = 2,
+    WARM_UP_SECONDS = 4, /* for Node's compiler */
     SOAK_SECONDS = 1200,
     SOAK_PARTS = 4,
     SOAK_SPARE_SECONDS = 120,

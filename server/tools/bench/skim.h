@@ -17,7 +17,7 @@ struct skim skim_start(struct span object);
 bool skim_next(struct skim *skim);
 
 static inline bool span_is(struct span span, const char *text) {
-    return span.length == strlen(text) && memcmp(span.bytes, text, span.length) == 0;
+    return span.bytes && span.length == strlen(text) && memcmp(span.bytes, text, span.length) == 0;
 }
 
 /* No bytes at all if there is no such member. */
