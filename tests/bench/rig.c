@@ -198,6 +198,7 @@ struct server rig_start_questd(const struct rig *rig) {
                                     "backup.keep=1",
                                     "limits.requests_per_second=1000000000",
                                     "limits.logins_per_minute=0",
+                                    "limits.login_seconds=0",
                                     "limits.connections_per_address=0"};
     ARRAY(const char *) command = {0};
     for (const char *const *word = rig->wrapper; word && *word; word++) array_push(&command, *word);
