@@ -78,6 +78,15 @@ void text_add_printable(struct buffer *out, const char *text) {
     }
 }
 
+const char *text_show_key(char shown[SHOWN_KEY_BYTES], const char *text) {
+    int length = 0;
+    while (length < SHOWN_KEY_BYTES - (int)sizeof "..." && text[length] &&
+           !strchr(" \t=:,\"'", text[length]))
+        length++;
+    snprintf(shown, SHOWN_KEY_BYTES, "%.*s%s", length, text, text[length] ? "..." : "");
+    return shown;
+}
+
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }

@@ -39,6 +39,12 @@ bool text_to_unsigned(const char *text, uint64_t *value);
 /* Adds `text` with its control characters spelled out, so it stays on one line of a terminal. */
 void text_add_printable(struct buffer *out, const char *text);
 
+enum { SHOWN_KEY_BYTES = 84 };
+
+/* For an error about a mistyped `key=value`: writes only the key that it starts with, and "..." for
+ * any rest, which may be a secret. Returns `shown`. */
+const char *text_show_key(char shown[SHOWN_KEY_BYTES], const char *text);
+
 enum { NEAREST_HINT_BYTES = 128 };
 
 /* Finds what a mistyped name was meant to be: set `wanted`, offer each valid name, read the hint.

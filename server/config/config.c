@@ -103,12 +103,13 @@ static bool apply(struct config *config, const struct setting *setting, const ch
 }
 
 static const struct setting *find_setting(const char *key, struct error *error) {
-    struct nearest nearest = {.wanted = key};
+    char shown[SHOWN_KEY_BYTES];
+    struct nearest nearest = {.wanted = text_show_key(shown, key)};
     for (const struct setting *setting = settings; setting->key; setting++) {
         if (text_equal(setting->key, key)) return setting;
         nearest_offer(&nearest, setting->key);
     }
-    error_set(error, ERROR_BAD_REQUEST, NULL, "unknown key '%.80s'%s", key, nearest_hint(&nearest));
+    error_set(error, ERROR_BAD_REQUEST, NULL, "unknown key '%s'%s", shown, nearest_hint(&nearest));
     return NULL;
 }
 
@@ -211,8 +212,7 @@ static bool read_file(struct config *config, const char *file, struct error *err
 static bool apply_override(struct config *config, const char *pair, struct error *error) {
     char *key = arena_copy_text(&config->arena, pair);
     char *equals = strchr(key, '=');
-    if (!equals)
-        return refuse(error, ERROR_BAD_REQUEST, "--set takes section.key=value, not '%.80s'", pair);
+    if (!equals) return refuse(error, ERROR_BAD_REQUEST, "--set takes section.key=value");
     *equals = '\0';
     const struct setting *setting = find_setting(text_trim(key), error);
     return (setting && apply(config, setting, text_trim(equals + 1), NULL, error)) ||

@@ -127,6 +127,7 @@ static const char **value_of(struct invocation *invocation, unsigned number) {
 static int take_option(struct invocation *invocation, char ***next) {
     const char *word = *(*next)++;
     const size_t length = strcspn(word, "=");
+    char shown[SHOWN_KEY_BYTES];
     struct nearest nearest = {.wanted = word};
     for (unsigned option = 0; option < OPTION_COUNT + OWN_OPTIONS_MAX; option++) {
         const struct option_spec *spec = cli_option_of(invocation->subcommand, option);
@@ -143,12 +144,14 @@ static int take_option(struct invocation *invocation, char ***next) {
             return cli_wrong_call(invocation, "%s is given twice", name);
         const char *value = !spec->value ? "" : word[length] ? word + length + 1 : *(*next)++;
         if (option == OPTION_SET && !strchr(value, '='))
-            return cli_wrong_call(invocation, "--set takes section.key=value, not '%s'", value);
+            return cli_wrong_call(invocation, "--set takes section.key=value, not '%s'",
+                                  text_show_key(shown, value));
         if (option == OPTION_SET) array_push(&invocation->config.overrides, value);
         *given = value;
         return EXIT_DONE;
     }
-    return cli_wrong_call(invocation, "unknown option '%s'%s", word, nearest_hint(&nearest));
+    return cli_wrong_call(invocation, "unknown option '%s'%s", text_show_key(shown, word),
+                          nearest_hint(&nearest));
 }
 
 static bool asks_for_help(const char *word) {
@@ -186,6 +189,9 @@ static int parse_and_run(struct invocation *invocation, char **next) {
     }
     if (invocation->operands.count < subcommand->fewest)
         return cli_wrong_call(invocation, "%s needs %s", subcommand->name, subcommand->operands);
+    /* It may be a secret that a space has parted from its key. */
+    if (invocation->operands.count > subcommand->most && invocation->options[OPTION_SET])
+        return cli_wrong_call(invocation, "there is a word too many; quote any that has spaces");
     if (invocation->operands.count > subcommand->most)
         return cli_wrong_call(invocation, "did not expect '%s'",
                               invocation->operands.at[subcommand->most]);

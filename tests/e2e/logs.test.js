@@ -122,6 +122,24 @@ for (const format of Object.keys(READERS)) {
   });
 }
 
+test('an error about a mistyped setting does not repeat its value', () => {
+  const secret = 'c2VjcmV0LXRva2Vu';
+  for (const [args, cause] of [
+    [['--set', `admin.token ${secret}`], /not 'admin\.token\.\.\.'/],
+    [[`--set=admin.token:${secret}`], /not 'admin\.token\.\.\.'/],
+    [['--set', `admin.token ${secret}==`], /unknown key 'admin\.token\.\.\.'/],
+    [['--set', `admin.tokn=${secret}`], /unknown key 'admin\.tokn'/],
+    [['--set', 'admin.token=', secret], /a word too many/],
+    [[`--admin.token=${secret}`], /unknown option '--admin\.token\.\.\.'/],
+    [['--config', fileOf(`[admin]\ntoken ${secret}==\n`)], /:2: unknown key 'admin\.token\.\.\.'/],
+    [['--config', fileOf(`[admin]\ntoken ${secret}\n`)], /:2: expected/],
+  ]) {
+    const { stdout, stderr } = questd(['serve', ...args]);
+    assert.match(stderr, cause);
+    assert.ok(!(stdout + stderr).includes(secret), stderr);
+  }
+});
+
 test('json: the errors in a game are lines too, at a reload and at start-up', async (t) => {
   const folder = writeGame({}, DRILL);
   const server = await Server.start(t, { 'log.format': 'json', 'game.dir': folder });
