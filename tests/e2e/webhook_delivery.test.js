@@ -1,6 +1,7 @@
 // Webhooks through crashes, a failing disk, and a backend that fails, hangs or stays away.
 'use strict';
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
 const { describe, test } = require('node:test');
 const { Backend } = require('./support/backend');
 const { Disk, eventually, sql } = require('./support/disk');
@@ -61,6 +62,27 @@ describe('webhooks', { concurrency: true }, () => {
     assert.ok(ninth.at - backend.tries[0].at > 740 && tenth.at - ninth.at > 1490, 'the pauses are of 1 s and 2 s');
     backend.answer = () => 204;
     await untilStatus(server, { delivered: 50, waiting: 0 });
+  });
+
+  test('a refused connection pauses them all too, and its cause is told without the URL', async (t) => {
+    const { backend, server, send } = await serve(t, () => 204);
+    const { port } = backend.listener.address();
+    await once(backend.listener.close(), 'close');
+    const began = performance.now();
+    await send('early', 50);
+    const { cause, waiting } = await eventually(async () => {
+      const status = await server.ok('webhook.status');
+      return status.failed_tries >= 10 && status;
+    });
+    assert.ok(performance.now() - began > 2230, 'after the first eight, the pauses are of 1 s and 2 s');
+    assert.equal(waiting, 50);
+    const { error } = await server.admin('webhook.test');
+    for (const text of [cause, error.message]) assert.match(text, /^(?!.*\/hook).*connect/i);
+
+    await once(backend.listener.listen(port, '127.0.0.1'), 'listening');
+    await server.ok('webhook.retry');
+    await untilStatus(server, { delivered: 50, waiting: 0, given_up: 0 });
+    assert.equal(distinct(backend.tries, 'id').length, 50);
   });
 
   test('Retry-After holds everything back, until the operator says to try now', async (t) => {
