@@ -40,6 +40,14 @@ void account_set_subject(struct vault *vault, struct account *account, const cha
               &(struct identity_record){subject, (int64_t)account->id});
 }
 
+void account_forget_subject(struct vault *vault, struct account *account) {
+    if (!account->credentials.subject) return;
+    records_erase(&vault->pending, TABLE_IDENTITIES,
+                  &(struct identity_record){.subject = account->credentials.subject});
+    account->gate = vault->next_commit;
+    replace(&account->credentials.subject, NULL);
+}
+
 static void keep_session(struct credentials *credentials, const struct session_record *record) {
     struct session session = {.expires_ms = record->expires_ms};
     snprintf(session.token_hash, sizeof session.token_hash, "%s", record->token_hash);

@@ -25,6 +25,7 @@ void account_set_password(struct vault *vault, struct account *account, const ch
 /* `device_hash` may be NULL. */
 void account_set_device(struct vault *vault, struct account *account, const char *device_hash);
 void account_set_subject(struct vault *vault, struct account *account, const char *subject);
+void account_forget_subject(struct vault *vault, struct account *account);
 
 /* Past the limit, the session that expires soonest ends. */
 void account_add_session(struct vault *vault, struct account *account, const char *token_hash,

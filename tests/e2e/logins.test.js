@@ -121,6 +121,29 @@ test('a guest links to a token, once, and keeps its characters', async (t) => {
   assert.equal(await logIn(server, 'auth.guest', { device: ada.device }), ada.account);
 });
 
+test('an operator unlinks the token that a thief has linked, unless nothing else opens the account', async (t) => {
+  const server = await serve(t);
+  const [own, thiefs] = ['ada', 'thief'].map((sub) => ({ token: sign({ sub }) }));
+  const ada = await server.player();
+  const { account } = ada;
+  await ada.ok('auth.token', thiefs);
+  assert.equal((await server.admin('account.revoke', { account, subject: true, device: true })).error.code, 'wrong_state');
+  assert.equal(await logIn(server, 'auth.token', thiefs), account);
+  await server.ok('account.revoke', { account, subject: true });
+  await server.stop('SIGKILL');
+  await server.boot();
+  const other = await logIn(server, 'auth.token', thiefs);
+  assert.notEqual(other, account);
+  assert.equal((await server.admin('account.revoke', { account: other, subject: true })).error.code, 'wrong_state');
+
+  const back = await server.player({ device: ada.device });
+  await back.ok('auth.token', own);
+  await back.ok('auth.register', { name: 'ada', password: 'long enough' });
+  assert.equal(await logIn(server, 'auth.token', own), account);
+  await server.ok('account.password', { account, subject: true, device: true });
+  assert.notEqual(await logIn(server, 'auth.token', own), account);
+});
+
 test('changing a password needs the old one, and ends every other session', async (t) => {
   const server = await Server.start(t);
   const ada = await server.player();

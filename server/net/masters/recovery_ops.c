@@ -8,7 +8,7 @@ enum { MADE_PASSWORD_BYTES = 12 };
 struct recovery_arguments {
     struct holder holder;
     const char *password;
-    bool device;
+    bool device, subject;
     struct password_job *hashing; /* no field: it is kept here between the stages */
 };
 
@@ -18,7 +18,13 @@ static struct recovery_arguments *arguments_of(struct admin_call *call) {
 
 static bool revoke_access(struct admin_call *call, struct account *account, struct actor *actor) {
     (void)actor;
-    return login_revoke(call->hub, account, NULL, arguments_of(call)->device, &call->error);
+    const struct recovery_arguments *arguments = arguments_of(call);
+    const struct credentials *own = &account->credentials;
+    if (arguments->subject && !own->name && (arguments->device || !own->device_hash))
+        return refuse(&call->error, ERROR_WRONG_STATE,
+                      "this account has no password, so that would leave no way into it");
+    if (arguments->subject) account_forget_subject(call->hub->realm.vault, account);
+    return login_revoke(call->hub, account, NULL, arguments->device, &call->error);
 }
 
 static bool set_password(struct admin_call *call, struct account *account, struct actor *actor) {
@@ -52,12 +58,14 @@ static void start_password(struct admin_call *call, const void *given) {
     if (!passwords_submit(&call->hub->passwords, job, &call->error)) admin_finish(call, false, 0);
 }
 
-#define DEVICE_FIELD \
-    { AT(recovery_arguments, device), FIELD_BOOL, "Its guest device no longer opens it either." }
+#define WAY_IN_FIELDS \
+    {AT(recovery_arguments, device), FIELD_BOOL, "Its guest device no longer opens it either."}, { \
+        AT(recovery_arguments, subject), FIELD_BOOL, "It is unlinked from its tokens' `sub`." \
+    }
 
 const struct admin_op recovery_ops[] = {
     {.op = {"account.revoke", "Ends all an account's sessions, and closes its connections.",
-            .arguments = FIELDS(HOLDER_FIELDS, DEVICE_FIELD)},
+            .arguments = FIELDS(HOLDER_FIELDS, WAY_IN_FIELDS)},
      .start = admin_start_on_holder,
      .act = revoke_access},
     {.op = {"account.password", "Resets a registered account's password, and revokes it.",
@@ -65,7 +73,7 @@ const struct admin_op recovery_ops[] = {
                 FIELDS(HOLDER_FIELDS,
                        {AT(recovery_arguments, password), FIELD_TEXT, "By default, a random one.",
                         .min = PASSWORD_CHARACTERS_MIN, .max = SECRET_CHARACTERS_MAX},
-                       DEVICE_FIELD),
+                       WAY_IN_FIELDS),
             .result = FIELDS({RESULT("name"), FIELD_TEXT, "The account's.", .required = true},
                              {RESULT("password"), FIELD_TEXT, "If it was made up."})},
      .start = start_password,

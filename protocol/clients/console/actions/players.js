@@ -19,6 +19,8 @@ const TERM = {
 };
 /** @type {Field} */
 const DEVICE = { name: 'device', label: 'Also shut out its guest device', type: 'checkbox', hint: 'For a stolen phone.' };
+/** @type {Field} */
+const SUBJECT = { name: 'subject', label: 'Also unlink its token subject', type: 'checkbox', hint: 'If someone else has linked their own.' };
 
 /** @param {Data} who */
 export const tell = ({ account, name }) => ask({
@@ -84,7 +86,7 @@ export function rename({ character, name }) {
 export const resetPassword = ({ account, name }) => ask({
   title: `Reset the password of ${name}?`,
   body: 'The account gets a random password, and is logged out everywhere.',
-  fields: [DEVICE],
+  fields: [DEVICE, SUBJECT],
   verb: 'Reset',
   danger: true,
   submit: async (values) => {
@@ -97,7 +99,7 @@ export const resetPassword = ({ account, name }) => ask({
 export const revoke = ({ account, name }) => ask({
   title: `Log ${name} out everywhere?`,
   body: 'The account\'s sessions end, and its connections are closed.',
-  fields: [DEVICE],
+  fields: [DEVICE, SUBJECT],
   verb: 'Revoke',
   danger: true,
   submit: (values) => call('account.revoke', { account, ...values }).then(() => 'Its sessions are revoked.'),
