@@ -44,7 +44,7 @@ void hub_free(struct hub *hub) {
     webhooks_free(hub);
     metrics_free(hub);
     admission_free(&hub->admission);
-    array_free(&hub->grant_round.accounts);
+    grants_free(&hub->grant_round);
     jwt_free_keys(hub->jwt_keys);
     catalog_free(&hub->catalog);
     dispatch_free_routes(hub);

@@ -2,10 +2,11 @@
 'use strict';
 const assert = require('node:assert/strict');
 const test = require('node:test');
-const { DRILL, Server, TOKEN, questd, writeGame } = require('./support/server');
+const { DRILL, ROOT, Server, TOKEN, questd, writeGame } = require('./support/server');
 const { until } = require('./support/waiting');
 
 const notices = (client) => client.events.filter(({ ev }) => ev === 'notice').map(({ ev: _, ...notice }) => notice);
+const SKIRMISH = `${ROOT}/tests/games/skirmish`;
 const gold = (count) => [{ do: 'give', currency: 'gold', count }];
 
 /** A connection that has logged in to the player's account, and is not in the world. */
@@ -20,6 +21,11 @@ async function secondCharacter(server, player, name) {
   const { character } = await client.ok('character.create', { name });
   await client.close();
   return character;
+}
+
+async function startBattle(player) {
+  await player.ok('run.start', { run: 'trial' });
+  await player.ok('run.next');
 }
 
 function ctl(server, ...args) {
@@ -204,6 +210,47 @@ test('a grant can be for accounts, can end, and waits when it is refused', async
   for (const actions of [[{ do: 'give', item: 'nothing' }], [{ do: 'wait', seconds: 1 }]])
     assert.equal((await server.admin('grant', { actions })).status, 400);
   assert.equal((await server.admin('grant.cancel', { grant: 9 })).status, 404);
+});
+
+const BOON = { actions: [...gold(5), { do: 'apply', effect: 'slowed' }] };
+const hasBoon = (player) => Object.values(player.me.effects ?? {}).some(({ def }) => def === 'slowed');
+
+test('a grant waits for the end of a battle, so that a void one does not take it back', async (t) => {
+  const server = await Server.start(t, { 'game.dir': SKIRMISH });
+  const [fleeing, crashed] = [await server.player(), await server.player()];
+  for (const player of [fleeing, crashed]) await startBattle(player);
+  await server.ok('grant', BOON);
+  await server.run(fleeing.id, { do: 'end_battle', outcome: 'draw' });
+  await until(fleeing, () => hasBoon(fleeing));
+  await server.stop('SIGKILL');
+  await server.boot();
+  for (const { device } of [fleeing, crashed]) {
+    const back = await server.player({ device });
+    assert.deepEqual([hasBoon(back), back.state.wallet.gold], [true, 5]);
+  }
+});
+
+test('a grant waits for a dead character to get up', async (t) => {
+  const server = await Server.start(t, { 'game.dir': SKIRMISH });
+  const ada = await server.player();
+  await server.run(ada.id, { do: 'damage', type: 'pure', amount: 1000 });
+  await server.ok('grant', BOON);
+  const back = await server.player({ device: ada.device });
+  assert.deepEqual([back.me.dead, notices(ada), notices(back)], [true, [], []]);
+  await server.run(ada.id, { do: 'revive' });
+  await until(back, () => hasBoon(back));
+  assert.deepEqual([back.state.wallet.gold, notices(back)], [5, [{ kind: 'gift' }]]);
+});
+
+test('staff whose battle a drain calls off can come back and fight', async (t) => {
+  const server = await Server.start(t, { 'game.dir': SKIRMISH });
+  const tester = await server.player();
+  await server.ok('staff', { account: tester.account, on: true });
+  await startBattle(tester);
+  assert.deepEqual(await server.ok('drain', { seconds: 0 }), { players: 0 });
+  assert.equal(await tester.closed, 1012);
+  await (await server.player({ device: tester.device })).ok('run.next');
+  assert.equal(await server.eval(tester.id, 'in_battle()'), 1);
 });
 
 test('maintenance lets only staff enter, leaves players in, and outlives a restart', async (t) => {

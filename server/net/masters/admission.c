@@ -104,11 +104,17 @@ static void count_down(struct hub *hub) {
     notice_send_all(hub, NULL, (struct notice){"drain", admission->drain_message, left_ms});
 }
 
+/* One whose battle was called off can start no other until it has entered again. */
+static bool stays(const struct connection *connection) {
+    return connection->account->standing.is_staff &&
+           !(connection->character && connection->character->actor->is_leaving);
+}
+
 static void send_everyone_away(struct hub *hub) {
     hub->admission.is_drained = true;
     realm_call_off_battles(&hub->realm);
     EACH_POINTER (connection, &hub->connections) {
-        if (!connection->account || connection->account->standing.is_staff) continue;
+        if (!connection->account || stays(connection)) continue;
         connection_leave_world(connection);
         connection_close(connection, CLOSE_RESTARTING, "the server is restarting");
     }
@@ -225,7 +231,8 @@ const struct admin_op admission_ops[] = {
      .start = start_maintenance},
     {.op = {"drain",
             "Counts down with a `notice`, then calls off battles and closes players with 1012. "
-            "From now until a restart, `character.enter` gets `storage_unavailable`.",
+            "From now until a restart, `character.enter` gets `storage_unavailable`. Staff are "
+            "closed only if they were in a battle, and may enter again.",
             .arguments =
                 FIELDS({NAMED("seconds", admission_arguments, number), FIELD_WHOLE, "Of game time.",
                         .required = true, .max = DRAIN_SECONDS_MAX},

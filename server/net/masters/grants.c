@@ -25,6 +25,12 @@ static bool is_open(const struct hub *hub, const struct grant_record *grant) {
     return grant->expires_ms > world_wall_ms(hub->realm.world);
 }
 
+/* The dead take no effect or healing, and an undo or a void battle would take those back. */
+static bool must_wait(const struct connection *connection) {
+    const struct actor *actor = connection->character->actor;
+    return actor->dead || actor->battle;
+}
+
 /* One that is refused, as by a currency's cap, is tried again at the next entry. */
 static void deliver(struct connection *connection, const struct grant_record *grant) {
     struct realm *realm = &connection->hub->realm;
@@ -34,6 +40,11 @@ static void deliver(struct connection *connection, const struct grant_record *gr
     if ((receiver ? receiver : account->id) >= (uint64_t)grant->before_id ||
         standing_has_receipt(account, receiver, grant->number))
         return;
+    if (must_wait(connection)) {
+        struct id_map *put_off = &connection->hub->grant_round.put_off;
+        id_map_put(put_off, account->id, put_off);
+        return;
+    }
     struct error error;
     json_t *actions = json_loads(grant->actions, JSON_DECODE_ANY, NULL);
     if (actions && realm_run(realm, character->actor, character, actions, &error)) {
@@ -55,14 +66,39 @@ void grants_deliver(struct connection *connection) {
     }
 }
 
+/* NULL unless it is in the world. */
+static struct connection *connection_of(const struct hub *hub, uint64_t id) {
+    const struct account *account = id_map_get(&hub->realm.vault->accounts, id);
+    return account ? account->playing : NULL;
+}
+
+static void end_waits(struct hub *hub) {
+    struct grant_round *round = &hub->grant_round;
+    const uint32_t first = round->accounts.count;
+    for (uint32_t i = 0; round->put_off.count && i < round->put_off.capacity; i++) {
+        const struct id_entry entry = round->put_off.entries[i];
+        if (!entry.value) continue;
+        const struct connection *connection = connection_of(hub, entry.id);
+        if (!connection || !must_wait(connection)) array_push(&round->accounts, entry.id);
+    }
+    for (uint32_t i = first; i < round->accounts.count; i++)
+        id_map_remove(&round->put_off, round->accounts.at[i]);
+}
+
 void grants_tick(struct hub *hub) {
     struct grant_round *round = &hub->grant_round;
     if (hub->is_stalled) return;
+    end_waits(hub);
     for (uint32_t i = 0; i < DELIVERIES_PER_TICK && round->accounts.count; i++) {
-        const struct account *account =
-            id_map_get(&hub->realm.vault->accounts, round->accounts.at[--round->accounts.count]);
-        if (account && account->playing) grants_deliver(account->playing);
+        struct connection *connection =
+            connection_of(hub, round->accounts.at[--round->accounts.count]);
+        if (connection) grants_deliver(connection);
     }
+}
+
+void grants_free(struct grant_round *round) {
+    array_free(&round->accounts);
+    id_map_free(&round->put_off);
 }
 
 enum receiver_kind { PER_CHARACTER, PER_ACCOUNT };
@@ -168,8 +204,8 @@ static void start_cancel(struct admin_call *call, const void *given) {
 const struct admin_op grant_ops[] = {
     {.op = {"grant",
             "Runs actions once for everyone who exists now: at once for those in the world, and "
-            "for the others when they next enter. Where `run` would refuse, it is tried again at "
-            "each entry.",
+            "for the others when they next enter. It waits for a character that is dead or in a "
+            "battle. Where `run` would refuse, it is tried again at each entry.",
             .keyed = true,
             .arguments =
                 FIELDS({AT(grant_arguments, actions), FIELD_JSON,

@@ -3,16 +3,19 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/id_map.h"
 
 struct hub;
 struct connection;
 
-/* The accounts that were playing when a grant was made, and have not had their turn. */
 struct grant_round {
-    ARRAY(uint64_t) accounts;
+    ARRAY(uint64_t) accounts; /* those that were playing, and have not had their turn */
+    struct id_map put_off;    /* a set of those whose character was dead or in a battle */
 };
 
-/* Gives its character, which is in the world, all that it is owed. */
+/* Gives its character, which is in the world, all that it is owed; or will, once it is alive and
+ * out of any battle. */
 void grants_deliver(struct connection *connection);
 /* Every TICK_MS. */
 void grants_tick(struct hub *hub);
+void grants_free(struct grant_round *round);

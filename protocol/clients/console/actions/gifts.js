@@ -60,7 +60,7 @@ export function grant() {
   const key = newKey();
   ask({
     title: 'Grant to everyone',
-    body: 'Those in the world have it at once, and the others when they next enter.',
+    body: 'Those in the world have it at once, and the others when they next enter. It waits for those who are dead or in a battle.',
     fields: [
       ...giftFields('give'),
       { name: 'per', label: 'Once for each', options: [['character', 'Character'], ['account', 'Account']] },
