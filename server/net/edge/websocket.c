@@ -81,6 +81,9 @@ static int on_writeable(struct lws *socket, struct connection *connection) {
     /* Closing with part of a frame unread resets the connection, and the client may lose the code.
      */
     if (connection->is_in_frame && connection->close_code == CLOSE_TOO_BIG) return 0;
+    /* The library keeps the code where it builds its pings, so one that fell due before the code
+     * had gone would garble it. This puts the next one off. */
+    lws_validity_confirmed(socket);
     lws_close_reason(socket, (enum lws_close_status)connection->close_code,
                      (unsigned char *)connection->close_reason, strlen(connection->close_reason));
     /* This starts the closing handshake. Returning -1 should too, but on libuv Debian's build then
