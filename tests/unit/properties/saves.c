@@ -52,22 +52,29 @@ END_TEST
 
 static void restart_and_compare(struct play *play) {
     uint64_t hashes[PLAY_PLAYERS];
+    char *states[PLAY_PLAYERS];
     struct player *const *players = play->stage->players.at;
     realm_call_off_battles(&play->stage->realm);
     EACH_POINTER (player, &play->stage->players) {
         if (player->viewer) leave_but_stay_in_memory(play, player);
     }
     realm_end_lingering(&play->stage->realm);
-    for (size_t i = 0; i < PLAY_PLAYERS; i++) hashes[i] = hash_of(play, players[i]);
+    for (size_t i = 0; i < PLAY_PLAYERS; i++) {
+        hashes[i] = hash_of(play, players[i]);
+        states[i] = state_of(play, players[i]);
+    }
     EACH_POINTER (player, &play->stage->players)
         vault_release(play->stage->realm.vault, player->account);
 
     struct error error;
     play_require(play, stage_restart(play->stage, &error), "%s", error.message);
 
-    for (size_t i = 0; i < PLAY_PLAYERS; i++)
-        play_require(play, hash_of(play, players[i]) == hashes[i], "a restart changed %s: %s",
-                     players[i]->name, state_of(play, players[i]));
+    for (size_t i = 0; i < PLAY_PLAYERS; i++) {
+        play_require(play, hash_of(play, players[i]) == hashes[i],
+                     "a restart changed %s:\n  from %s\n  to   %s", players[i]->name, states[i],
+                     state_of(play, players[i]));
+        free(states[i]);
+    }
     realm_settle(&play->stage->realm);
 }
 
