@@ -40,24 +40,29 @@ static double work_out_xp_to_next(const struct scene *scene, const struct actor 
                         (double)WHOLE_MAX);
 }
 
-/* An actor that is new, is loaded or leaves lacks its groups' effects only for now. */
-static void note_surplus(struct actor *actor, const struct pool_def *pool, double held,
-                         double max) {
+/* An actor that is new, is loaded or leaves lacks its groups' effects only for now. They go one by
+ * one, so room may come back, and this returns what the pool then holds. */
+static double share_with_surplus(struct actor *actor, const struct pool_def *pool, double held,
+                                 double max) {
     double *surplus = &actor->surplus[pool->is.index];
-    if (actor->is_trial) return;
+    if (actor->is_trial) return held;
     if (held == POOL_UNFILLED) {
         const bool is_new_monster = !actor->is_formed && !actor->life && !actor_is_played(actor);
         *surplus = is_new_monster && !pool->start ? POOL_UNFILLED : 0;
     } else if (!actor->present || actor->is_leaving) {
-        *surplus = actor->is_formed ? 0 : *surplus + fmax(0, held - max);
+        if (actor->is_formed) *surplus = 0;
+        if (actor->is_formed || *surplus == POOL_UNFILLED) return held;
+        held += *surplus;
+        *surplus = fmax(0, held - max);
     }
+    return held;
 }
 
 static double work_out_pool(const struct scene *scene, struct actor *actor,
                             const struct pool_def *pool) {
     const double max = actor->values[value_of_pool_max(scene->content, pool)];
-    const double held = actor->values[value_of_pool(scene->content, pool)];
-    note_surplus(actor, pool, held, max);
+    const double held =
+        share_with_surplus(actor, pool, actor->values[value_of_pool(scene->content, pool)], max);
     if (held != POOL_UNFILLED) return fmin(held, max);
     return number_clamp(number_round_to(formula_or(pool->start, scene, max), (int)pool->decimals),
                         0, max);
