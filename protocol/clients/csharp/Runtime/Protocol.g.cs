@@ -144,7 +144,7 @@ namespace Questd
         public const int TryLater = 1013;
         /// <summary>The account entered the world from another connection.</summary>
         public const int EnteredElsewhere = 4001;
-        /// <summary>The player was kicked or banned, or its sessions were revoked.</summary>
+        /// <summary>The player was kicked or banned, its sessions were revoked, its account or character was deleted, or its character was restored.</summary>
         public const int Kicked = 4002;
         /// <summary>The client's build is too old.</summary>
         public const int TooOld = 4003;

@@ -1524,7 +1524,7 @@ export const CLOSE_CODES: {
   readonly try_later: 1013;
   /** The account entered the world from another connection. */
   readonly entered_elsewhere: 4001;
-  /** The player was kicked or banned, or its sessions were revoked. */
+  /** The player was kicked or banned, its sessions were revoked, its account or character was deleted, or its character was restored. */
   readonly kicked: 4002;
   /** The client's build is too old. */
   readonly too_old: 4003;

@@ -504,7 +504,7 @@ const CLOSE_RESTARTING := 1012
 const CLOSE_TRY_LATER := 1013
 ## The account entered the world from another connection.
 const CLOSE_ENTERED_ELSEWHERE := 4001
-## The player was kicked or banned, or its sessions were revoked.
+## The player was kicked or banned, its sessions were revoked, its account or character was deleted, or its character was restored.
 const CLOSE_KICKED := 4002
 ## The client's build is too old.
 const CLOSE_TOO_OLD := 4003
