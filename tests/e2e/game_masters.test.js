@@ -5,7 +5,8 @@ const test = require('node:test');
 const { DRILL, ROOT, Server, TOKEN, questd, writeGame } = require('./support/server');
 const { until } = require('./support/waiting');
 
-const notices = (client) => client.events.filter(({ ev }) => ev === 'notice').map(({ ev: _, ...notice }) => notice);
+const without = (unwanted) => (object) => Object.fromEntries(Object.entries(object).filter(([key]) => key !== unwanted));
+const notices = (client) => client.events.filter(({ ev }) => ev === 'notice').map(without('ev'));
 const SKIRMISH = `${ROOT}/tests/games/skirmish`;
 const gold = (count) => [{ do: 'give', currency: 'gold', count }];
 
@@ -356,7 +357,7 @@ test('the audit log has each action with who did it, and neither looks nor secre
   const { entries } = await server.ok('audit');
   const address = '127.0.0.1';
   const { account } = ada;
-  assert.deepEqual(entries.map(({ time: _, ...entry }) => entry), [
+  assert.deepEqual(entries.map(without('time')), [
     { op: 'account.password', arguments: { account, password: '(secret)' }, outcome: 'ok', account, address },
     { op: 'kick', arguments: { account: '99999999' }, outcome: 'not_found', address },
     { op: 'run', arguments: { actor: ada.id, actions: gold(1), key: 'ticket' }, outcome: 'ok', account, address },
