@@ -1,5 +1,6 @@
 #include "save/rewriting.h"
 
+#include "base/number.h"
 #include "game/world/presence.h"
 #include "save/items.h"
 #include "save/snapshot.h"
@@ -43,19 +44,24 @@ struct differences {
     uint32_t count, capacity;
 };
 
+/* A damaged row may hold any number. */
+static int64_t held(int64_t amount) {
+    return whole_min(whole_max(amount, 0), WHOLE_MAX);
+}
+
 static void add_holdings(struct differences *differences, const struct records *rows,
                          int64_t sign) {
     EACH (row, &rows->list) {
         const struct item_record *item = row->fields;
         const struct wallet_record *wallet = row->fields;
         if (row->table == TABLE_ITEMS)
-            array_push(differences,
-                       (struct ledger_entry){(uint64_t)item->account, row_owner(row),
-                                             (uint64_t)item->id, item->def, sign * item->count});
+            array_push(differences, (struct ledger_entry){(uint64_t)item->account, row_owner(row),
+                                                          (uint64_t)item->id, item->def,
+                                                          sign * held(item->count)});
         if (row->table == TABLE_WALLETS)
             array_push(differences,
                        (struct ledger_entry){(uint64_t)wallet->account, row_owner(row), 0,
-                                             wallet->currency, sign * wallet->amount});
+                                             wallet->currency, sign * held(wallet->amount)});
     }
 }
 

@@ -23,8 +23,8 @@ function prepare(target, folder, replay) {
   fs.mkdirSync(folder, { recursive: true });
   for (const input of [...packed.flatMap(unpackAll), ...seedsFor(target)])
     fs.writeFileSync(path.join(folder, createHash('sha1').update(input).digest('hex')), input);
-  const entries = wordsFor(target).map((word) => Buffer.from(word).toString('latin1').replace(/\W/g, (character) => `\\x${hex(character)}`));
-  fs.writeFileSync(`${folder}.dict`, entries.map((entry) => `"${entry}"\n`).join(''));
+  const escaped = (word) => Buffer.from(word).toString('latin1').replace(/\W/g, (character) => `\\x${hex(character)}`);
+  fs.writeFileSync(`${folder}.dict`, wordsFor(target).map((word) => `"${escaped(word)}"\n`).join(''));
 }
 
 function packFolder(folder) {

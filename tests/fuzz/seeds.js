@@ -33,7 +33,9 @@ function games() {
 }
 
 const definitionsOf = (game) =>
-  Object.entries(game).filter(([kind]) => kind !== 'game').flatMap(([kind, section]) => Object.entries(section).map(([id, body]) => ({ kind, id, body })));
+  Object.entries(game)
+    .filter(([kind]) => kind !== 'game')
+    .flatMap(([kind, section]) => Object.entries(section).map(([id, body]) => ({ kind, id, body })));
 
 // One definition, with all that it names, in a game that can be played. Small games run faster than whole ones.
 function slice(all, first, settings) {
@@ -104,7 +106,11 @@ function mapSeeds() {
     ['zstd', 'KLUv/QRYgQAAAQAAgAAAAAACAAAwLAEAAE5Bymw='],
   ];
   const size = { orientation: 'orthogonal', width: 2, height: 2, tilewidth: 16, tileheight: 8 };
-  const properties = [{ name: 'level', type: 'int', value: 3 }, { name: 'on', type: 'class', value: { a: true } }, { name: 'to', value: 'meadow' }];
+  const properties = [
+    { name: 'level', type: 'int', value: 3 },
+    { name: 'on', type: 'class', value: { a: true } },
+    { name: 'to', value: 'meadow' },
+  ];
   const corners = [{ x: 0, y: 0 }, { x: 9, y: 0 }, { x: 9, y: 7 }];
   const objects = [
     { id: 1, name: 'a', type: 'wall', x: 1, y: 1, rotation: 30, polygon: corners },
@@ -113,28 +119,41 @@ function mapSeeds() {
     { id: 4, name: 'd', type: 'door', x: 4, y: 4, polyline: corners },
     { id: 5, gid: 2147483650, x: 0, y: 16, width: 8, height: 8 },
   ];
-  const tileset = { tilewidth: 16, tileheight: 8, objectalignment: 'center', tileoffset: { x: 1, y: 1 }, tiles: [{ id: 1, type: 'chest', properties, objectgroup: { objects: objects.slice(0, 2) } }] };
+  const chest = { id: 1, type: 'chest', properties, objectgroup: { objects: objects.slice(0, 2) } };
+  const tileset = { tilewidth: 16, tileheight: 8, objectalignment: 'center', tileoffset: { x: 1, y: 1 }, tiles: [chest] };
   const asJson = (layers, more) => JSON.stringify({ ...size, tilesets: [{ firstgid: 1, ...tileset }], layers, ...more });
-  const asXml = (inside) => `<map ${Object.entries(size).map(([key, value]) => `${key}="${value}"`).join(' ')}>\n${inside}\n</map>\n`;
+  const attributes = Object.entries(size).map(([key, value]) => `${key}="${value}"`);
+  const asXml = (inside) => `<map ${attributes.join(' ')}>\n${inside}\n</map>\n`;
+  const inGroup = (object) => ({ type: 'group', name: 'g', offsetx: 4, layers: [{ type: 'objectgroup', objects: [object] }] });
+  const external = { firstgid: 1, source: 'tiles' };
   const walls = { type: 'tilelayer', name: 'walls' };
   return [
     ...filesIn('tests/games', /\.tmx$/).map(read).filter((text) => text.length <= MAP_BYTES_MAX),
     ...encoded.map(([compression, data]) => asJson([{ ...walls, encoding: 'base64', compression, data }])),
     ...encoded.map(([how, data]) => asXml(`<layer name="walls">\n<data encoding="base64" compression="${how}">${data}</data>\n</layer>`)),
-    ...objects.map((object) => asJson([{ type: 'group', name: 'g', offsetx: 4, layers: [{ type: 'objectgroup', name: 'o', objects: [object] }] }])),
+    ...objects.map((object) => asJson([inGroup(object)])),
     asJson([{ ...walls, data: [1, 0, 2, 536870914] }, { type: 'objectgroup', objects }, { type: 'imagelayer' }]),
     asJson([{ ...walls, chunks: [{ x: -4, y: 2, width: 2, height: 1, data: [1, 2] }] }], { infinite: true }),
     [
-      asJson([{ type: 'objectgroup', objects: [{ id: 1, template: 'template', x: 16, y: 8, properties }] }], { tilesets: [{ firstgid: 1, source: 'tiles' }] }),
+      asJson([inGroup({ id: 1, template: 'template', x: 16, y: 8, properties })], { tilesets: [external] }),
       JSON.stringify(tileset),
-      JSON.stringify({ type: 'template', tileset: { firstgid: 1, source: 'tiles' }, object: objects[4] }),
+      JSON.stringify({ type: 'template', tileset: external, object: objects[4] }),
     ].join('\f'),
     [
-      asXml(`<tileset firstgid="1" source="tiles"/>\n<group name="g" offsety="2">\n<layer name="w"><data><tile gid="1"/><tile/><tile gid="2"/><tile/></data></layer>\n</group>
-<objectgroup>\n<object id="1" template="template" x="16" y="8"/>\n<object width="9" height="4"><capsule/></object>\n<object><polyline points="0,0 8,-4"/></object>\n</objectgroup>`),
+      asXml(`<tileset firstgid="1" source="tiles"/>
+        <group name="g" offsety="2">
+          <layer name="w"><data><tile gid="1"/><tile/><tile gid="2"/><tile/></data></layer>
+        </group>
+        <objectgroup>
+          <object id="1" template="template" x="16" y="8"/>
+          <object width="9" height="4"><capsule/></object>
+          <object><polyline points="0,0 8,-4"/></object>
+        </objectgroup>`),
       read('config/games/starter/maps/tiles.tsx'),
-      `<template>\n<object name="e" type="region" width="8" height="8"><ellipse/><properties>\n<property name="c">two\nlines</property>
-<property name="d" type="class"><properties><property name="e" type="bool" value="true"/></properties></property>\n</properties></object>\n</template>\n`,
+      `<template><object name="e" type="region" width="8" height="8"><ellipse/><properties>
+        <property name="c">two\nlines</property>
+        <property name="d" type="class"><properties><property name="e" type="bool" value="true"/></properties></property>
+      </properties></object></template>`,
     ].join('\f'),
   ];
 }
@@ -160,12 +179,21 @@ const TARGETS = {
       ...['holder.', 'target.', 'base.', 'max.', ' and ', ' or ', 'not ', ' <= ', ' != ', ' == ', ' ^ ', ' % ', "('", "')", '1e308', '2d6'],
     ],
   },
-  content: { seeds: contentSeeds, words: () => [...namesIn('server/content', 'server/game'), '/*', '*/', '//', '1e308', ' / 0', '\\n'] },
+  content: {
+    seeds: contentSeeds,
+    words: () => [...namesIn('server/content', 'server/game'), '/*', '*/', '//', '1e308', ' / 0', '\\n'],
+  },
   csv: {
     seeds: sheetSeeds,
-    words: () => [...namesIn('server/content/kinds', 'server/content/sheets'), 'sep=', '""', '\r\n', '\u00a0', '\u202f', '\ufeff', '#N/A', '.0.', '1,000.5', '1e308'],
+    words: () => [
+      ...namesIn('server/content/kinds', 'server/content/sheets'),
+      ...['sep=', '""', '\r\n', '\u00a0', '\u202f', '\ufeff', '#N/A', '.0.', '1,000.5', '1e308'],
+    ],
   },
-  maps: { seeds: mapSeeds, words: () => [...namesIn('server/content/maps', 'server/content/kinds/map_objects.c'), '<![CDATA[', ']]>', '&#10;', '<!DOCTYPE a>'] },
+  maps: {
+    seeds: mapSeeds,
+    words: () => [...namesIn('server/content/maps', 'server/content/kinds/map_objects.c'), '<![CDATA[', ']]>', '&#10;', '<!DOCTYPE a>'],
+  },
   saves: { words: () => [...namesIn('server/save'), ...idsInPlay()] },
   journals: { words: () => [...namesIn('server/save', 'server/tools/replay', 'db/records.c'), ...idsInPlay()] },
 };
