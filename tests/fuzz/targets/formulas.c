@@ -36,6 +36,8 @@ static double work_out(const struct formula *formula, enum luck luck, bool has_t
     scene.amount = 7;
     const double value = formula_value(formula, &scene);
     insist(isfinite(value), "the value is %g", value);
+    char text[NUMBER_TEXT_BYTES];
+    insist(strtod(format_number(text, value), NULL) == value, "%a is written as %s", value, text);
     double sides[2];
     if (value == 0) formula_blame(formula, &scene, sides);
     world_clear_reports(world);
