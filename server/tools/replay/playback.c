@@ -108,6 +108,29 @@ bool playback_advance(struct playback *playback, int64_t to_ms, const json_t *en
     return true;
 }
 
+/* Rows may hold an id that this world has yet to hand out, under changed content or after damage.
+ * It must not be given a second time. */
+static void pass_id(struct world *world, uint64_t id) {
+    struct id_block *blocks[] = {&world->ids, &world->spare_ids};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        if (id >= blocks[i]->next && id < blocks[i]->end) blocks[i]->next = id + 1;
+    }
+}
+
+static void pass_ids_of_rows(struct world *world, const struct records *rows) {
+    EACH (row, &rows->list) {
+        const int64_t *id = row->fields;
+        if (row->table == TABLE_CHARACTERS || row->table == TABLE_ITEMS)
+            pass_id(world, (uint64_t)id[0]);
+    }
+}
+
+static void pass_ids_of_units(struct world *world, const struct account *account) {
+    EACH_POINTER (character, &account->characters) {
+        EACH_POINTER (unit, &character->actor->units) pass_id(world, unit->id);
+    }
+}
+
 static bool apply_load(struct playback *playback, const json_t *entry, struct error *error) {
     struct vault *vault = playback->realm.vault;
     const uint64_t id = entry_id(entry, "id");
@@ -121,8 +144,13 @@ static bool apply_load(struct playback *playback, const json_t *entry, struct er
                   !actor_find_loaded(vault->world, (actor_id)record->id);
     }
     struct error unloadable; /* as it was when it was recorded; the next entry unloads it */
-    if (ok)
-        vault_read_account(vault, account ? account : vault_adopt(vault, id), &rows, &unloadable);
+    if (ok) pass_ids_of_rows(vault->world, &rows);
+    ok = ok && !world_is_short_of_ids(vault->world);
+    if (ok) {
+        if (!account) account = vault_adopt(vault, id);
+        vault_read_account(vault, account, &rows, &unloadable);
+        pass_ids_of_units(vault->world, account);
+    }
     playback->loads++;
     records_free(&rows);
     return ok ||
@@ -169,11 +197,15 @@ static bool apply_replace(struct playback *playback, const json_t *entry, struct
     if (ok) {
         const struct character_record *record = rows.list.at[0].fields;
         const struct actor *actor = actor_find_loaded(vault->world, (actor_id)record->id);
-        ok = record->account == (int64_t)id && record->id > 0 &&
-             (!actor || (actor->account == id && !actor->present)) &&
+        pass_ids_of_rows(vault->world, &rows);
+        ok = record->account == (int64_t)id && !world_is_short_of_ids(vault->world) &&
+             (!actor || (account_find_character(account, actor->id) && !actor->present)) &&
              character_check_readable(vault->world->content, record, error);
     }
-    if (ok) character_replace(vault, account, &rows, "rollback");
+    if (ok) {
+        character_replace(vault, account, &rows, "rollback");
+        pass_ids_of_units(vault->world, account);
+    }
     records_free(&rows);
     return ok || refuse(error, ERROR_BAD_REQUEST, "it does not fit account %" PRIu64, id);
 }
