@@ -76,6 +76,7 @@ int main(int argc, char **argv) {
     for (int i = 2; i < argc; i++) replay_file(target, argv[i], &tally);
     printf("%u inputs, of which %u were accepted\n", tally.inputs, tally.accepted);
     if (tally.inputs && tally.accepted * 100 >= tally.inputs * ACCEPTED_PERCENT_MIN) return 0;
-    fprintf(stderr, "too few get past the parser; renew them with ./dev fuzz %s --keep\n", target->name);
+    fprintf(stderr, "too few get past the parser; renew them with ./dev fuzz %s --keep\n",
+            target->name);
     return 1;
 }
