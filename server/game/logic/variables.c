@@ -53,6 +53,19 @@ static void tell_zone(struct world *world, const struct zone *zone,
     EACH_POINTER (actor, &zone->actors) tell(world, actor, def);
 }
 
+/* `actor` is NULL only for a variable of the world. */
+static void tell_readers(struct world *world, struct actor *actor, const struct variable_def *def) {
+    if (!actor || def->scope == VARIABLE_OF_WORLD) {
+        EACH_POINTER (zone, &world->zones) tell_zone(world, zone, def);
+    } else if (def->scope == VARIABLE_OF_ZONE) {
+        tell_zone(world, actor->zone, def);
+    } else {
+        tell(world, actor, def);
+        for (uint32_t i = 0; def->scope != VARIABLE_OF_ACTOR && i < actor->units.count; i++)
+            tell(world, actor->units.at[i], def);
+    }
+}
+
 /* It replaces a recent write of the same row, so a loop does not fill the commit. */
 static void note_write(struct world *world, struct variable_write write) {
     const uint32_t count = world->variable_writes.count;
@@ -84,15 +97,7 @@ void variable_set(struct world *world, struct actor *actor, const struct variabl
         if (actor) touch(world, actor, CHANGE_DURABLE, VISIBLE_SERVER);
         if (setter) touch(world, setter, CHANGE_DURABLE, VISIBLE_SERVER);
     }
-    if (def->scope == VARIABLE_OF_WORLD) {
-        EACH_POINTER (zone, &world->zones) tell_zone(world, zone, def);
-    } else if (def->scope == VARIABLE_OF_ZONE) {
-        tell_zone(world, actor->zone, def);
-    } else {
-        tell(world, actor, def);
-        for (uint32_t i = 0; def->scope != VARIABLE_OF_ACTOR && i < actor->units.count; i++)
-            tell(world, actor->units.at[i], def);
-    }
+    tell_readers(world, actor, def);
 }
 
 void variables_restored(struct world *world) {
