@@ -6,7 +6,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { DRILL, questd, scratch, writeGame } = require('./support/server');
 
-const COMMANDS = ['serve', 'init', 'check', 'schema', 'catalog', 'types', 'test', 'eval', 'sim', 'drops', 'audit', 'replay', 'ctl', 'db'];
+const COMMANDS = ['serve', 'init', 'check', 'schema', 'catalog', 'types', 'test', 'eval', 'sim', 'drops', 'audit', 'replay', 'bench', 'ctl', 'db'];
 const lines = (...texts) => texts.join('\n') + '\n';
 
 /** Runs a command that must end with `status`. */

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { describe, test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { Disk, sql } = require('./support/disk');
 const { questd, scratch } = require('./support/server');
 
@@ -184,6 +185,7 @@ test('no id is given out again, even if the database is lost, and lost again', a
   for (const wanted of [[], [older], [], []]) {
     for (let boots = 0; boots < 2; boots++) {
       const { id } = await (await server.boot()).player();
+      await sleep(100); // the promise holds for up to ten starts a second
       assert.equal(await server.stop(), 0);
       assert.ok(BigInt(id) > highest, `${id} after ${highest}`);
       highest = BigInt(id);
