@@ -23,7 +23,7 @@ const contentsOf = (database) => ['', '-wal'].map((ending) => fs.existsSync(data
 /** A player has 1 gold in the `older` backup, 11 in the `newer`, and 111 when the server is stopped by `signal`. */
 async function stage(t, signal = 'SIGTERM') {
   const { server, disk } = await Disk.serve(t);
-  const player = await server.player();
+  const player = await server.player({ name: 'Marigold' });
   const backups = [];
   for (const count of [1, 10]) {
     await server.run(player.id, giveGold(count));
@@ -53,7 +53,7 @@ describe('a start is refused, with the files as they were, and a restore keeps t
     'an overwritten page': [(db) => overwrite(db, 2 * PAGE_BYTES, PAGE_BYTES), /damaged/],
     'an overwritten header': [(db) => overwrite(db, 0, 100), /damaged/],
     'a file cut short': [(db) => fs.truncateSync(db, 5 * PAGE_BYTES), /damaged/],
-    'an index that differs from its table': [(db) => overwrite(db, fs.readFileSync(db, 'latin1').search(/p[0-9a-f]{12}/), 1), /index/],
+    'an index that differs from its table': [(db) => overwrite(db, fs.readFileSync(db, 'latin1').indexOf('marigold'), 1), /index/],
     'an empty file': [(db) => fs.truncateSync(db), /empty, though it has backups/],
     'a missing file': [(db) => fs.rmSync(db), /missing, though it has backups/],
   };
