@@ -6,7 +6,7 @@
 #include "daemon/systemd.h"
 #include "net/admin.h"
 
-enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS_MAX = 1000 };
+enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS = 1000, CLOSES_PER_MS = 2 };
 
 int64_t wall_clock_ms(void) {
     struct timespec now;
@@ -55,7 +55,10 @@ static bool has_stopped(struct server *server) {
     if (!server->all_saved) return clock_ms >= server->saving_deadline_ms;
     /* Their threads would hold up the exit anyway, so their callers may as well be answered. */
     if (hub->archivist.served.count || hub->reloader.served.count) return false;
-    if (!server->closing_deadline_ms) server->closing_deadline_ms = clock_ms + STOP_CLOSING_MS_MAX;
+    /* A crowd takes longer to be told why it is closed. */
+    if (!server->closing_deadline_ms)
+        server->closing_deadline_ms =
+            clock_ms + STOP_CLOSING_MS + hub->connections.count / CLOSES_PER_MS;
     return (!hub->connections.count && !hub->admin_calls.count && !hub->admin_responses) ||
            clock_ms >= server->closing_deadline_ms;
 }
