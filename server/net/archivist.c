@@ -1,10 +1,14 @@
 #include "net/archivist.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "base/number.h"
 #include "net/admin.h"
+
+enum { BACKUP_NICENESS = 10 };
 
 int64_t archivist_wall_ms(void) {
     uv_timeval64_t now;
@@ -36,11 +40,24 @@ void archivist_free(struct archivist *archivist) {
     array_free(&archivist->listing);
 }
 
-static void take(uv_work_t *work) {
-    struct hub *hub = work->data;
+static void copy(struct hub *hub) {
     struct archivist *archivist = &hub->archivist;
     archivist->ok = backups_take(hub->config->store_path, archivist->folder, archivist->wall_ms,
                                  hub->config->backup_keep, &archivist->backup, &archivist->error);
+}
+
+/* Where it shares a core with the game, the game comes first. */
+static void copy_politely(void *context) {
+    const id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + BACKUP_NICENESS);
+    copy(context);
+}
+
+/* A thread cannot raise its priority again, so the pool's own would not do. */
+static void take(uv_work_t *work) {
+    uv_thread_t thread = 0;
+    if (uv_thread_create(&thread, copy_politely, work->data) == 0) uv_thread_join(&thread);
+    else copy(work->data);
 }
 
 static void on_taken(uv_work_t *work, int status) {
