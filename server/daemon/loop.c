@@ -6,7 +6,7 @@
 #include "daemon/systemd.h"
 #include "net/admin.h"
 
-enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS = 1000, CLOSES_PER_MS = 2 };
+enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS = 1000, STOP_MS_PER_CONNECTION = 2 };
 
 int64_t wall_clock_ms(void) {
     struct timespec now;
@@ -58,7 +58,7 @@ static bool has_stopped(struct server *server) {
     /* A crowd takes longer to be told why it is closed. */
     if (!server->closing_deadline_ms)
         server->closing_deadline_ms =
-            clock_ms + STOP_CLOSING_MS + hub->connections.count / CLOSES_PER_MS;
+            clock_ms + STOP_CLOSING_MS + (int64_t)hub->connections.count * STOP_MS_PER_CONNECTION;
     return (!hub->connections.count && !hub->admin_calls.count && !hub->admin_responses) ||
            clock_ms >= server->closing_deadline_ms;
 }
