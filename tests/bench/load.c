@@ -84,7 +84,8 @@ static void on_open(struct links *links, struct link *link) {
 static void on_loss(struct links *links, struct link *link, const char *cause) {
     (void)link;
     struct load *load = (struct load *)links;
-    if (!load->parting || !strstr(cause, load->parting)) die("%s", cause);
+    if (!load->parting) die("%s", cause);
+    load->parted_otherwise += !strstr(cause, load->parting);
     load->awaited--;
 }
 

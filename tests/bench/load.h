@@ -30,6 +30,7 @@ struct load {
     bool (*check)(struct bot *bot, struct frame frame);
     bool spins;          /* never sleeps, so that the server is not charged for waking it */
     const char *parting; /* while set, each connection is awaited to end with this in its cause */
+    uint32_t parted_otherwise;
     struct bot *bots;
     uint32_t count;
     uint64_t awaited; /* replies, and whatever the listener adds and takes away */

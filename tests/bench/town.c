@@ -150,7 +150,8 @@ struct sample town_city_restart(const struct rig *rig, double seconds) {
     }
     players_expect_in_view(&load, CITY_GROUP - 1);
     load_close(&load);
-    snprintf(sample.note, sizeof sample.note, "%.2f s to stop, and %.2f s to start",
-             stopped - start, ready - stopped);
+    snprintf(sample.note, sizeof sample.note,
+             "%.2f s to stop, and %.2f s to start; %" PRIu32 " were dropped with no close code",
+             stopped - start, ready - stopped, load.parted_otherwise);
     return sample;
 }
