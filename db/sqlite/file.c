@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -173,7 +174,14 @@ static bool migrate(sqlite3 *db, int64_t version, struct error *error) {
     return ok;
 }
 
+/* Counting memory takes one lock for all connections, which a backup would share with commits. */
+static void configure_library(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 bool sqlite_connect(sqlite3 **db, const char *path, int mode, struct error *error) {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_library);
     /* The prefix keeps SQLite from reading a path as ":memory:" or as a URI. */
     char *name =
         path ? memory_format("%s%s", *path == '/' ? "" : "./", path) : memory_copy_text(":memory:");
