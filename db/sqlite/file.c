@@ -249,3 +249,14 @@ bool sqlite_read_rows(sqlite3_stmt *statement, enum table table, struct records 
     sqlite3_reset(statement);
     return ok;
 }
+
+bool sqlite_select(sqlite3 *db, char *sql, enum table table, struct records *rows,
+                   struct error *error) {
+    sqlite3_stmt *statement = NULL;
+    const bool ok = sqlite3_prepare_v2(db, sql, -1, &statement, NULL) == SQLITE_OK
+                        ? sqlite_read_rows(statement, table, rows, error)
+                        : sqlite_refuse(db, error);
+    sqlite3_finalize(statement);
+    free(sql);
+    return ok;
+}

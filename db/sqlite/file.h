@@ -40,3 +40,6 @@ bool sqlite_query(sqlite3 *db, const char *sql, int64_t *values, int count, stru
 /* Adds the statement's rows, whose columns are the table's, and resets it. */
 bool sqlite_read_rows(sqlite3_stmt *statement, enum table table, struct records *rows,
                       struct error *error);
+/* The same, for a statement that is run once. Frees `sql`. */
+bool sqlite_select(sqlite3 *db, char *sql, enum table table, struct records *rows,
+                   struct error *error);

@@ -2,37 +2,25 @@
 
 #include <inttypes.h>
 
-/* Frees `sql`. */
-static bool select_rows(sqlite3 *db, char *sql, enum table table, struct records *rows,
-                        struct error *error) {
-    sqlite3_stmt *statement = NULL;
-    const bool ok = sqlite3_prepare_v2(db, sql, -1, &statement, NULL) == SQLITE_OK
-                        ? sqlite_read_rows(statement, table, rows, error)
-                        : sqlite_refuse(db, error);
-    sqlite3_finalize(statement);
-    free(sql);
-    return ok;
-}
-
 bool sqlite_history(sqlite3 *db, uint64_t item, int64_t after, struct records *rows,
                     struct error *error) {
-    return select_rows(db,
-                       memory_format("SELECT 0, 0, account, character, item, def, amount, "
-                                     "'folded', '' FROM balances WHERE item = %" PRIu64
-                                     " AND item != 0 AND %" PRId64 " = 0 "
-                                     "UNION ALL SELECT * FROM ledger WHERE item = %" PRIu64
-                                     " AND item != 0 AND entry > %" PRId64 " ORDER BY 1 LIMIT %d",
-                                     item, after, item, after, HISTORY_ROWS_MAX),
-                       TABLE_LEDGER, rows, error);
+    return sqlite_select(db,
+                         memory_format("SELECT 0, 0, account, character, item, def, amount, "
+                                       "'folded', '' FROM balances WHERE item = %" PRIu64
+                                       " AND item != 0 AND %" PRId64 " = 0 "
+                                       "UNION ALL SELECT * FROM ledger WHERE item = %" PRIu64
+                                       " AND item != 0 AND entry > %" PRId64 " ORDER BY 1 LIMIT %d",
+                                       item, after, item, after, HISTORY_ROWS_MAX),
+                         TABLE_LEDGER, rows, error);
 }
 
 bool sqlite_flows(sqlite3 *db, int64_t first_day, struct records *rows, struct error *error) {
-    return select_rows(db,
-                       memory_format("SELECT min(day), currency, cause, \"by\", total(gained), "
-                                     "total(lost) FROM flows WHERE day >= %" PRId64
-                                     " GROUP BY 2, 3, 4 ORDER BY 2, 3, 4 LIMIT %d",
-                                     first_day, FLOW_ROWS_MAX),
-                       TABLE_FLOWS, rows, error);
+    return sqlite_select(db,
+                         memory_format("SELECT min(day), currency, cause, \"by\", total(gained), "
+                                       "total(lost) FROM flows WHERE day >= %" PRId64
+                                       " GROUP BY 2, 3, 4 ORDER BY 2, 3, 4 LIMIT %d",
+                                       first_day, FLOW_ROWS_MAX),
+                         TABLE_FLOWS, rows, error);
 }
 
 bool sqlite_fold(sqlite3 *db, int64_t before_ms, uint64_t *folded, struct error *error) {

@@ -19,21 +19,10 @@ static bool begin_reading(const char *path, sqlite3 **db, struct error *error) {
                   version > SCHEMA_VERSION ? "it is from a newer questd" : "it has no ledger");
 }
 
-/* Both free `sql`. */
+/* Frees `sql`. */
 static bool select_numbers(sqlite3 *db, char *sql, int64_t *values, int count,
                            struct error *error) {
     const bool ok = sqlite_query(db, sql, values, count, error);
-    free(sql);
-    return ok;
-}
-
-static bool select_rows(sqlite3 *db, char *sql, enum table table, struct records *rows,
-                        struct error *error) {
-    sqlite3_stmt *statement = NULL;
-    const bool ok = sqlite3_prepare_v2(db, sql, -1, &statement, NULL) == SQLITE_OK
-                        ? sqlite_read_rows(statement, table, rows, error)
-                        : sqlite_refuse(db, error);
-    sqlite3_finalize(statement);
     free(sql);
     return ok;
 }
@@ -57,18 +46,18 @@ static bool read_character(sqlite3 *db, uint64_t id, struct past *past, struct e
                  {TABLE_WALLETS, "character", "currency"},
                  {TABLE_QUESTS, "character", "quest"},
                  {TABLE_VARIABLES, "scope = 'character' AND owner", "name"}};
-    bool ok = select_rows(db, memory_format("SELECT * FROM characters WHERE id = %" PRIu64, id),
-                          TABLE_CHARACTERS, &past->rows, error) &&
+    bool ok = sqlite_select(db, memory_format("SELECT * FROM characters WHERE id = %" PRIu64, id),
+                            TABLE_CHARACTERS, &past->rows, error) &&
               (past->rows.list.count ||
                refuse(error, ERROR_NOT_FOUND, "it has no character %" PRIu64, id));
     for (size_t i = 0; ok && i < COUNT_OF(parts); i++)
-        ok = select_rows(db,
-                         memory_format("SELECT * FROM %s WHERE account = %" PRId64
-                                       " AND %s = '%" PRIu64 "' ORDER BY %s",
-                                       table_specs[parts[i].table].name,
-                                       past_character(past)->account, parts[i].owner, id,
-                                       parts[i].order),
-                         parts[i].table, &past->rows, error);
+        ok = sqlite_select(db,
+                           memory_format("SELECT * FROM %s WHERE account = %" PRId64
+                                         " AND %s = '%" PRIu64 "' ORDER BY %s",
+                                         table_specs[parts[i].table].name,
+                                         past_character(past)->account, parts[i].owner, id,
+                                         parts[i].order),
+                           parts[i].table, &past->rows, error);
     return ok;
 }
 
@@ -121,13 +110,14 @@ static bool check_reach(sqlite3 *db, const struct transfers *transfers, struct l
 
 static bool read_sums(sqlite3 *db, int64_t character, struct transfers *transfers,
                       struct error *error) {
-    return select_rows(db,
-                       memory_format("SELECT 0, 0, account, character, item, def, sum(change), '', "
-                                     "'' FROM ledger own NOT INDEXED WHERE entry > %" PRId64
-                                     " AND character = %" PRId64 " AND (" CHANGES_HANDS
-                                     ") GROUP BY item, def LIMIT %d",
-                                     transfers->through.entry, character, TRANSFERS_MAX + 1),
-                       TABLE_LEDGER, &transfers->sums, error) &&
+    return sqlite_select(
+               db,
+               memory_format("SELECT 0, 0, account, character, item, def, sum(change), '', "
+                             "'' FROM ledger own NOT INDEXED WHERE entry > %" PRId64
+                             " AND character = %" PRId64 " AND (" CHANGES_HANDS
+                             ") GROUP BY item, def LIMIT %d",
+                             transfers->through.entry, character, TRANSFERS_MAX + 1),
+               TABLE_LEDGER, &transfers->sums, error) &&
            (transfers->sums.list.count <= TRANSFERS_MAX ||
             refuse(error, ERROR_LIMIT_REACHED, "over %d stacks have changed hands since that save",
                    TRANSFERS_MAX));

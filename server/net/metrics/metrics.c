@@ -23,11 +23,9 @@ static void on_surveyed(uv_work_t *work, int status) {
 }
 
 void metrics_start(struct hub *hub) {
-    uv_timeval64_t now;
-    uv_gettimeofday(&now);
     hub->metrics = memory_new(1, sizeof *hub->metrics);
     *hub->metrics =
-        (struct metrics){.started_wall_ms = now.tv_sec * 1000 + now.tv_usec / 1000,
+        (struct metrics){.started_wall_ms = archivist_wall_ms(),
                          .survey = survey_take(hub->config->store_path, hub->archivist.folder),
                          .survey_due_ms = hub_clock_ms(hub) + SURVEY_INTERVAL_MS,
                          .survey_work.data = hub};
