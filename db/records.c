@@ -132,6 +132,12 @@ void records_purge(struct records *records, enum table table, const void *fields
     records->list.at[records->list.count - 1].purges = true;
 }
 
+void records_add_deed(struct records *records, struct deed deed) {
+    if (deed.name) deed.name = arena_copy_text(&records->arena, deed.name);
+    if (deed.body) deed.body = arena_copy_text(&records->arena, deed.body);
+    array_push(&records->deeds, deed);
+}
+
 static const struct column *find_column(enum table table, const char *name) {
     const struct column *column = table_specs[table].columns;
     while (!text_equal(column->name, name)) column++;
@@ -175,5 +181,6 @@ const void *records_find(const struct records *records, enum lookup lookup, cons
 
 void records_free(struct records *records) {
     array_free(&records->list);
+    array_free(&records->deeds);
     arena_free(&records->arena);
 }

@@ -201,10 +201,24 @@ struct record {
     bool purges; /* see records_purge */
 };
 
+/* What a commit does besides its rows, where nodes share the store. A node is named by its epoch.
+ * They are done in order, after the rows. What is passed to a node that has gone is set free. */
+struct deed {
+    enum deed_kind {
+        DEED_LETTER,       /* of the kind `name`, with `body`; a `to` of 0 is every other node */
+        DEED_PASS_ACCOUNT, /* `number`, if it is this node's; a `to` of 0 sets it free */
+        DEED_PASS_ZONE,    /* `name`, in the same way */
+        DEED_FREE_KEY,     /* whatever was reserved with the ticket `number` */
+    } kind;
+    uint64_t to, number;
+    const char *name, *body;
+};
+
 /* A zeroed list is empty. */
 struct records {
     struct arena arena;
     ARRAY(struct record) list;
+    ARRAY(struct deed) deeds;
 };
 
 /* Both copy `fields`, which is the table's struct, and its texts. */
@@ -213,6 +227,8 @@ void records_erase(struct records *records, enum table table, const void *fields
 /* Erases an account or a character with all its other rows, and blanks the arguments of the audit
  * entries about it. `fields` has the key and the account. */
 void records_purge(struct records *records, enum table table, const void *fields);
+/* Copies its texts. */
+void records_add_deed(struct records *records, struct deed deed);
 /* What the lookup finds after these records, if it found `earlier` before them. Either may be NULL.
  * A whole number's `key` is its digits. */
 const void *records_find(const struct records *records, enum lookup lookup, const char *key,

@@ -15,6 +15,7 @@ struct store {
     /* Read when it is opened; the store does not keep them current. */
     uint64_t last_commit, boots;
     int64_t wall_ms;
+    uint64_t epoch; /* of its lease, where nodes share the store; otherwise 0 */
 };
 
 enum { HISTORY_ROWS_MAX = 1000, FLOW_ROWS_MAX = 10000, FOLD_ROWS_MAX = 20000 };
@@ -28,11 +29,13 @@ struct store_ops {
                  struct error *error);
     bool (*search)(struct store *store, enum search search, const char *key, int64_t from,
                    struct records *rows, struct error *error);
-    /* An account has one owner, from its claim until its release. Only that owner loads or writes
-     * it. */
+    /* An account has one owner, from its claim until its release. Only that owner writes it.
+     * Where nodes share the store, one that another has is a `redirect` whose detail `node` is that
+     * one's epoch; a node may claim its own again, and each has account 0. */
     bool (*claim)(struct store *store, uint64_t account, struct error *error);
     void (*release)(struct store *store, uint64_t account);
-    /* Adds every row of the account, table by table, in the order of their keys. */
+    /* Adds every row of the account, table by table, in the order of their keys, as they
+     * were at one moment. It need not be claimed. */
     bool (*load)(struct store *store, uint64_t account, struct records *rows, struct error *error);
     /* Sets aside `count` ids, from `*first`, for good. */
     bool (*reserve_ids)(struct store *store, uint64_t count, uint64_t *first, struct error *error);
@@ -50,6 +53,11 @@ struct store_ops {
      * balances. */
     bool (*fold)(struct store *store, int64_t before_ms, uint64_t *folded, struct error *error);
     void (*close)(struct store *store);
+    /* NULL unless nodes share the store. It is `find`, but a key that no row has is reserved until
+     * a commit frees that ticket, or the node goes. One that is reserved with any other ticket is a
+     * `rate_limited`, to be tried again. */
+    bool (*reserve_key)(struct store *store, enum lookup lookup, const char *key, uint64_t ticket,
+                        struct records *found, struct error *error);
 };
 
 /* Creates the file if need be, and counts a boot. NULL if another process has it, or it is damaged,

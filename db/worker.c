@@ -58,10 +58,15 @@ static bool attempt(struct store *store, struct job *job) {
         return store->ops->commit(store, (struct commit){job->number, job->wall_ms, &job->records},
                                   &job->error);
     case JOB_FIND:
+        if (job->number)
+            return store->ops->reserve_key(store, job->lookup, job->key, job->number, &job->records,
+                                           &job->error);
         return store->ops->find(store, job->lookup, job->key, &job->records, &job->error);
     case JOB_SEARCH:
         return store->ops->search(store, job->search, job->key, job->from, &job->records,
                                   &job->error);
+    case JOB_CLAIM: return store->ops->claim(store, job->number, &job->error);
+    case JOB_READ: return store->ops->load(store, job->number, &job->records, &job->error);
     case JOB_LOAD: return load(store, job);
     case JOB_SWEEP: return store->ops->sweep(store, job->wall_ms, job->from, &job->error);
     case JOB_HISTORY:
@@ -77,7 +82,8 @@ static bool attempt(struct store *store, struct job *job) {
 }
 
 static void perform(struct worker *worker, struct job *job) {
-    const bool insists = job->kind == JOB_COMMIT || job->kind == JOB_RESERVE_IDS;
+    const bool insists =
+        job->kind == JOB_COMMIT || job->kind == JOB_CLAIM || job->kind == JOB_RESERVE_IDS;
     error_set(&job->error, ERROR_STORAGE_UNAVAILABLE, NULL, "the server is stopping");
     while (!worker->stopping && !(job->ok = attempt(worker->store, job)) && insists) {
         if (!atomic_exchange(&worker->failing, true))

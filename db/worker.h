@@ -8,7 +8,9 @@ enum job_kind {
     JOB_COMMIT,
     JOB_FIND,
     JOB_SEARCH,
-    JOB_LOAD,
+    JOB_CLAIM,
+    JOB_READ, /* an account's rows */
+    JOB_LOAD, /* both */
     JOB_RELEASE,
     JOB_RESERVE_IDS,
     JOB_SWEEP,
@@ -20,7 +22,7 @@ enum job_kind {
 struct job {
     enum job_kind kind;
     /* The commit, the account or the item. A count of ids becomes the first of them, and a fold
-     * leaves how many entries it took. */
+     * leaves how many entries it took. A find with a number reserves its key with that ticket. */
     uint64_t number;
     int64_t wall_ms;
     /* Where a history or a search starts, the first day of the flows, or the time from which a
@@ -42,7 +44,8 @@ void worker_stop(struct worker *worker);
 void worker_free(struct worker *worker);
 
 /* The job is the worker's until it comes back; its records may be read meanwhile if it is a commit.
- * A commit or a reservation that fails is tried again until it succeeds, and holds up the rest. */
+ * A commit, a claim or a reservation of ids that fails is tried again until it succeeds, and holds
+ * up the rest. */
 void worker_submit(struct worker *worker, struct job *job);
 /* The next job that is done, or NULL if there is none within `wait_ms`. */
 struct job *worker_take(struct worker *worker, int wait_ms);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/json_writer.h"
 
@@ -31,6 +32,9 @@ const struct error_spec error_specs[ERROR_CODE_COUNT] = {
     [ERROR_STORAGE_UNAVAILABLE] =
         {"storage_unavailable", 503,
          "The database is failing or slow. Nothing was changed; try again."},
+    [ERROR_REDIRECT] =
+        {"redirect", 421,
+         "Another node serves this. Connect to `details.url`, log in and ask again."},
 };
 
 void error_set(struct error *error, enum error_code code, const struct detail *details,
@@ -48,6 +52,13 @@ void error_set(struct error *error, enum error_code code, const struct detail *d
         if (details->text) snprintf(fresh.details[i].text, ERROR_DETAIL_BYTES, "%s", details->text);
     }
     *error = fresh;
+}
+
+double error_number(const struct error *error, const char *key) {
+    for (uint32_t i = 0; i < error->detail_count; i++) {
+        if (strcmp(error->details[i].key, key) == 0) return error->details[i].number;
+    }
+    return 0;
 }
 
 void error_write_members(struct buffer *out, const struct error *error) {

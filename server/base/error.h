@@ -21,6 +21,7 @@ enum error_code {
     ERROR_LIMIT_REACHED,
     ERROR_RATE_LIMITED,
     ERROR_STORAGE_UNAVAILABLE,
+    ERROR_REDIRECT,
     ERROR_CODE_COUNT
 };
 
@@ -67,6 +68,9 @@ __attribute__((format(printf, 4, 5))) void error_set(struct error *error, enum e
 #define refuse(error, code, ...) (error_set((error), (code), NULL, __VA_ARGS__), false)
 #define refuse_with(error, code, details, ...) \
     (error_set((error), (code), (details), __VA_ARGS__), false)
+
+/* 0 if it has no such detail. */
+double error_number(const struct error *error, const char *key);
 
 /* Writes the members code, message and details into the open JSON object. */
 void error_write_members(struct buffer *out, const struct error *error);

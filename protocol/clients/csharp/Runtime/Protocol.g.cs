@@ -128,6 +128,8 @@ namespace Questd
         public const string RateLimited = "rate_limited";
         /// <summary>The database is failing or slow. Nothing was changed; try again.</summary>
         public const string StorageUnavailable = "storage_unavailable";
+        /// <summary>Another node serves this. Connect to `details.url`, log in and ask again.</summary>
+        public const string Redirect = "redirect";
     }
 
     public static class CloseCodes

@@ -1509,6 +1509,8 @@ export interface Errors {
   rate_limited: true;
   /** The database is failing or slow. Nothing was changed; try again. */
   storage_unavailable: true;
+  /** Another node serves this. Connect to `details.url`, log in and ask again. */
+  redirect: true;
 }
 
 export const CLOSE_CODES: {

@@ -491,6 +491,8 @@ const ERROR_LIMIT_REACHED := "limit_reached"
 const ERROR_RATE_LIMITED := "rate_limited"
 ## The database is failing or slow. Nothing was changed; try again.
 const ERROR_STORAGE_UNAVAILABLE := "storage_unavailable"
+## Another node serves this. Connect to `details.url`, log in and ask again.
+const ERROR_REDIRECT := "redirect"
 
 ## A text frame was not UTF-8.
 const CLOSE_NOT_UTF8 := 1007
