@@ -6,6 +6,7 @@ config_library = static_library(
     'config.c',
     'networks.c',
     'origins.c',
+    'secret_file.c',
     'settings.c',
   ),
   include_directories: includes,

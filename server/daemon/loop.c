@@ -8,12 +8,6 @@
 
 enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS = 1000, STOP_MS_PER_CONNECTION = 2 };
 
-int64_t wall_clock_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* Whether or not the new files were taken: the server goes on either way, and the log says which.
  */
 static void announce_end_of_reload(struct server *server) {

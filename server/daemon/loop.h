@@ -1,6 +1,7 @@
 /* The event loop that joins the network, the game and the store. */
 #pragma once
 
+#include "base/clock.h"
 #include "net/edge/listeners.h"
 
 struct server {
@@ -20,8 +21,6 @@ struct server {
     bool all_saved;
     bool is_reloading; /* as systemd was last told */
 };
-
-int64_t wall_clock_ms(void);
 
 /* Until loop_init, SIGTERM and SIGINT exit 0 at once, and a SIGHUP waits for the loop. */
 void loop_catch_early_signals(void);

@@ -4,17 +4,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/number.h"
 #include "net/admin.h"
 
 enum { BACKUP_NICENESS = 10 };
-
-int64_t archivist_wall_ms(void) {
-    uv_timeval64_t now;
-    uv_gettimeofday(&now);
-    return now.tv_sec * 1000 + now.tv_usec / 1000;
-}
 
 static int64_t period_ms(const struct hub *hub) {
     return hub->config->backup_every * 1000;
@@ -30,7 +25,7 @@ void archivist_start(struct hub *hub) {
     archivist->due_ms =
         hub_clock_ms(hub) +
         whole_min(period_ms(hub),
-                  newest_ms ? newest_ms + period_ms(hub) - archivist_wall_ms() : BACKUP_RETRY_MS);
+                  newest_ms ? newest_ms + period_ms(hub) - wall_clock_ms() : BACKUP_RETRY_MS);
 }
 
 void archivist_free(struct archivist *archivist) {
@@ -94,7 +89,7 @@ void archivist_tick(struct hub *hub) {
     EACH_POINTER (call, &archivist->waiting) array_push(&archivist->served, call);
     archivist->waiting.count = 0;
     archivist->is_busy = true;
-    archivist->wall_ms = archivist_wall_ms();
+    archivist->wall_ms = wall_clock_ms();
     archivist->work.data = hub;
     uv_queue_work(hub->loop, &archivist->work, take, on_taken);
 }

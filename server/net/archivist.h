@@ -39,7 +39,5 @@ void archivist_tick(struct hub *hub);
 void archivist_cancel_waiting(struct hub *hub);
 void archivist_free(struct archivist *archivist);
 
-/* The time that backups are named by: the machine's, whatever the game's clock says. */
-int64_t archivist_wall_ms(void);
 /* Writes the member `backups` into the open JSON object. */
 void archivist_write_list(struct buffer *out, const struct backups *backups);

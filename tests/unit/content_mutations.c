@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "content/source.h"
 #include "tests/unit/support/play.h"
+#include "tests/unit/support/spots.h"
 
 enum { MUTANTS = 100, MOVES_PER_MUTANT = 60, FILE_BYTES_MAX = 1 << 20 };
 
@@ -26,39 +27,12 @@ static json_t *given_the_game(void) {
     return game;
 }
 
-/* A member of an object or, with a NULL key, an element of a list. */
-struct spot {
-    json_t *parent;
-    const char *key;
-    size_t index;
-};
-
-struct spots {
-    struct spot *at;
-    uint32_t count, capacity;
-};
-
-static void find_spots(json_t *parent, struct spots *spots) {
-    const char *key = NULL;
-    json_t *member = NULL;
-    EACH_MEMBER (parent, key, member) {
-        array_push(spots, (struct spot){parent, key});
-        find_spots(member, spots);
-    }
-    for (size_t i = 0; i < json_array_size(parent); i++) {
-        array_push(spots, (struct spot){parent, NULL, i});
-        find_spots(json_array_get(parent, i), spots);
-    }
-}
-
 static json_t *any_value(const struct spots *spots, struct random *random) {
     static const char *const odd[] = {
         "null", "true", "0",    "-1",      "1e-9", "1e308",    "''",
         "[]",   "{}",   "[[]]", "'1 / 0'", "'hp'", "'-1e300'", "9007199254740993"};
     if (random_below(random, 3)) return given_json(odd[random_below(random, COUNT_OF(odd))]);
-    const struct spot from = spots->at[random_below(random, spots->count)];
-    return json_deep_copy(from.key ? json_object_get(from.parent, from.key)
-                                   : json_array_get(from.parent, from.index));
+    return json_deep_copy(spots->at[random_below(random, spots->count)].value);
 }
 
 static void mutate(json_t *game, struct random *random) {

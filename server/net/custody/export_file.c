@@ -1,7 +1,5 @@
 #include "net/custody/export_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <sodium.h>
 #include <unistd.h>
@@ -9,6 +7,7 @@
 #include "base/files.h"
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "config/secret_file.h"
 
 #define FORMAT_NAME "questd.character"
 
@@ -24,40 +23,13 @@ enum {
 static const enum table tables[] = {TABLE_CHARACTERS, TABLE_ITEMS, TABLE_WALLETS, TABLE_QUESTS,
                                     TABLE_VARIABLES};
 
-static bool sync_folder_of(const char *path) {
-    char *folder = files_beside(path, ".");
-    const int file = open(folder, O_RDONLY | O_CLOEXEC);
-    const bool ok = file >= 0 && fsync(file) == 0;
-    if (file >= 0) close(file);
-    free(folder);
-    return ok;
-}
-
-/* It is whole and on disk before it signs anything. */
-static bool generate_key(const char *path, struct error *error) {
-    unsigned char random[KEY_RANDOM_BYTES];
-    char key[2 * KEY_RANDOM_BYTES + 1];
-    randombytes_buf(random, sizeof random);
-    sodium_bin2hex(key, sizeof key, random, sizeof random);
-    char *draft = memory_format("%s.XXXXXX", path);
-    const int file = mkostemp(draft, O_CLOEXEC);
-    const bool ok =
-        (file >= 0 && dprintf(file, "%s\n", key) == (int)sizeof key && fsync(file) == 0 &&
-         rename(draft, path) == 0 && sync_folder_of(path)) ||
-        refuse(error, ERROR_STORAGE_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
-    if (file >= 0) close(file);
-    if (!ok) unlink(draft);
-    free(draft);
-    return ok;
-}
-
 /* It points into `text`. NULL on a failure. */
 static const char *read_key(const struct config *config, bool generates, struct buffer *text,
                             struct error *error) {
     char *beside_database = memory_format("%s.export-key", config->store_path);
     const char *path = config->export_key_file ? config->export_key_file : beside_database;
     const bool is_wanted = generates && !config->export_key_file && access(path, F_OK) != 0;
-    const bool is_read = (!is_wanted || generate_key(path, error)) &&
+    const bool is_read = (!is_wanted || secret_file_generate(path, KEY_RANDOM_BYTES, error)) &&
                          files_read_text(path, KEY_BYTES_MAX, text, error);
     const char *key = is_read ? text_trim(buffer_text(text)) : NULL;
     const bool fits = key && strlen(key) >= KEY_BYTES_MIN;

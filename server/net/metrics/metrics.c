@@ -1,5 +1,6 @@
 #include "net/metrics/metrics.h"
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "net/metrics/tallies.h"
 
@@ -25,7 +26,7 @@ static void on_surveyed(uv_work_t *work, int status) {
 void metrics_start(struct hub *hub) {
     hub->metrics = memory_new(1, sizeof *hub->metrics);
     *hub->metrics =
-        (struct metrics){.started_wall_ms = archivist_wall_ms(),
+        (struct metrics){.started_wall_ms = wall_clock_ms(),
                          .survey = survey_take(hub->config->store_path, hub->archivist.folder),
                          .survey_due_ms = hub_clock_ms(hub) + SURVEY_INTERVAL_MS,
                          .survey_work.data = hub};

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "net/archivist.h"
 #include "tools/db/jobs.h"
@@ -58,7 +59,7 @@ static int restore_by(const struct invocation *invocation, const struct config *
     struct restore restore = {.database = config->store_path,
                               .folder = folder,
                               .wanted = wanted,
-                              .wall_ms = archivist_wall_ms(),
+                              .wall_ms = wall_clock_ms(),
                               .on_skip = as_json ? write_skip : print_skip,
                               .context = &skipped};
     struct error error;

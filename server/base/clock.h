@@ -1,0 +1,12 @@
+/* The machine's time, whatever the game's clock says. */
+#pragma once
+
+#include <stdint.h>
+#include <time.h>
+
+/* Since 1970. It can go back. */
+static inline int64_t wall_clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
