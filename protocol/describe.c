@@ -202,7 +202,7 @@ static void write_grants(const struct tooltip *tooltip, const struct grants *gra
     write_array_end(out);
 }
 
-static void write_affixes(const struct tooltip *tooltip, const struct roll *roll) {
+static void write_affixes(const struct tooltip *tooltip, const struct item_roll *roll) {
     struct buffer *out = tooltip->out;
     struct tooltip rolled = *tooltip;
     write_integer(out, "level", roll->level);

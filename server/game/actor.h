@@ -20,7 +20,7 @@ enum place { PLACE_BAG, PLACE_EQUIPPED, PLACE_OVERFLOW, PLACE_STASH, PLACE_KEYS 
 extern const char *const place_names[];
 
 /* What an item was rolled with. It never changes. */
-struct roll {
+struct item_roll {
     char *saved; /* as it was loaded, with any affix that lies dormant; NULL for a new one */
     const struct rarity_def *rarity; /* may be NULL */
     int64_t level;
@@ -35,7 +35,7 @@ struct roll {
 struct item {
     uint64_t id;
     const struct item_def *def;
-    struct roll *roll; /* the item's own; NULL for a plain one */
+    struct item_roll *roll; /* the item's own; NULL for a plain one */
     int64_t count;
     actor_id wearer;   /* the unit that has it equipped; else 0 */
     uint32_t position; /* its top left cell, or the slot's index */
@@ -52,7 +52,7 @@ struct item_list {
 struct worn {
     uint64_t item, serial;
     const struct item_def *def; /* NULL in an empty slot */
-    const struct roll *roll;
+    const struct item_roll *roll;
 };
 
 /* An affix of something worn, a set's bonus, an aspect's tier, a synergy or a relic. */

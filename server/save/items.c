@@ -9,7 +9,7 @@
 #include "game/items/cells.h"
 #include "game/items/instances.h"
 
-static const char *roll_text(const struct roll *roll, struct buffer *out) {
+static const char *roll_text(const struct item_roll *roll, struct buffer *out) {
     if (!roll || roll->saved) return roll ? roll->saved : NULL;
     out->length = 0;
     write_object(out, NULL);
@@ -63,11 +63,11 @@ static const void *find_part(const struct content *content, enum kind kind, json
     return def;
 }
 
-static struct roll *read_roll(const struct content *content, const struct item_record *record,
-                              bool *renamed) {
+static struct item_roll *read_roll(const struct content *content, const struct item_record *record,
+                                   bool *renamed) {
     json_t *saved = json_loads(record->roll, 0, NULL);
     const json_t *affixes = json_object_get(saved, "affixes");
-    struct roll *roll =
+    struct item_roll *roll =
         memory_new(1, sizeof *roll + json_array_size(affixes) * sizeof *roll->affixes);
     roll->rarity =
         find_part(content, KIND_RARITY, json_object_get(saved, "rarity"), record->id, renamed);

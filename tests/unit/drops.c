@@ -78,7 +78,7 @@ static void note_sword(const struct item *item, struct tally *tally) {
     static const uint32_t most[RARITIES] = {0, 2, 5, 6, 6};
     static const uint32_t of_a_kind[RARITIES] = {0, 1, 3, 3, 3};
     static const char *const names[RARITIES] = {"common", "magic", "rare", "epic", "legendary"};
-    const struct roll *roll = item->roll;
+    const struct item_roll *roll = item->roll;
     uint32_t rarity = 0;
     while (rarity < RARITIES - 1 && !text_equal(names[rarity], roll->rarity->is.id)) rarity++;
     tally->rarities[rarity]++;

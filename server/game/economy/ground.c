@@ -36,7 +36,7 @@ void ground_put_back(struct world *world, const struct drop *drop, int64_t ends_
 }
 
 void drop_free(struct drop *drop) {
-    roll_free(drop->item.roll);
+    item_roll_free(drop->item.roll);
     free(drop);
 }
 

@@ -49,8 +49,8 @@ struct quote shop_quote(const struct scene *scene, const struct shop_def *shop,
     struct scene pricing = *scene;
     const int64_t count = goods->item ? number_to_count(formula_value(goods->count, scene)) : 0;
     if (goods->item) {
-        struct roll roll = {.rarity = goods->rarity,
-                            .level = number_to_count(goods_level(scene, goods))};
+        struct item_roll roll = {.rarity = goods->rarity,
+                                 .level = number_to_count(goods_level(scene, goods))};
         item_show(&pricing, &(struct item){.def = goods->item,
                                            .roll = goods_are_rolled(goods) ? &roll : NULL});
     }
@@ -196,7 +196,7 @@ bool shop_bid(const struct scene *scene, const struct shop_def *shop, const stru
 }
 
 static void forget_sale(struct actor *actor, uint32_t index) {
-    roll_free(actor->sales.at[index].item.roll);
+    item_roll_free(actor->sales.at[index].item.roll);
     array_remove(&actor->sales, index);
 }
 

@@ -142,7 +142,7 @@ void bag_receive(struct world *world, struct actor *actor, struct item item) {
     if (!item.count) return;
     if (!item.id && actor_keeper(actor)->items.count >= ITEM_STACKS_MAX &&
         !bag_room_in(world, actor, &item, PLACE_BAG)) {
-        if (!actor->is_trial) roll_free(item.roll);
+        if (!actor->is_trial) item_roll_free(item.roll);
         item.roll = NULL;
     }
     const bool is_one_instance = item.id || item.roll || item.def->is_key;

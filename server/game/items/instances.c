@@ -111,13 +111,13 @@ void ledger_note(struct world *world, const struct actor *actor, const struct it
                    item ? item->id : 0, def->id, change, world_wall_ms(world), world->cause});
 }
 
-void roll_free(struct roll *roll) {
+void item_roll_free(struct item_roll *roll) {
     if (roll) free(roll->saved);
     free(roll);
 }
 
 void item_list_free(struct item_list *list) {
-    EACH (item, list) roll_free(item->roll);
+    EACH (item, list) item_roll_free(item->roll);
     array_free(list);
 }
 
@@ -140,7 +140,7 @@ void item_set_count(struct world *world, struct actor *actor, struct item *item,
     ledger_note(world, actor, item, &item->def->is, count - item->count);
     item->count = count;
     if (count) return;
-    if (!actor->is_trial) roll_free(item->roll);
+    if (!actor->is_trial) item_roll_free(item->roll);
     unlist(actor, item);
 }
 

@@ -53,5 +53,5 @@ void holdings_changed(struct world *world, struct actor *actor);
 
 void ledger_note(struct world *world, const struct actor *actor, const struct item *item,
                  const struct definition *def, int64_t change);
-void roll_free(struct roll *roll);
+void item_roll_free(struct item_roll *roll);
 void item_list_free(struct item_list *list);

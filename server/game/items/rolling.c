@@ -64,7 +64,7 @@ static const struct item_def *draw_variant(const struct scene *scene, const stru
     return variant ? variant : base;
 }
 
-static void add_affix(struct random *random, struct roll *roll, const struct affix_def *affix,
+static void add_affix(struct random *random, struct item_roll *roll, const struct affix_def *affix,
                       uint32_t tier) {
     const struct point range = affix->tiers.at[tier].range.at;
     const double steps_in_one = pow(10, (double)affix->decimals);
@@ -81,7 +81,7 @@ static void weigh_tiers(const struct affix_def *affix, int64_t level, bool is_op
 }
 
 /* Below the level of all its tiers, it has the first. */
-static void add_fixed(struct random *random, struct roll *roll, const struct affix_def *affix,
+static void add_fixed(struct random *random, struct item_roll *roll, const struct affix_def *affix,
                       weight_list *weights) {
     weights->count = 0;
     weigh_tiers(affix, roll->level, true, weights);
@@ -89,14 +89,14 @@ static void add_fixed(struct random *random, struct roll *roll, const struct aff
     add_affix(random, roll, affix, tier < weights->count ? tier : 0);
 }
 
-static bool has_group(const struct roll *roll, const char *group) {
+static bool has_group(const struct item_roll *roll, const char *group) {
     for (uint32_t i = 0; i < roll->count; i++) {
         if (roll->affixes[i].def->group == group) return true;
     }
     return false;
 }
 
-static void add_drawn(const struct scene *scene, const struct item_def *def, struct roll *roll,
+static void add_drawn(const struct scene *scene, const struct item_def *def, struct item_roll *roll,
                       weight_list *weights) {
     int64_t room[AFFIX_KIND_COUNT] = {roll->rarity->most[AFFIX_PREFIX],
                                       roll->rarity->most[AFFIX_SUFFIX]};
@@ -118,7 +118,7 @@ static void add_drawn(const struct scene *scene, const struct item_def *def, str
 struct item rolling_make(const struct scene *scene, const struct goods *goods) {
     weight_list weights = {0};
     const struct item_def *def = goods->item;
-    struct roll *roll = memory_new(1, sizeof *roll + AFFIXES_MAX * sizeof *roll->affixes);
+    struct item_roll *roll = memory_new(1, sizeof *roll + AFFIXES_MAX * sizeof *roll->affixes);
     roll->level = (int64_t)number_clamp(number_floor(scene->item.level), 1, LEVEL_MAX);
     if (goods->rolled && !def->rarity) {
         roll->rarity = goods->rarity ? goods->rarity : draw_rarity(scene, &weights);

@@ -92,7 +92,7 @@ static enum audit_verdict roll_rarities(struct scene *scene, const struct goods 
     for (int i = 0; has_choice && i < DROPS; i++) {
         const struct item item = rolling_make(scene, goods);
         if (item_rarity(&item)) counts[item_rarity(&item)->is.index]++;
-        roll_free(item.roll);
+        item_roll_free(item.roll);
     }
     if (has_choice)
         notes_add(&finding->evidence, "rolled 10,000 of %s, from the table %s, at item level %g",
