@@ -33,6 +33,7 @@ endif
 expat = dependency('expat')
 inih = dependency('inih')
 jansson = dependency('jansson', version: '>= 2.14')
+libpq = dependency('libpq', version: '>= 14', required: get_option('postgres'))
 libuv = dependency('libuv')
 lua = dependency('lua5.4', 'lua-5.4')
 maths = cc.find_library('m')

@@ -1,4 +1,5 @@
 db_needs = [base, sqlite, threads]
+subdir('postgres')
 db_library = static_library(
   'db',
   files(
@@ -17,8 +18,10 @@ db_library = static_library(
     'sqlite/store.c',
     'sqlite/verify.c',
     'sqlite/wal.c',
+    'thread.c',
     'worker.c',
   ),
+  postgres_sources,
   include_directories: includes,
   dependencies: db_needs,
 )

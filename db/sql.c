@@ -1,10 +1,7 @@
 #include "db/sql.h"
 
-enum { ANY_ROLE = -1, GIVEN_ROLES = -2 };
-
-/* `form` says what to write for each column: N stands for its name, and I for its number. */
-static void add_columns(struct buffer *out, enum table table, int role, const char *form,
-                        const char *between) {
+void sql_columns(struct buffer *out, enum table table, int role, const char *form,
+                 const char *between) {
     const char *separator = "";
     EACH_COLUMN (column, table) {
         if (role == GIVEN_ROLES ? column->role == COLUMN_SERIAL
@@ -22,37 +19,37 @@ static void add_columns(struct buffer *out, enum table table, int role, const ch
 
 void sql_put(struct buffer *out, enum table table) {
     buffer_format(out, "INSERT INTO %s (", table_specs[table].name);
-    add_columns(out, table, GIVEN_ROLES, "N", ", ");
+    sql_columns(out, table, GIVEN_ROLES, "N", ", ");
     buffer_add_text(out, ") VALUES (");
-    add_columns(out, table, GIVEN_ROLES, "?I", ", ");
+    sql_columns(out, table, GIVEN_ROLES, "?I", ", ");
     buffer_add_char(out, ')');
     if (table_specs[table].columns->role == COLUMN_SERIAL) return;
     buffer_add_text(out, " ON CONFLICT (");
-    add_columns(out, table, COLUMN_KEY, "N", ", ");
+    sql_columns(out, table, COLUMN_KEY, "N", ", ");
     /* Naming a fixed column here would rewrite its index each time. No table has both other kinds.
      * A sum stops at 2^62, so that it can never fail a commit. */
     buffer_add_text(out, ") DO UPDATE SET ");
-    add_columns(out, table, COLUMN_CHANGES, "N = ?I", ", ");
-    add_columns(out, table, COLUMN_ADDS, "N = min(N + ?I, 4611686018427387904)", ", ");
+    sql_columns(out, table, COLUMN_CHANGES, "N = ?I", ", ");
+    sql_columns(out, table, COLUMN_ADDS, "N = min(N + ?I, 4611686018427387904)", ", ");
 }
 
 void sql_erase(struct buffer *out, enum table table) {
     buffer_format(out, "DELETE FROM %s WHERE ", table_specs[table].name);
-    add_columns(out, table, COLUMN_KEY, "N = ?I", " AND ");
-    add_columns(out, table, COLUMN_SERIAL, "N = ?I", "");
+    sql_columns(out, table, COLUMN_KEY, "N = ?I", " AND ");
+    sql_columns(out, table, COLUMN_SERIAL, "N = ?I", "");
 }
 
 void sql_select(struct buffer *out, enum table table, const char *column) {
     buffer_add_text(out, "SELECT ");
-    add_columns(out, table, ANY_ROLE, "N", ", ");
+    sql_columns(out, table, ANY_ROLE, "N", ", ");
     buffer_format(out, " FROM %s WHERE \"%s\" = ?1 ORDER BY ", table_specs[table].name, column);
-    add_columns(out, table, COLUMN_KEY, "N", ", ");
+    sql_columns(out, table, COLUMN_KEY, "N", ", ");
 }
 
 void sql_search(struct buffer *out, enum search search) {
     const struct search_spec *spec = &search_specs[search];
     buffer_add_text(out, "SELECT ");
-    add_columns(out, spec->table, ANY_ROLE, "N", ", ");
+    sql_columns(out, spec->table, ANY_ROLE, "N", ", ");
     buffer_format(out, " FROM %s WHERE %s LIMIT %d", table_specs[spec->table].name, spec->clauses,
                   SEARCH_ROWS_MAX);
 }

@@ -5,6 +5,11 @@
 #include "base/buffer.h"
 #include "db/records.h"
 
+enum { ANY_ROLE = -1, GIVEN_ROLES = -2 /* all but a serial */ };
+
+/* Writes `form` for each column of that role: N stands for its name, and I for its number. */
+void sql_columns(struct buffer *out, enum table table, int role, const char *form,
+                 const char *between);
 void sql_put(struct buffer *out, enum table table);
 void sql_erase(struct buffer *out, enum table table);
 /* Every column, in order, of the rows whose `column` is parameter 1. */

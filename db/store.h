@@ -18,7 +18,12 @@ struct store {
     uint64_t epoch; /* of its lease, where nodes share the store; otherwise 0 */
 };
 
-enum { HISTORY_ROWS_MAX = 1000, FLOW_ROWS_MAX = 10000, FOLD_ROWS_MAX = 20000 };
+enum {
+    SWEEP_ROWS_MAX = 5000,
+    HISTORY_ROWS_MAX = 1000,
+    FLOW_ROWS_MAX = 10000,
+    FOLD_ROWS_MAX = 20000
+};
 
 struct store_ops {
     /* All or nothing, and on disk when it returns. A number that was applied already is a success
@@ -68,6 +73,10 @@ struct store *store_open_sqlite(const char *path, struct error *error);
  * world where the backups show that one was lost. */
 struct store *store_open_with_backups(const char *path, const char *folder, int64_t wall_ms,
                                       struct error *error);
+
+/* Joins the world in that database as a new node, and makes or upgrades its tables if need be. The
+ * lease ends unless a steward renews it. No error holds the password. */
+struct store *store_open_postgres(const char *url, int64_t lease_ms, struct error *error);
 
 /* What a failure says of the file itself. */
 enum store_fault {

@@ -1,11 +1,10 @@
 #include "db/worker.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
 #include "base/log.h"
+#include "db/thread.h"
 
 enum { RETRY_MS = 250 };
 
@@ -35,13 +34,6 @@ static struct job *pop(struct queue *queue) {
     struct job *job = queue->first;
     if (job) queue->first = job->next;
     return job;
-}
-
-static struct timespec after(int wait_ms) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    const int64_t nanoseconds = time.tv_nsec + (int64_t)wait_ms * 1000000;
-    return (struct timespec){time.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
 
 static bool load(struct store *store, struct job *job) {
@@ -88,7 +80,7 @@ static void perform(struct worker *worker, struct job *job) {
     while (!worker->stopping && !(job->ok = attempt(worker->store, job)) && insists) {
         if (!atomic_exchange(&worker->failing, true))
             log_error("cannot save: %s; the game stands still until it can", job->error.message);
-        const struct timespec next_try = after(RETRY_MS);
+        const struct timespec next_try = thread_deadline(RETRY_MS);
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next_try, NULL);
     }
     if (job->ok && atomic_exchange(&worker->failing, false)) log_info("saving works again");
@@ -125,17 +117,7 @@ struct worker *worker_start(struct store *store, void (*wake)(void *context), vo
                               .lock = PTHREAD_MUTEX_INITIALIZER,
                               .waiting.changed = PTHREAD_COND_INITIALIZER,
                               .done.changed = PTHREAD_COND_INITIALIZER};
-    /* Signals belong to the main thread. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int failure = pthread_create(&worker->thread, NULL, work, worker);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure) {
-        log_error("cannot start the store's thread: %s", strerror(failure));
-        abort();
-    }
+    thread_start(&worker->thread, work, worker, "the store's");
     return worker;
 }
 
@@ -160,7 +142,7 @@ void worker_submit(struct worker *worker, struct job *job) {
 
 struct job *worker_take(struct worker *worker, int wait_ms) {
     if (!wait_ms && !worker->has_done) return NULL;
-    const struct timespec deadline = after(wait_ms);
+    const struct timespec deadline = thread_deadline(wait_ms);
     pthread_mutex_lock(&worker->lock);
     for (int timed_out = 0; !worker->done.first && !timed_out;)
         timed_out = pthread_cond_clockwait(&worker->done.changed, &worker->lock, CLOCK_MONOTONIC,

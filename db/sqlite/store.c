@@ -13,8 +13,6 @@
 #include "db/sqlite/ledger.h"
 #include "db/sqlite/purge.h"
 
-enum { SWEEP_ROWS_MAX = 5000 };
-
 struct sqlite_store {
     struct store store;
     struct sqlite_file file;

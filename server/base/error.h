@@ -32,7 +32,7 @@ struct error_spec {
 };
 extern const struct error_spec error_specs[ERROR_CODE_COUNT];
 
-enum { ERROR_MESSAGE_BYTES = 512, ERROR_DETAILS_MAX = 4, ERROR_DETAIL_BYTES = 72 };
+enum { ERROR_MESSAGE_BYTES = 512, ERROR_DETAILS_MAX = 4, ERROR_DETAIL_BYTES = 128 };
 
 /* One part of a message, so that a client can translate it. A number when `text` is NULL. */
 struct detail {

@@ -1,4 +1,4 @@
-base_needs = [jansson, utf8proc, maths]
+base_needs = [jansson, utf8proc, maths, dependency('dl')]
 base_library = static_library(
   'base',
   files(
@@ -12,6 +12,7 @@ base_library = static_library(
     'json_diff.c',
     'json_reader.c',
     'json_writer.c',
+    'library.c',
     'log.c',
     'memory.c',
     'name_map.c',

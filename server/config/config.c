@@ -61,6 +61,29 @@ static bool read_list(struct arena *arena, const struct setting *setting, const 
     return true;
 }
 
+/* The value is not shown: it may hold a password. */
+static bool check_urls(const struct config *config, const struct setting *setting,
+                       const char *value, struct error *error) {
+    const void *into = (const char *)config + setting->offset;
+    const bool is_postgres =
+        text_starts_with(value, "postgresql://") || text_starts_with(value, "postgres://");
+    if (into == &config->store_url)
+        return is_postgres || !*value ||
+               refuse(error, ERROR_BAD_REQUEST, "store.url must start with postgresql://");
+    if (is_postgres)
+        return refuse(error, ERROR_BAD_REQUEST,
+                      "%s cannot be the URL of a database; did you mean store.url?", setting->key);
+    if (into != &config->node_url || !*value) return true;
+    const bool is_websocket = text_starts_with(value, "ws://") || text_starts_with(value, "wss://");
+    bool fits = is_websocket && strlen(value) < ERROR_DETAIL_BYTES &&
+                strcspn(strchr(value, '/') + 2, ":/?#") > 0;
+    for (const char *at = value; *at; at++) fits &= *at > ' ' && *at <= '~';
+    return fits || refuse(error, ERROR_BAD_REQUEST,
+                          "node.url must be ws:// or wss:// and a host, such as "
+                          "wss://a.example.com, in at most %d ASCII characters with no space",
+                          ERROR_DETAIL_BYTES - 1);
+}
+
 /* A relative path is taken from beside `file`, if there is one. */
 static bool apply(struct config *config, const struct setting *setting, const char *value,
                   const char *file, struct error *error) {
@@ -70,6 +93,8 @@ static bool apply(struct config *config, const struct setting *setting, const ch
     if (!*value && *setting->fallback)
         return refuse(error, ERROR_BAD_REQUEST, "%s needs a value; its default is %s", setting->key,
                       setting->fallback);
+    if (!check_urls(config, setting, value, error)) return false;
+    config->is_store_path_given |= into == &config->store_path;
     switch (setting->type) {
     case SETTING_TEXT:
         *(const char **)into = *value ? arena_copy_text(&config->arena, value) : NULL;
@@ -224,10 +249,13 @@ bool config_load(struct config *config, const struct config_source *source, stru
     for (const struct setting *setting = settings; setting->key; setting++) {
         if (!apply(config, setting, setting->fallback, source->file, error)) return false;
     }
+    config->is_store_path_given = false;
     if (source->file && !read_file(config, source->file, error)) return false;
     EACH_POINTER (pair, &source->overrides) {
         if (!apply_override(config, pair, error)) return false;
     }
+    if (config->store_url && config->is_store_path_given)
+        return refuse(error, ERROR_BAD_REQUEST, "set store.path or store.url, not both");
     if (!config->tls_cert_file != !config->tls_key_file)
         return refuse(error, ERROR_BAD_REQUEST,
                       "set both tls.cert_file and tls.key_file, or neither");

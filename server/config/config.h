@@ -45,6 +45,9 @@ struct config {
     const char *tls_cert_file, *tls_key_file;
     enum clock_kind clock;
     const char *admin_token, *admin_token_file, *game_dir, *store_path, *journal_path, *backup_dir;
+    /* With a store_url, store_path is its default and means nothing. */
+    const char *store_url, *node_url, *node_zones;
+    int64_t node_lease;
     int64_t journal_mb, backup_every, backup_keep;
     enum restoring restoring;
     enum jwt_algorithm jwt_algorithm;
@@ -54,6 +57,7 @@ struct config {
     enum switch_position watch;
     struct seed seed;
     struct live_config live;
+    bool is_store_path_given;
 };
 
 enum setting_type {

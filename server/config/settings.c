@@ -50,6 +50,19 @@ const struct setting settings[] = {
      .doc = "The recording ends at this size, and the game goes on."},
     {"store.path", SETTING_PATH, AT(store_path), "questd.db",
      .doc = "The SQLite file. It is created if its folder exists."},
+    {"store.url", SETTING_TEXT, AT(store_url), "",
+     .doc =
+         "A PostgreSQL database, in place of store.path: "
+         "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any of libpq's options. Nodes that "
+         "share it form one world."},
+    {"node.url", SETTING_TEXT, AT(node_url), "",
+     .doc = "Where clients reach this node, when another sends them here: a ws or wss URL. By "
+            "default, its listening address."},
+    {"node.zones", SETTING_TEXT, AT(node_zones), "",
+     .doc = "The zones that this node prefers, separated by commas. It takes others when their "
+            "owner is gone. By default, any."},
+    {"node.lease", SETTING_WHOLE, AT(node_lease), "10", .min = 1, .max = 3600,
+     .doc = "Seconds after which a silent node loses its zones and accounts."},
     {"backup.dir", SETTING_PATH, AT(backup_dir), "",
      .doc = "The folder for backups, which should be on another disk and hold no other server's. "
             "By default, store.path with .backups added."},

@@ -22,6 +22,8 @@ static bool restore_newest(const char *database, const char *folder, struct erro
 }
 
 struct store *storage_open(const struct config *config, struct error *error) {
+    if (config->store_url)
+        return store_open_postgres(config->store_url, config->node_lease * 1000, error);
     const char *database = config->store_path;
     char *folder = backups_folder(database, config->backup_dir);
     struct store *store = store_open_with_backups(database, folder, wall_clock_ms(), error);

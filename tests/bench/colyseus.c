@@ -52,8 +52,8 @@ static struct message begin(struct bot *bot, const char *type, uint8_t arguments
 }
 
 static void ask(struct load *load, struct bot *bot, const struct message *message) {
-    link_send(&load->links, &bot->link, WIRE_BINARY,
-              (struct span){message->bytes, message->length});
+    links_send(&load->links, &bot->link, WIRE_BINARY,
+               (struct span){message->bytes, message->length});
     load->awaited++;
 }
 
@@ -98,7 +98,7 @@ static bool check(struct bot *bot, struct frame frame) {
 /* A bot's tally is the names that it has been sent. */
 static void hear_joining(struct load *load, struct bot *bot, struct frame frame) {
     if (*frame.text.bytes == JOIN_ROOM) {
-        link_send(&load->links, &bot->link, WIRE_BINARY, (struct span){frame.text.bytes, 1});
+        links_send(&load->links, &bot->link, WIRE_BINARY, (struct span){frame.text.bytes, 1});
         colyseus_cast(load, bot); /* its reply shows that the server has heard */
         load->awaited--;
     }

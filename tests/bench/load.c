@@ -50,7 +50,7 @@ void load_ask(struct load *load, struct bot *bot, const char *members, ...) {
     va_end(arguments);
     if (length >= REQUEST_BYTES) die("a request is too long: %s", text);
     text[length++] = '}';
-    link_send(&load->links, &bot->link, WIRE_TEXT, (struct span){text, (size_t)length});
+    links_send(&load->links, &bot->link, WIRE_TEXT, (struct span){text, (size_t)length});
     load->awaited++;
 }
 
@@ -122,10 +122,10 @@ void load_start(struct load *load, struct server server, uint32_t count) {
 }
 
 void load_connect(struct load *load, struct bot *bot, const char *path) {
-    link_close(&bot->link);
+    links_close(&bot->link);
     bot->seq = 0;
     load->awaited++;
-    link_open(&load->links, &bot->link, path);
+    links_open(&load->links, &bot->link, path);
 }
 
 void load_connect_all(struct load *load, struct server server) {
@@ -154,7 +154,7 @@ void load_stop_server(struct load *load) {
 
 void load_free(struct load *load) {
     for (uint32_t i = 0; i < load->count; i++) {
-        link_close(&load->bots[i].link);
+        links_close(&load->bots[i].link);
         free(load->bots[i].session);
     }
     links_free(&load->links);

@@ -10,7 +10,4 @@ net_sources += files(
   'webhooks.c',
 )
 # Its headers only: see libcurl.h.
-net_needs += [
-  dependency('libcurl', version: '>= 7.87').partial_dependency(compile_args: true, includes: true),
-  dependency('dl'),
-]
+net_needs += dependency('libcurl', version: '>= 7.87').partial_dependency(compile_args: true, includes: true)

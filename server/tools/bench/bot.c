@@ -28,11 +28,11 @@ void bot_start(struct swarm *swarm, struct bot *bot, uint32_t index) {
                         .stage_began = wall_seconds(),
                         .mind.random = {hash_scramble(swarm->plan->seed) + index}};
     sight_reset(&bot->mind.sight);
-    link_open(&swarm->links, &bot->link, "/");
+    links_open(&swarm->links, &bot->link, "/");
 }
 
 void bot_free(struct bot *bot) {
-    link_close(&bot->link);
+    links_close(&bot->link);
     array_free(&bot->pending);
     sight_free(&bot->mind.sight);
 }
@@ -48,7 +48,7 @@ static struct buffer *begin_request(struct swarm *swarm, struct bot *bot) {
 static void send_request(struct swarm *swarm, struct bot *bot, const char *op) {
     write_text(&swarm->request, "op", op);
     write_object_end(&swarm->request);
-    link_send(&swarm->links, &bot->link, WIRE_TEXT, buffer_span(&swarm->request));
+    links_send(&swarm->links, &bot->link, WIRE_TEXT, buffer_span(&swarm->request));
 }
 
 static void fail_to_enter(struct swarm *swarm, const struct bot *bot, struct span cause,
@@ -72,7 +72,7 @@ static void give_up(struct swarm *swarm, struct bot *bot, const char *code, stru
     tally->all.failed += bot->pending.count;
     swarm->awaited -= bot->pending.count;
     bot->pending.count = 0;
-    link_close(&bot->link);
+    links_close(&bot->link);
 }
 
 void bot_on_loss(struct links *links, struct link *link, const char *cause) {

@@ -37,7 +37,7 @@ void links_free(struct links *links) {
     buffer_free(&links->in);
 }
 
-void link_close(struct link *link) {
+void links_close(struct link *link) {
     if (link->state == LINK_CLOSED) return;
     stream_close(&link->stream);
     buffer_free(&link->unsent);
@@ -47,7 +47,7 @@ void link_close(struct link *link) {
 }
 
 static void lose(struct links *links, struct link *link, const char *cause) {
-    link_close(link);
+    links_close(link);
     links->on_loss(links, link, cause);
 }
 
@@ -72,7 +72,7 @@ static void flush(const struct links *links, struct link *link) {
     if (link->watches_writing != link->stream.is_clogged) watch(links, link, EPOLL_CTL_MOD);
 }
 
-void link_open(struct links *links, struct link *link, const char *path) {
+void links_open(struct links *links, struct link *link, const char *path) {
     const struct target *target = links->target;
     *link = (struct link){.stream = stream_open(target), .state = LINK_OPENING};
     buffer_format(&link->unsent,
@@ -83,7 +83,7 @@ void link_open(struct links *links, struct link *link, const char *path) {
     if (link->stream.failure) lose(links, link, link->stream.failure);
 }
 
-void link_send(struct links *links, struct link *link, uint8_t kind, struct span payload) {
+void links_send(struct links *links, struct link *link, uint8_t kind, struct span payload) {
     static const char mask[WIRE_MASK_BYTES] = {0x1d, 0x6b, 0x42, 0x37};
     if (link->state != LINK_OPEN) return;
     struct buffer *out = &link->unsent;
@@ -122,7 +122,7 @@ static void take_close(struct links *links, struct link *link, struct span paylo
 
 static void take_payload(struct links *links, struct link *link, uint8_t kind,
                          struct span payload) {
-    if (kind == WIRE_PING) link_send(links, link, WIRE_PONG, payload);
+    if (kind == WIRE_PING) links_send(links, link, WIRE_PONG, payload);
     else if (kind == WIRE_CLOSE) take_close(links, link, payload);
     else if (kind == WIRE_TEXT || kind == WIRE_BINARY) links->on_message(links, link, payload);
     else if (kind != WIRE_PONG) buffer_add(&link->fragments, payload.bytes, payload.length);

@@ -16,7 +16,7 @@ struct links {
     const struct target *target;
     void (*on_open)(struct links *links, struct link *link);
     void (*on_message)(struct links *links, struct link *link, struct span message);
-    /* The link is closed already. Also called from link_open and link_send. */
+    /* The link is closed already. Also called from links_open and links_send. */
     void (*on_loss)(struct links *links, struct link *link, const char *cause);
     int poller;
     struct buffer in;
@@ -31,7 +31,7 @@ void links_free(struct links *links);
 bool links_poll(struct links *links, double deadline);
 
 /* `path` is under the target's. The link must stay where it is until it is closed. */
-void link_open(struct links *links, struct link *link, const char *path);
+void links_open(struct links *links, struct link *link, const char *path);
 /* `kind` is WIRE_TEXT or the like, and the payload is under 64 KiB. A closed link ignores it. */
-void link_send(struct links *links, struct link *link, uint8_t kind, struct span payload);
-void link_close(struct link *link);
+void links_send(struct links *links, struct link *link, uint8_t kind, struct span payload);
+void links_close(struct link *link);
