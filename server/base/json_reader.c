@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/json_plain.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 
@@ -24,8 +25,11 @@ __attribute__((constructor)) static void install_allocator(void) {
 
 const json_t *read_json(struct arena *arena, struct span text, json_error_t *problem) {
     parsing_into = arena;
-    const json_t *value = json_loadb(text.bytes ? text.bytes : "", text.length,
-                                     JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, problem);
+    if (!text.bytes) text.bytes = "";
+    const json_t *value = read_plain_json(text);
+    if (!value)
+        value =
+            json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, problem);
     parsing_into = NULL;
     return value;
 }

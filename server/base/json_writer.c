@@ -7,23 +7,30 @@
 
 #include "base/text.h"
 
-static void begin(struct buffer *out, const char *key) {
-    if (out->length) {
-        const char last = out->bytes[out->length - 1];
-        if (last != '{' && last != '[' && last != ':') buffer_add_char(out, ',');
+/* Writes the comma and the key that are due, and returns `length` more bytes for the caller to
+ * fill. Keys are short, so a loop copies one sooner than strlen and memcpy would. */
+static char *begin(struct buffer *out, const char *key, size_t length) {
+    enum { SHORT_KEY_BYTES = 32, PUNCTUATION_BYTES = 4 };
+    const size_t before = out->length;
+    char *at = buffer_extend(out, SHORT_KEY_BYTES + PUNCTUATION_BYTES + length);
+    if (before && at[-1] != '{' && at[-1] != '[' && at[-1] != ':') *at++ = ',';
+    if (key) {
+        *at++ = '"';
+        for (const char *end = at + SHORT_KEY_BYTES; *key && at < end;) *at++ = *key++;
+        if (*key) {
+            out->length = (size_t)(at - out->bytes);
+            buffer_add_text(out, key);
+            at = buffer_extend(out, PUNCTUATION_BYTES + length);
+        }
+        *at++ = '"';
+        *at++ = ':';
     }
-    if (!key) return;
-    const size_t length = strlen(key);
-    char *at = buffer_extend(out, length + 3);
-    at[0] = '"';
-    memcpy(at + 1, key, length + 1);
-    at[length + 1] = '"';
-    at[length + 2] = ':';
+    out->length = (size_t)(at - out->bytes) + length;
+    return at;
 }
 
 void write_object(struct buffer *out, const char *key) {
-    begin(out, key);
-    buffer_add_char(out, '{');
+    *begin(out, key, 1) = '{';
 }
 
 void write_object_end(struct buffer *out) {
@@ -31,8 +38,7 @@ void write_object_end(struct buffer *out) {
 }
 
 void write_array(struct buffer *out, const char *key) {
-    begin(out, key);
-    buffer_add_char(out, '[');
+    *begin(out, key, 1) = '[';
 }
 
 void write_array_end(struct buffer *out) {
@@ -44,8 +50,12 @@ static bool is_plain(char character) {
 }
 
 void write_text(struct buffer *out, const char *key, const char *text) {
-    begin(out, key);
-    buffer_add_char(out, '"');
+    size_t plain = 0;
+    while (is_plain(text[plain])) plain++;
+    char *at = begin(out, key, 1 + plain);
+    *at = '"';
+    memcpy(at + 1, text, plain);
+    text += plain;
     while (*text) {
         size_t length = 0;
         while (is_plain(text[length])) length++;
@@ -62,10 +72,13 @@ void write_text(struct buffer *out, const char *key, const char *text) {
 
 /* Writes the digits so that they end just before `end`, and returns where they start. */
 static char *digits_before(char *end, uint64_t value) {
-    do {
-        *--end = (char)('0' + value % 10);
-        value /= 10;
-    } while (value);
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    for (; value >= 100; value /= 100) memcpy(end -= 2, pairs + value % 100 * 2, 2);
+    *--end = pairs[value * 2 + 1];
+    if (value >= 10) *--end = pairs[value * 2];
     return end;
 }
 
@@ -139,8 +152,7 @@ const char *format_number(char text[NUMBER_TEXT_BYTES], double number) {
 
 void write_number(struct buffer *out, const char *key, double number) {
     char text[NUMBER_TEXT_BYTES];
-    begin(out, key);
-    buffer_add_text(out, format_number(text, number));
+    write_raw(out, key, text_span(format_number(text, number)));
 }
 
 void write_integer(struct buffer *out, const char *key, int64_t integer) {
@@ -157,16 +169,14 @@ void write_id(struct buffer *out, const char *key, uint64_t id) {
 }
 
 void write_bool(struct buffer *out, const char *key, bool value) {
-    begin(out, key);
-    buffer_add_text(out, value ? "true" : "false");
+    write_raw(out, key, text_span(value ? "true" : "false"));
 }
 
 void write_null(struct buffer *out, const char *key) {
-    begin(out, key);
-    buffer_add_text(out, "null");
+    write_raw(out, key, text_span("null"));
 }
 
 void write_raw(struct buffer *out, const char *key, struct span json) {
-    begin(out, key);
-    buffer_add(out, json.bytes, json.length);
+    char *at = begin(out, key, json.length);
+    if (json.length) memcpy(at, json.bytes, json.length);
 }

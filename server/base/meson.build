@@ -10,6 +10,7 @@ base_library = static_library(
     'grid.c',
     'id_map.c',
     'json_diff.c',
+    'json_plain.c',
     'json_reader.c',
     'json_writer.c',
     'library.c',

@@ -12,11 +12,16 @@ static int64_t number_in(struct span line, int64_t bound) {
     return number;
 }
 
-/* Canonical text is JSON, and is its own canonical text. */
+/* Text is read as jansson reads it. Canonical text is JSON, and is its own canonical text. */
 static void check_round_trip(struct span text) {
     struct arena arena = {0};
     struct buffer written = {0};
     const json_t *value = read_json(&arena, text, NULL);
+    json_t *expected = json_loadb(text.bytes ? text.bytes : "", text.length,
+                                  JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, NULL);
+    insist(value ? json_equal(value, expected) : !expected, "jansson reads it otherwise: %.*s",
+           (int)text.length, text.bytes);
+    json_decref(expected);
     if (value) {
         write_canonical(&written, NULL, value);
         const json_t *again = read_json(&arena, buffer_span(&written), NULL);
