@@ -24,24 +24,25 @@ struct subject_of_modifiers {
     const struct traits *traits;
 };
 
-static struct scene in_scope(struct scene scene, const struct traits *traits) {
-    if (traits) scene.traits = *traits;
-    return scene;
-}
-
-struct stat_base stat_work_out_base(struct world *world, struct actor *actor,
-                                    const struct stat_def *stat, const struct traits *traits) {
-    const struct scene scene = in_scope(scene_of(world, actor), traits);
-    const struct slot_def *key_slot = world->content->key_slot;
+struct stat_base stat_work_out_base_in(const struct scene *scene, const struct stat_def *stat) {
+    const struct actor *actor = scene->roles[ROLE_HOLDER].actor;
+    const struct slot_def *key_slot = scene->content->key_slot;
     const struct item_def *key = key_slot ? actor->equipment[key_slot->is.index].def : NULL;
     const struct formula *replacement = key ? amounts_find(&key->stats, stat) : NULL;
     if (!replacement) replacement = amounts_find(&actor->def->stats, stat);
     const struct formula *growth = amounts_find(&actor->def->growth, stat);
     return (struct stat_base){
-        .own = formula_value(replacement ? replacement : stat->base, &scene),
+        .own = formula_value(replacement ? replacement : stat->base, scene),
         .allocated = (double)actor->allocated[stat->is.index],
-        .growth = formula_or(growth, &scene, 0) * (double)(actor_level(actor) - 1),
+        .growth = formula_or(growth, scene, 0) * (double)(actor_level(actor) - 1),
     };
+}
+
+struct stat_base stat_work_out_base(struct world *world, struct actor *actor,
+                                    const struct stat_def *stat, const struct traits *traits) {
+    struct scene scene = scene_of(world, actor);
+    if (traits) scene.traits = *traits;
+    return stat_work_out_base_in(&scene, stat);
 }
 
 static bool counts_for(const struct modifier *modifier,
@@ -61,8 +62,8 @@ static void contribute(struct world *world, uint32_t first, struct contribution 
 
 static void gather(struct world *world, const struct subject_of_modifiers *subject, uint32_t first,
                    const struct modifier *modifier, const struct grant_source *source) {
-    const struct scene scene =
-        in_scope(source_scene(world, subject->actor, source), subject->traits);
+    struct scene scene = source_scene(world, subject->actor, source);
+    if (subject->traits) scene.traits = *subject->traits;
     if (!formula_holds(modifier->when, &scene)) return;
     for (enum modifier_kind kind = 0; kind < MODIFIER_KIND_COUNT; kind++) {
         if (!modifier->amounts[kind]) continue;
@@ -118,18 +119,26 @@ static struct stat_working modify(struct world *world, const struct subject_of_m
     return working;
 }
 
-struct stat_working stat_work_out(struct world *world, struct actor *actor,
-                                  const struct stat_def *stat, const struct traits *traits) {
-    const struct scene scene = in_scope(scene_of(world, actor), traits);
-    const double base = scene_read(&scene, (struct value_read){ROLE_HOLDER, value_of_base(stat)});
+struct stat_working stat_work_out_in(const struct scene *scene, const struct stat_def *stat,
+                                     const struct traits *traits) {
+    struct world *world = scene->world;
+    struct actor *actor = scene->roles[ROLE_HOLDER].actor;
+    const double base = scene_read(scene, (struct value_read){ROLE_HOLDER, value_of_base(stat)});
     struct stat_working working =
         modify(world, &(struct subject_of_modifiers){actor, stat, NULL, traits}, base);
-    working.limited = number_clamp(working.modified, formula_or(stat->min, &scene, -INFINITY),
-                                   formula_or(stat->max, &scene, INFINITY));
+    working.limited = number_clamp(working.modified, formula_or(stat->min, scene, -INFINITY),
+                                   formula_or(stat->max, scene, INFINITY));
     working.value = number_round_to(working.limited, (int)stat->decimals) + 0.0;
     world->contributions.count -= working.count;
     if (working.count) working.contributions = world->contributions.at + world->contributions.count;
     return working;
+}
+
+struct stat_working stat_work_out(struct world *world, struct actor *actor,
+                                  const struct stat_def *stat, const struct traits *traits) {
+    struct scene scene = scene_of(world, actor);
+    if (traits) scene.traits = *traits;
+    return stat_work_out_in(&scene, stat, traits);
 }
 
 static double work_out_scoped(const struct scene *scene, struct actor *actor,

@@ -28,6 +28,10 @@ struct stat_base stat_work_out_base(struct world *world, struct actor *actor,
                                     const struct stat_def *stat, const struct traits *traits);
 struct stat_working stat_work_out(struct world *world, struct actor *actor,
                                   const struct stat_def *stat, const struct traits *traits);
+/* The same for the holder of a scene that is already set, by scene_of and with those traits. */
+struct stat_base stat_work_out_base_in(const struct scene *scene, const struct stat_def *stat);
+struct stat_working stat_work_out_in(const struct scene *scene, const struct stat_def *stat,
+                                     const struct traits *traits);
 /* The vocabulary's `read_scoped`. */
 double stat_read_scoped(const struct scene *scene, struct actor *actor, uint32_t value);
 

@@ -27,8 +27,8 @@ void values_pass_on(const struct world *world, struct actor *actor, uint32_t val
         values_mark_stale(world, actor, *dependent);
 }
 
-static double work_out_base(struct world *world, struct actor *actor, const struct stat_def *stat) {
-    const struct stat_base base = stat_work_out_base(world, actor, stat, NULL);
+static double work_out_base(const struct scene *scene, const struct stat_def *stat) {
+    const struct stat_base base = stat_work_out_base_in(scene, stat);
     const double sum = base.own + base.allocated + base.growth;
     return isfinite(sum) ? sum : 0;
 }
@@ -74,8 +74,8 @@ static double work_out(const struct scene *scene, struct actor *actor, uint32_t 
     switch (value->kind) {
     case VALUE_SPEED: return fmax(0, formula_value(scene->content->game.speed, scene));
     case VALUE_XP_TO_NEXT: return work_out_xp_to_next(scene, actor);
-    case VALUE_STAT_BASE: return work_out_base(scene->world, actor, value->of);
-    case VALUE_STAT: return stat_work_out(scene->world, actor, value->of, NULL).value;
+    case VALUE_STAT_BASE: return work_out_base(scene, value->of);
+    case VALUE_STAT: return stat_work_out_in(scene, value->of, NULL).value;
     case VALUE_POOL_MAX:
         return number_round_to(fmax(0, formula_value(pool->max, scene)), (int)pool->decimals);
     case VALUE_POOL_REGEN: return formula_or(pool->regen, scene, 0);
