@@ -21,13 +21,21 @@ struct character {
     bool lingers;           /* it has no connection, and a hold on its account until it leaves */
     bool is_due;            /* it goes into the next commit */
     bool has_drifted;       /* something that can wait a few seconds has changed */
-    int64_t saved_ms;       /* in game time */
+    bool is_row_current; /* since its own row was written, only its holdings and stats were touched
+                          */
+    int64_t saved_ms;    /* when that was, in game time */
 };
 
 /* Call it for every character of a commit before any is written, since an item may have gone from
  * one to another. */
 void character_erase_lost_items(struct records *out, const struct character *character);
-/* Puts its own row, and one for each of `unsaved`, which it empties. */
+/* Something that its `state` holds changes with time alone. */
+bool character_has_running_clocks(const struct character *character);
+/* Its own row is recent, and would differ only in its time played, the time of saving, its
+ * allowance of chat, and a serial that reading can make up for. */
+bool character_row_can_wait(const struct world *world, const struct character *character);
+/* Puts a row for each of `unsaved`, which it empties, and its own row. If that can wait, it has
+ * drifted instead. */
 void character_write(struct records *out, const struct world *world, struct character *character,
                      struct buffer *scratch);
 

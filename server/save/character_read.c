@@ -67,6 +67,9 @@ static void put_on(struct reading *reading, struct item *item, const struct item
     if (worn->def) send_to_bag(item_find(actor, worn->item));
     *worn = (struct worn){
         .item = item->id, .serial = (uint64_t)record->serial, .def = item->def, .roll = item->roll};
+    /* An item's row can be newer than its wearer's. */
+    if (record->serial <= WHOLE_MAX && record->serial > (int64_t)actor->last_serial)
+        actor->last_serial = worn->serial;
     item->place = PLACE_EQUIPPED;
     item->position = slot->is.index;
     item->wearer = (actor_id)record->cell;

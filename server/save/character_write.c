@@ -4,6 +4,8 @@
 #include "save/character.h"
 #include "save/items.h"
 
+enum { ROW_FRESH_MS = 4000 };
+
 void character_erase_lost_items(struct records *out, const struct character *character) {
     EACH (change, &character->unsaved) {
         /* One that has come from elsewhere may still have a row of another account's. */
@@ -78,11 +80,36 @@ void character_write_whole(struct records *out, const struct world *world,
     }
 }
 
+bool character_has_running_clocks(const struct character *character) {
+    const struct actor *actor = character->actor;
+    if (actor->battle) return false; /* what is saved of it stands still meanwhile */
+    bool running = actor->cooldowns.count || actor->shared_cooldowns.count ||
+                   actor->hook_timers.count || actor->motion.arrival.set || actor->respawn.set;
+    EACH (effect, &actor->effects) running |= effect->alarm.set;
+    return running;
+}
+
+/* An old row is written at once, or a lone change would cost a second commit soon after. */
+bool character_row_can_wait(const struct world *world, const struct character *character) {
+    const struct actor *actor = character->actor;
+    bool can_wait = character->is_row_current && actor->present && !actor->units.count &&
+                    world->now_ms - character->saved_ms < ROW_FRESH_MS &&
+                    !actor->diminished.count && !character_has_running_clocks(character);
+    for (uint32_t i = 0; i < world->content->pools.count; i++)
+        can_wait &= !actor->regeneration[i].set;
+    return can_wait;
+}
+
 void character_write(struct records *out, const struct world *world, struct character *character,
                      struct buffer *scratch) {
     const struct content *content = world->content;
     const struct actor *actor = character->actor;
-    write_own_row(out, world, character, scratch);
+    character->has_drifted = character_row_can_wait(world, character);
+    if (!character->has_drifted) {
+        write_own_row(out, world, character, scratch);
+        character->is_row_current = true;
+        character->saved_ms = world->now_ms;
+    }
     changes_sort_and_merge(&character->unsaved);
     EACH (change, &character->unsaved) {
         const struct item *item =
@@ -97,6 +124,4 @@ void character_write(struct records *out, const struct world *world, struct char
                                                 actor->wallet[change->key]});
     }
     array_free(&character->unsaved);
-    character->has_drifted = false;
-    character->saved_ms = world->now_ms;
 }

@@ -30,9 +30,14 @@ static void make_due(struct vault *vault, struct character *character) {
     character->is_due = true;
 }
 
-void vault_save(struct vault *vault, struct character *character) {
+static void save_holdings(struct vault *vault, struct character *character) {
     make_due(vault, character);
     character->account->gate = vault->next_commit;
+}
+
+void vault_save(struct vault *vault, struct character *character) {
+    character->is_row_current = false;
+    save_holdings(vault, character);
 }
 
 void vault_put(struct vault *vault, struct account *account, enum table table, const void *fields) {
@@ -66,8 +71,10 @@ void vault_collect(struct vault *vault) {
         case CHANGE_CURRENCY:
         case CHANGE_QUEST:
             array_push(&character->unsaved, *change);
-            vault_save(vault, character);
+            save_holdings(vault, character);
             break;
+        case CHANGE_STAT:
+        case CHANGE_EQUIPMENT: character->has_drifted = true; break;
         case CHANGE_LEVEL:
         case CHANGE_XP:
         case CHANGE_ATTRIBUTE_POINTS:
@@ -79,17 +86,9 @@ void vault_collect(struct vault *vault) {
         case CHANGE_RUN:
         case CHANGE_DURABLE:
         case CHANGE_LEFT: vault_save(vault, character); break;
-        default: character->has_drifted = true;
+        default: character->has_drifted = true; character->is_row_current = false;
         }
     }
-}
-
-static bool has_running_clocks(const struct actor *actor) {
-    if (actor->battle) return false; /* what is saved of it stands still meanwhile */
-    bool running = actor->cooldowns.count || actor->shared_cooldowns.count ||
-                   actor->hook_timers.count || actor->motion.arrival.set || actor->respawn.set;
-    EACH (effect, &actor->effects) running |= effect->alarm.set;
-    return running;
 }
 
 void vault_save_drift(struct vault *vault, int64_t clock_ms) {
@@ -104,9 +103,11 @@ void vault_save_drift(struct vault *vault, int64_t clock_ms) {
         if (!character || !(turns & (1U << (hash_scramble(entry->id) % DRIFT_TURNS))) ||
             !character->actor->present)
             continue;
-        if (character->has_drifted ||
-            (character->saved_ms != vault->world->now_ms && has_running_clocks(character->actor)))
-            make_due(vault, character);
+        if (!character->has_drifted && (character->saved_ms == vault->world->now_ms ||
+                                        !character_has_running_clocks(character)))
+            continue;
+        character->is_row_current = false;
+        make_due(vault, character);
     }
 }
 

@@ -301,4 +301,29 @@ describe('as real time passes', { concurrency: true }, () => {
       assert.ok((await crashAndCheck(server, player)) >= 0);
     });
   }
+
+  /** A player whose helm is on disk as worn, while its own row is still from before. */
+  async function equipAtRest(t) {
+    const server = await Server.start(t);
+    const player = await server.player();
+    await server.run(player.id, HELM, { do: 'give', item: 'iron_sword' });
+    await player.ok('equip', { item: 'iron_helm' });
+    const worn = () => sql(server.database, "SELECT def, serial FROM items WHERE place = 'equipped' ORDER BY serial");
+    assert.deepEqual(await worn(), [{ def: 'iron_helm', serial: 1 }]);
+    return { server, player, worn };
+  }
+
+  test('after an equip and a crash, what is worn next still counts as later', async (t) => {
+    const { server, player, worn } = await equipAtRest(t);
+    await server.stop('SIGKILL');
+    await server.boot();
+    await (await server.player({ device: player.device })).ok('equip', { item: 'iron_sword' });
+    assert.deepEqual(await worn(), [{ def: 'iron_helm', serial: 1 }, { def: 'iron_sword', serial: 2 }]);
+  });
+
+  test("a character's own row follows an equip unasked", async (t) => {
+    const { server } = await equipAtRest(t);
+    const query = "SELECT id FROM characters WHERE state ->> 'serial' = 1";
+    await eventually(async () => (await sql(server.database, query)).length, 500);
+  });
 });

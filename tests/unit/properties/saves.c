@@ -1,6 +1,8 @@
 #include "tests/unit/support/play.h"
 
-enum { MOVES_BETWEEN_RESTARTS = 400 };
+enum { MOVES_BETWEEN_RESTARTS = 400, MOVES_WITH_COMMITS = 1500, SAVE_WAIT_MS = 60000 };
+
+#define TEST_GAME(name) (RICH_GAME_DIR "/../../games/" name)
 
 static void leave_but_stay_in_memory(struct play *play, struct player *player) {
     realm_leave(&play->stage->realm, player->character, player->viewer);
@@ -89,8 +91,69 @@ START_TEST(a_restart_leaves_each_character_as_it_was) {
 }
 END_TEST
 
+/* These change unreported, and a row that waits brings them a few seconds later. */
+static json_t *without_counters(const char *text) {
+    json_t *state = json_loads(text, 0, NULL);
+    json_object_del(state, "played");
+    json_object_del(state, "serial");
+    json_object_del(state, "chat_due");
+    return state;
+}
+
+static void require_row_as_stored(const struct play *play, const struct player *player) {
+    struct store *store = play->stage->store;
+    struct records rows = {0};
+    struct error error;
+    char id[NUMBER_TEXT_BYTES];
+    ck_assert(
+        store->ops->find(store, LOOKUP_CHARACTER_ID, format_id(id, player->id), &rows, &error));
+    const struct character_record *row = rows.list.at[0].fields;
+    const struct actor *actor = player->character->actor;
+    char *state = state_of(play, player);
+    json_t *both[] = {without_counters(row->state), without_counters(state)};
+    play_require(
+        play,
+        json_equal(both[0], both[1]) && row->level == actor_level(actor) && row->xp == actor->xp,
+        "the row of %s could wait:\n  stored %s\n  now    %s", player->name, row->state, state);
+    json_decref(both[0]);
+    json_decref(both[1]);
+    free(state);
+    records_free(&rows);
+}
+
+static uint32_t check_rows_that_can_wait(struct play *play) {
+    struct vault *vault = play->stage->realm.vault;
+    uint32_t count = 0;
+    vault_write_due(vault);
+    EACH_POINTER (player, &play->stage->players) {
+        if (!player->viewer || !character_row_can_wait(play_world(play), player->character))
+            continue;
+        ck_assert(vault_drain(vault, SAVE_WAIT_MS));
+        require_row_as_stored(play, player);
+        count++;
+    }
+    return count;
+}
+
+/* In the rich game no character is ever at rest, so this plays plainer ones. */
+START_TEST(a_row_that_a_commit_may_leave_out_would_have_been_the_same) {
+    static const char *const games[] = {TEST_GAME("hoard"), TEST_GAME("market"),
+                                        TEST_GAME("trees")};
+    struct play play = play_start_in(games[SEED % COUNT_OF(games)], SEED);
+    uint32_t compared = 0;
+    while (play.moves < MOVES_WITH_COMMITS) {
+        const struct move move = play_choose(&play);
+        play_make(&play, &move);
+        compared += check_rows_that_can_wait(&play);
+    }
+    ck_assert_uint_gt(compared, MOVES_WITH_COMMITS / 20);
+    play_free(&play);
+}
+END_TEST
+
 Suite *saves_suite(void) {
     return suite_of("saves", NULL,
                     TESTS(a_save_and_a_load_change_nothing_and_play_goes_on_the_same,
-                          a_restart_leaves_each_character_as_it_was));
+                          a_restart_leaves_each_character_as_it_was,
+                          a_row_that_a_commit_may_leave_out_would_have_been_the_same));
 }

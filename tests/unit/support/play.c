@@ -56,13 +56,17 @@ struct play play_start_on(struct content *content, uint64_t seed) {
     return play;
 }
 
-struct play play_start(uint64_t seed) {
+struct play play_start_in(const char *folder, uint64_t seed) {
     struct problems problems = {0};
-    struct content *content = content_load(RICH_GAME_DIR, &game_vocabulary, &problems);
+    struct content *content = content_load(folder, &game_vocabulary, &problems);
     if (problems.list.count) problems_print(&problems, stderr);
-    require(content && !problems.list.count, "%s does not load cleanly", RICH_GAME_DIR);
+    require(content && !problems.list.count, "%s does not load cleanly", folder);
     problems_free(&problems);
     return play_start_on(content, seed);
+}
+
+struct play play_start(uint64_t seed) {
+    return play_start_in(RICH_GAME_DIR, seed);
 }
 
 void play_free(struct play *play) {

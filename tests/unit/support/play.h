@@ -17,6 +17,7 @@ struct play {
 
 /* On the game in tests/unit/game. */
 struct play play_start(uint64_t seed);
+struct play play_start_in(const char *folder, uint64_t seed);
 /* Takes over `content`, which has a playable class and a zone. */
 struct play play_start_on(struct content *content, uint64_t seed);
 void play_free(struct play *play);
