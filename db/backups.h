@@ -1,4 +1,4 @@
-/* Copies of a SQLite store, each one whole file in one folder, named by when it was taken. These
+/* Copies of a store, each one whole SQLite file in one folder, named by when it was taken. These
  * block, use a connection of their own, and hold up no commit. */
 #pragma once
 
@@ -20,7 +20,7 @@ struct backups {
 char *backups_folder(const char *database, const char *setting);
 
 /* It gets its name only once it is on disk and has passed a check. Then all but the newest `keep`
- * are deleted. Makes the folder if its parent exists. */
+ * are deleted. Makes the folder if its parent exists. `database` may be a URL. */
 bool backups_take(const char *database, const char *folder, int64_t wall_ms, int64_t keep,
                   struct backup *backup, struct error *error);
 /* The same, of a database that is about to leave that format. It replaces any other such one of

@@ -85,35 +85,3 @@ enum store_fault {
     FAULT_FOREIGN, /* it is another program's, or a newer questd's */
 };
 enum store_fault store_fault_of(const struct error *error);
-
-/* What is held, where the ledger says otherwise. `item` is 0 for a currency. */
-struct mismatch {
-    int64_t account, character, item;
-    const char *def;
-    int64_t held, recorded;
-};
-
-struct verdict {
-    void (*report)(void *context, const struct mismatch *mismatch); /* may be NULL */
-    void *context;
-    bool has_ledger;
-    int64_t schema, items, wallets, entries, mismatches;
-};
-
-/* Only reads, at one moment, so a server may be running. False if the file cannot be read, is
- * damaged or is not questd's; mismatches are counted and reported instead. */
-bool store_verify_sqlite(const char *path, struct verdict *verdict, struct error *error);
-
-struct census_entry {
-    const char *kind, *id; /* the kind as the game's files spell it */
-    int64_t characters;
-};
-
-/* How many saved characters hold each of some definitions, and any of them. */
-struct census {
-    ARRAY(struct census_entry) list;
-    int64_t characters;
-};
-
-/* Only reads, on a connection of its own, so a running server's commits do not wait for it. */
-bool store_census_sqlite(const char *path, struct census *census, struct error *error);

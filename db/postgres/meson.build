@@ -1,13 +1,17 @@
 postgres_sources = files(
   'arrays.c',
   'deeds.c',
+  'draft.c',
   'ledger.c',
   'link.c',
   'membership.c',
   'migrations.c',
+  'reader.c',
+  'reopen.c',
   'rolls.c',
   'rows.c',
   'schema.c',
+  'secrets.c',
   'steward.c',
   'store.c',
 )

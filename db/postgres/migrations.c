@@ -170,9 +170,10 @@ const char *const postgres_migrations[POSTGRES_FORMAT] = {
     "  RETURN (SELECT epoch FROM account_leases WHERE account = wanted);\n"
     "END $$;\n"
 
-    /* Each connection of a node holds an advisory lock that says whose it is. */
+    /* Each connection of a node holds an advisory lock that says whose it is. Epochs leap at a
+     * restore, and the lock has 31 bits. */
     "CREATE FUNCTION badge(node bigint, is_steward boolean) RETURNS int LANGUAGE sql\n"
-    "  AS 'SELECT (" LOCK_FIRST_BADGE " + 2 * node + is_steward::int)::int';\n"
+    "  AS 'SELECT (" LOCK_FIRST_BADGE " + 2 * (node % 1000000000) + is_steward::int)::int';\n"
 
     "CREATE FUNCTION end_connections(mark int) RETURNS void LANGUAGE plpgsql AS $$ BEGIN\n"
     "  PERFORM pg_terminate_backend(pid) FROM pg_locks\n"

@@ -4,12 +4,14 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "db/moving.h"
 #include "db/sqlite/copy.h"
 
 #define DIGITS_2 "[0-9][0-9]"
@@ -94,6 +96,29 @@ static void delete_oldest(const char *folder, const struct backup *newest, int64
     backups_free(&found);
 }
 
+/* Nodes may share a folder. Close `*lock` unless it is negative. */
+static bool lock_folder(const char *folder, int *lock, struct error *error) {
+    char *path = files_join(folder, ".lock");
+    *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    const bool ok =
+        (*lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) == 0) ||
+        (errno == EWOULDBLOCK
+             ? refuse(error, ERROR_RATE_LIMITED, "another node is taking a backup into %s", folder)
+             : copy_refuse_path(path, error));
+    free(path);
+    return ok;
+}
+
+static bool fill(const char *database, const char *path, struct verdict *verdict,
+                 struct error *error) {
+    if (dialect_of(database) == DIALECT_SQLITE)
+        return copy_verified(database, path, verdict, error);
+    struct move move = {database, path, .allows_mismatches = true};
+    const bool ok = move_into_file(&move, error);
+    *verdict = move.verdict;
+    return ok;
+}
+
 static bool take(const char *database, const char *folder, const char *ending, int64_t keep,
                  struct backup *backup, struct error *error) {
     char stamp[STAMP_BYTES];
@@ -102,8 +127,7 @@ static bool take(const char *database, const char *folder, const char *ending, i
     char *unfinished = files_join(folder, ".unfinished");
     struct verdict verdict = {0};
     struct stat status = {0};
-    const bool ok = make_folder(folder, error) && make_empty(unfinished, error) &&
-                    copy_verified(database, unfinished, &verdict, error) &&
+    const bool ok = make_empty(unfinished, error) && fill(database, unfinished, &verdict, error) &&
                     ((stat(unfinished, &status) == 0 && rename(unfinished, path) == 0) ||
                      copy_refuse_path(path, error)) &&
                     copy_sync(folder, error) &&
@@ -120,14 +144,19 @@ static bool take(const char *database, const char *folder, const char *ending, i
 bool backups_take(const char *database, const char *folder, int64_t wall_ms, int64_t keep,
                   struct backup *backup, struct error *error) {
     *backup = (struct backup){.wall_ms = wall_ms};
-    return take(database, folder, ".db", keep, backup, error);
+    int lock = -1;
+    const bool ok = make_folder(folder, error) &&
+                    (dialect_of(database) == DIALECT_SQLITE || lock_folder(folder, &lock, error)) &&
+                    take(database, folder, ".db", keep, backup, error);
+    if (lock >= 0) close(lock);
+    return ok;
 }
 
 bool backups_take_before_upgrade(const char *database, const char *folder, int64_t wall_ms,
                                  int64_t format, struct backup *backup, struct error *error) {
     *backup = (struct backup){.wall_ms = wall_ms};
     char *ending = memory_format("-format-%" PRId64 ".db", format);
-    const bool ok = take(database, folder, ending, 1, backup, error);
+    const bool ok = make_folder(folder, error) && take(database, folder, ending, 1, backup, error);
     free(ending);
     return ok;
 }

@@ -35,5 +35,5 @@ bool copy_verified(const char *source, const char *path, struct verdict *verdict
         sqlite_connect(&db, source, SQLITE_OPEN_READONLY, error) && sqlite_execute(db, sql, error);
     sqlite3_free(sql);
     sqlite3_close(db);
-    return copied && copy_sync(path, error) && sqlite_verify(path, verdict, error);
+    return copied && copy_sync(path, error) && verify_database(path, verdict, error);
 }

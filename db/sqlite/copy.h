@@ -1,7 +1,7 @@
 /* Making whole copies of a database last. */
 #pragma once
 
-#include "db/store.h"
+#include "db/verify.h"
 
 enum { STAMP_BYTES = 40 };
 /* A time for a file's name, such as 20300101T060000.000Z. */

@@ -162,7 +162,7 @@ static bool check_files(const char *path, off_t *size, struct error *error) {
                "it is damaged: its -wal file breaks off before changes that were saved");
 }
 
-static bool migrate(sqlite3 *db, int64_t version, struct error *error) {
+bool sqlite_migrate(sqlite3 *db, int64_t version, struct error *error) {
     if (version == SCHEMA_VERSION) return true;
     bool ok = sqlite_execute(db, "BEGIN IMMEDIATE", error);
     for (; ok && version < SCHEMA_VERSION; version++)
@@ -210,7 +210,7 @@ bool sqlite_file_upgrade(struct sqlite_file *file, int64_t version, struct error
                           "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; PRAGMA "
                           "journal_size_limit = 67108864",
                           error) &&
-           migrate(file->db, version, error);
+           sqlite_migrate(file->db, version, error);
 }
 
 bool sqlite_file_open_to_read(struct sqlite_file *file, const char *path, int64_t *version,

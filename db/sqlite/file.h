@@ -16,6 +16,8 @@ bool sqlite_file_open(struct sqlite_file *file, const char *path, int64_t *versi
                       struct error *error);
 /* Makes it ready for writing, and brings it from that version to today's in one transaction. */
 bool sqlite_file_upgrade(struct sqlite_file *file, int64_t version, struct error *error);
+/* Only the second half of that. */
+bool sqlite_migrate(sqlite3 *db, int64_t version, struct error *error);
 /* Checks it in full and leaves a read open, without a lock or a migration. */
 bool sqlite_file_open_to_read(struct sqlite_file *file, const char *path, int64_t *version,
                               struct error *error);
@@ -25,8 +27,6 @@ void sqlite_file_close(struct sqlite_file *file);
 bool sqlite_lock(const char *path, int *descriptor, struct error *error);
 /* Checks nothing. Close `db` whether or not this succeeds. */
 bool sqlite_connect(sqlite3 **db, const char *path, int mode, struct error *error);
-/* As store_verify_sqlite, but an error does not name the file. */
-bool sqlite_verify(const char *path, struct verdict *verdict, struct error *error);
 
 /* Always false. The fault is for store_fault_of. */
 #define sqlite_refuse_as(fault, error, ...) \

@@ -256,6 +256,11 @@ bool config_load(struct config *config, const struct config_source *source, stru
     }
     if (config->store_url && config->is_store_path_given)
         return refuse(error, ERROR_BAD_REQUEST, "set store.path or store.url, not both");
+    if (config->store_url && config->restoring != RESTORE_MANUAL)
+        return refuse(error, ERROR_BAD_REQUEST,
+                      "backup.restore = automatic replaces a SQLite file, so it cannot go with "
+                      "store.url; give PostgreSQL a standby instead");
+    if (config->store_url && !config->backup_dir) config->backup_every = 0;
     if (!config->tls_cert_file != !config->tls_key_file)
         return refuse(error, ERROR_BAD_REQUEST,
                       "set both tls.cert_file and tls.key_file, or neither");

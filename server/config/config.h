@@ -60,6 +60,11 @@ struct config {
     bool is_store_path_given;
 };
 
+/* A URL, which must never be shown, or else a path. */
+static inline const char *config_database(const struct config *config) {
+    return config->store_url ? config->store_url : config->store_path;
+}
+
 enum setting_type {
     SETTING_TEXT,
     SETTING_PATH,

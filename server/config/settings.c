@@ -64,8 +64,9 @@ const struct setting settings[] = {
     {"node.lease", SETTING_WHOLE, AT(node_lease), "10", .min = 1, .max = 3600,
      .doc = "Seconds after which a silent node loses its zones and accounts."},
     {"backup.dir", SETTING_PATH, AT(backup_dir), "",
-     .doc = "The folder for backups, which should be on another disk and hold no other server's. "
-            "By default, store.path with .backups added."},
+     .doc = "The folder for backups, which should be on another disk and hold no other world's. "
+            "By default, store.path with .backups added. With store.url there is no default, and a "
+            "node without one takes no backups."},
     {"backup.every", SETTING_WHOLE, AT(backup_every), "21600", .max = LIMIT_MAX,
      .doc = "Seconds from one backup to the next. With 0, they are taken only on request."},
     {"backup.keep", SETTING_WHOLE, AT(backup_keep), "3", .min = 1, .max = 10000,
@@ -74,10 +75,11 @@ const struct setting settings[] = {
      .choices = (const char *const[]){"manual", "automatic", NULL},
      .doc = "With automatic, a database that is found damaged at start-up is replaced by the "
             "newest good backup. With manual, the server stops, for questd db restore. Either way "
-            "the damaged file is kept."},
+            "the damaged file is kept. It must be manual with store.url."},
     {"export.key_file", SETTING_PATH, AT(export_key_file), "",
      .doc = "A file that holds the secret with which exported characters are signed. By default "
-            "one is generated: store.path with .export-key added."},
+            "one is generated: store.path with .export-key added, or a row in the database at "
+            "store.url."},
     {"webhook.url", SETTING_TEXT, AT(webhook_url), "",
      .doc = "Where the studio's backend is told what happens: an http or https URL. By default "
             "nothing is sent."},

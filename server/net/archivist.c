@@ -15,12 +15,26 @@ static int64_t period_ms(const struct hub *hub) {
     return hub->config->backup_every * 1000;
 }
 
+char *archivist_folder(const struct config *config) {
+    if (config->store_url && !config->backup_dir) return NULL;
+    return backups_folder(config->store_path, config->backup_dir);
+}
+
+bool archivist_check_folder(const char *folder, struct error *error) {
+    return folder || refuse(error, ERROR_WRONG_STATE,
+                            "with store.url, only a node that has a backup.dir keeps backups; set "
+                            "that, or back up with PostgreSQL's pg_dump or pg_basebackup");
+}
+
 /* The schedule goes by the newest that is there, so restarts neither put it off nor crowd out the
  * older ones. */
 void archivist_start(struct hub *hub) {
-    const struct config *config = hub->config;
     struct archivist *archivist = &hub->archivist;
-    archivist->folder = backups_folder(config->store_path, config->backup_dir);
+    archivist->folder = archivist_folder(hub->config);
+    if (!archivist->folder) {
+        log_info("this node takes no backups, since it has no backup.dir");
+        return;
+    }
     const int64_t newest_ms = backups_newest_ms(archivist->folder);
     archivist->due_ms =
         hub_clock_ms(hub) +
@@ -37,8 +51,9 @@ void archivist_free(struct archivist *archivist) {
 
 static void copy(struct hub *hub) {
     struct archivist *archivist = &hub->archivist;
-    archivist->ok = backups_take(hub->config->store_path, archivist->folder, archivist->wall_ms,
-                                 hub->config->backup_keep, &archivist->backup, &archivist->error);
+    archivist->ok =
+        backups_take(config_database(hub->config), archivist->folder, archivist->wall_ms,
+                     hub->config->backup_keep, &archivist->backup, &archivist->error);
 }
 
 /* Where it shares a core with the game, the game comes first. */
@@ -103,7 +118,8 @@ void archivist_cancel_waiting(struct hub *hub) {
 static void start_backup(struct admin_call *call, const void *given) {
     (void)given;
     struct archivist *archivist = &call->hub->archivist;
-    if (archivist->waiting.count < BACKUPS_WAITING_MAX) array_push(&archivist->waiting, call);
+    if (!archivist_check_folder(archivist->folder, &call->error)) admin_finish(call, false, 0);
+    else if (archivist->waiting.count < BACKUPS_WAITING_MAX) array_push(&archivist->waiting, call);
     else
         admin_finish(call, refuse(&call->error, ERROR_RATE_LIMITED, "too many backups are waiting"),
                      0);
@@ -124,7 +140,7 @@ void archivist_write_list(struct buffer *out, const struct backups *backups) {
 
 static void list(uv_work_t *work) {
     struct archivist *archivist = work->data;
-    char *folder = realpath(archivist->folder, NULL);
+    char *folder = archivist->folder ? realpath(archivist->folder, NULL) : NULL;
     if (folder) archivist->listed = backups_list(folder);
     free(folder);
 }
@@ -158,13 +174,12 @@ static void start_list(struct admin_call *call, const void *given) {
 const struct admin_op backup_ops[] = {
     {.op = {"backup",
             "Takes a backup while the game goes on. It holds every change that had been "
-            "acknowledged.",
-            .result =
-                FIELDS({RESULT("path"), FIELD_TEXT,
-                        "One whole database file, on the server's machine.", .required = true},
-                       {RESULT("bytes"), FIELD_WHOLE, "Its size.", .required = true},
-                       {RESULT("mismatch_count"), FIELD_WHOLE,
-                        "If any holdings differ from the ledger; see `questd db verify`."})},
+            "acknowledged. With `store.url`, the node must have a `backup.dir`.",
+            .result = FIELDS({RESULT("path"), FIELD_TEXT,
+                              "One whole SQLite file, on the server's machine.", .required = true},
+                             {RESULT("bytes"), FIELD_WHOLE, "Its size.", .required = true},
+                             {RESULT("mismatch_count"), FIELD_WHOLE,
+                              "If any holdings differ from the ledger; see `questd db verify`."})},
      .start = start_backup,
      .while_stalled = true},
     {.op = {"backup.list", "Lists the backups, newest first.",

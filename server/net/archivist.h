@@ -13,11 +13,12 @@ enum {
     BACKUP_RETRY_MS = 5 * 60 * 1000,
 };
 
+struct config;
 struct hub;
 struct admin_call;
 
 struct archivist {
-    char *folder;
+    char *folder;   /* NULL if this node takes no backups */
     int64_t due_ms; /* on the hub's clock */
     ARRAY(struct admin_call *) waiting, served;
 
@@ -32,6 +33,11 @@ struct archivist {
     struct backup backup;
     struct error error;
 };
+
+/* A string to free, or NULL: with a store.url there is no default. */
+char *archivist_folder(const struct config *config);
+/* Refuses NULL. */
+bool archivist_check_folder(const char *folder, struct error *error);
 
 void archivist_start(struct hub *hub);
 void archivist_tick(struct hub *hub);

@@ -8,7 +8,7 @@ static void take_census(struct reload_job *job) {
             array_push(&job->census.list, (struct census_entry){difference->kind, difference->id});
     }
     job->has_failed =
-        job->census.list.count && !store_census_sqlite(job->database, &job->census, &job->failure);
+        job->census.list.count && !census_take(job->database, &job->census, &job->failure);
 }
 
 void reload_job_run(struct reload_job *job) {

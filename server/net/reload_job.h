@@ -3,7 +3,7 @@
 
 #include "content/catalog.h"
 #include "content/comparison.h"
-#include "db/store.h"
+#include "db/census.h"
 
 /* Of each list in a report. The counts go on. */
 enum { RELOAD_LISTED_MAX = 200 };

@@ -114,7 +114,7 @@ static void start_next(struct hub *hub) {
     *reloading = (struct reloading){
         .work.data = reloading,
         .hub = hub,
-        .job = {hub->game_folder, hub->content, is_dry ? hub->config->store_path : NULL},
+        .job = {hub->game_folder, hub->content, is_dry ? config_database(hub->config) : NULL},
         .was_wanted = reloader->is_wanted && !is_dry};
     reloader->is_wanted &= is_dry;
     uv_queue_work(hub->loop, &reloading->work, load, on_loaded);

@@ -66,6 +66,15 @@ int cli_wrong_call(const struct invocation *invocation, const char *format, ...)
     return EXIT_WRONG_CALL;
 }
 
+bool cli_may_hold_password(const char *word) {
+    return strstr(word, ":/") || strstr(word, "password=");
+}
+
+int cli_did_not_expect(const struct invocation *invocation, const char *word) {
+    return cli_may_hold_password(word) ? cli_wrong_call(invocation, "did not expect a URL")
+                                       : cli_wrong_call(invocation, "did not expect '%s'", word);
+}
+
 void cli_print(struct buffer *line) {
     puts(buffer_text(line));
     buffer_free(line);
@@ -193,8 +202,7 @@ static int parse_and_run(struct invocation *invocation, char **next) {
     if (invocation->operands.count > subcommand->most && invocation->options[OPTION_SET])
         return cli_wrong_call(invocation, "there is a word too many; quote any that has spaces");
     if (invocation->operands.count > subcommand->most)
-        return cli_wrong_call(invocation, "did not expect '%s'",
-                              invocation->operands.at[subcommand->most]);
+        return cli_did_not_expect(invocation, invocation->operands.at[subcommand->most]);
     return run_parsed(invocation);
 }
 

@@ -57,6 +57,10 @@ int cli_run(const struct subcommand *const *subcommands, int count, char **argum
 __attribute__((format(printf, 2, 3))) int cli_wrong_call(const struct invocation *invocation,
                                                          const char *format, ...);
 int cli_fail(const struct invocation *invocation, const struct error *error);
+/* A wrong call. The word is shown unless it may hold a password. */
+int cli_did_not_expect(const struct invocation *invocation, const char *word);
+/* Whether it looks like a URL, or like libpq's keywords. */
+bool cli_may_hold_password(const char *word);
 
 /* False, having said so, if the option is there and is not a whole number within the bounds. */
 bool cli_whole_option(const struct invocation *invocation, enum option option, uint64_t min,

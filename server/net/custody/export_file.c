@@ -8,12 +8,12 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "config/secret_file.h"
+#include "db/postgres/secrets.h"
 
 #define FORMAT_NAME "questd.character"
 
 enum {
     KEY_BYTES_MIN = 16,
-    KEY_BYTES_MAX = 1024,
     KEY_RANDOM_BYTES = 32,
     SIGNATURE_CHARACTERS = 2 * crypto_auth_hmacsha256_BYTES,
     DOCUMENT_MEMBERS = 6,
@@ -23,14 +23,32 @@ enum {
 static const enum table tables[] = {TABLE_CHARACTERS, TABLE_ITEMS, TABLE_WALLETS, TABLE_QUESTS,
                                     TABLE_VARIABLES};
 
+char *export_key_beside(const char *database) {
+    return memory_format("%s.export-key", database);
+}
+
+/* One node's export must be good at the others. */
+static const char *read_shared_key(const char *url, bool generates, struct buffer *text,
+                                   struct error *error) {
+    char *offer = generates ? secret_generate(KEY_RANDOM_BYTES) : NULL;
+    const bool ok =
+        secret_read(url, SECRET_EXPORT_KEY, offer, text, error) &&
+        (text->length || refuse(error, ERROR_WRONG_STATE,
+                                "export.key_file is not set, and this world has signed no export"));
+    free(offer);
+    return ok ? buffer_text(text) : NULL;
+}
+
 /* It points into `text`. NULL on a failure. */
 static const char *read_key(const struct config *config, bool generates, struct buffer *text,
                             struct error *error) {
-    char *beside_database = memory_format("%s.export-key", config->store_path);
+    if (config->store_url && !config->export_key_file)
+        return read_shared_key(config->store_url, generates, text, error);
+    char *beside_database = export_key_beside(config->store_path);
     const char *path = config->export_key_file ? config->export_key_file : beside_database;
     const bool is_wanted = generates && !config->export_key_file && access(path, F_OK) != 0;
     const bool is_read = (!is_wanted || secret_file_generate(path, KEY_RANDOM_BYTES, error)) &&
-                         files_read_text(path, KEY_BYTES_MAX, text, error);
+                         files_read_text(path, EXPORT_KEY_BYTES_MAX, text, error);
     const char *key = is_read ? text_trim(buffer_text(text)) : NULL;
     const bool fits = key && strlen(key) >= KEY_BYTES_MIN;
     if (!key) error_set(error, ERROR_WRONG_STATE, NULL, "export.key_file: %s", error->message);

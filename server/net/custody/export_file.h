@@ -6,7 +6,10 @@
 #include "db/past.h"
 
 /* The size leaves room for the rest of an admin call's body. */
-enum { EXPORT_VERSION = 1, EXPORT_BYTES_MAX = 1000000 };
+enum { EXPORT_VERSION = 1, EXPORT_BYTES_MAX = 1000000, EXPORT_KEY_BYTES_MAX = 1024 };
+
+/* The file for the generated key of a SQLite world. Returns a string to free. */
+char *export_key_beside(const char *database);
 
 /* Refuses an export.key_file that is set and cannot be used. */
 bool export_check_key(const struct config *config, struct error *error);

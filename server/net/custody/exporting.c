@@ -1,4 +1,4 @@
-/* character.export. The save is read back from the file, since only there does it stand beside its
+/* character.export. The save is read back from the store, since only there does it stand beside its
  * place in the ledger. Reads downwards from its last stage to its start. */
 #include "net/custody/export_file.h"
 #include "net/custody/ops.h"
@@ -11,8 +11,9 @@ static void on_written(struct task *task) {
 static void read_and_sign(struct task *task) {
     struct admin_call *call = task->call;
     const struct config *config = task->hub->config;
-    task->has_read = past_read(config->store_path, task->character, &task->past, &call->error) &&
-                     export_write(&call->result, config, &task->past, &call->error);
+    task->has_read =
+        past_read(config_database(config), task->character, &task->past, &call->error) &&
+        export_write(&call->result, config, &task->past, &call->error);
 }
 
 static void on_saved(struct task *task) {

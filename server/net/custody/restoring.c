@@ -139,8 +139,8 @@ static bool restore(struct task *task, struct character *character) {
 }
 
 static void read_transfers(struct task *task) {
-    task->has_read = transfers_read(task->hub->config->store_path, &task->past, &task->transfers,
-                                    &task->read_error);
+    task->has_read = transfers_read(config_database(task->hub->config), &task->past,
+                                    &task->transfers, &task->read_error);
 }
 
 static void on_read(struct task *task);
@@ -192,6 +192,7 @@ static bool choose_backup(struct task *task) {
     const struct restore_arguments *arguments = arguments_of(task);
     const char *folder = task->hub->archivist.folder;
     const char *name = arguments->backup;
+    if (!archivist_check_folder(folder, &task->read_error)) return false;
     if (name && strchr(name, '/')) name = strrchr(name, '/') + 1;
     struct backups backups = backups_list(folder);
     EACH (backup, &backups) {

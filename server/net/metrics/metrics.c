@@ -13,7 +13,7 @@ static int64_t clock_us(void) {
 
 static void take_survey(uv_work_t *work) {
     const struct hub *hub = work->data;
-    hub->metrics->next_survey = survey_take(hub->config->store_path, hub->archivist.folder);
+    hub->metrics->next_survey = survey_take(config_database(hub->config), hub->archivist.folder);
 }
 
 static void on_surveyed(uv_work_t *work, int status) {
@@ -27,7 +27,7 @@ void metrics_start(struct hub *hub) {
     hub->metrics = memory_new(1, sizeof *hub->metrics);
     *hub->metrics =
         (struct metrics){.started_wall_ms = wall_clock_ms(),
-                         .survey = survey_take(hub->config->store_path, hub->archivist.folder),
+                         .survey = survey_take(config_database(hub->config), hub->archivist.folder),
                          .survey_due_ms = hub_clock_ms(hub) + SURVEY_INTERVAL_MS,
                          .survey_work.data = hub};
 }

@@ -100,6 +100,7 @@ static void write_store(const struct hub *hub, struct buffer *out) {
                  "Times that the game stood still.");
     expose_value(out, "questd_stalled_seconds_total", (double)metrics->stalled_ms / 1000,
                  "How long the game stood still.");
+    if (hub->config->store_url) return;
     expose_value(out, "questd_database_bytes", (double)metrics->survey.database_bytes,
                  "The size of the database's file.");
     expose_value(out, "questd_wal_bytes", (double)metrics->survey.wal_bytes,

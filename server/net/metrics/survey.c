@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "db/backups.h"
+#include "db/reader.h"
 
 static int64_t size_of(const char *path) {
     struct stat status;
@@ -35,14 +36,17 @@ static int64_t count_descriptors(int64_t most) {
 struct survey survey_take(const char *database, const char *backup_folder) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
+    struct survey survey = {.open_descriptors = count_descriptors((int64_t)limit.rlim_cur),
+                            .descriptors_max = (int64_t)limit.rlim_cur};
+    if (backup_folder) {
+        survey.newest_backup_ms = backups_newest_ms(backup_folder);
+        survey.backup_disk = space_at(backup_folder);
+    }
+    if (dialect_of(database) != DIALECT_SQLITE) return survey;
     char *wal = memory_format("%s-wal", database);
-    const struct survey survey = {.database_bytes = size_of(database),
-                                  .wal_bytes = size_of(wal),
-                                  .newest_backup_ms = backups_newest_ms(backup_folder),
-                                  .store_disk = space_at(database),
-                                  .backup_disk = space_at(backup_folder),
-                                  .open_descriptors = count_descriptors((int64_t)limit.rlim_cur),
-                                  .descriptors_max = (int64_t)limit.rlim_cur};
+    survey.database_bytes = size_of(database);
+    survey.wal_bytes = size_of(wal);
+    survey.store_disk = space_at(database);
     free(wal);
     return survey;
 }

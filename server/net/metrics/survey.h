@@ -15,4 +15,5 @@ struct survey {
     int64_t open_descriptors, descriptors_max;
 };
 
+/* PostgreSQL's sizes are left to its own monitoring. `backup_folder` may be NULL. */
 struct survey survey_take(const char *database, const char *backup_folder);

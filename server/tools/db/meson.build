@@ -1,1 +1,1 @@
-tools_sources += files('db.c', 'restore.c', 'verify.c')
+tools_sources += files('copy.c', 'db.c', 'restore.c', 'verify.c')

@@ -74,18 +74,28 @@ static int restore_by(const struct invocation *invocation, const struct config *
     return ok ? EXIT_DONE : cli_fail(invocation, &error);
 }
 
+static bool check_is_file(const struct config *config, struct error *error) {
+    return !config->store_url ||
+           refuse(error, ERROR_WRONG_STATE,
+                  "restore replaces a SQLite file, and store.url is set. Stop every node, fill an "
+                  "empty database with `questd db copy BACKUP URL` or PostgreSQL's own tools, and "
+                  "then run `questd db reopen URL`");
+}
+
 int db_restore(const struct invocation *invocation, const char *wanted) {
     struct config config;
     struct error error;
-    const int status = config_load(&config, &invocation->config, &error)
-                           ? restore_by(invocation, &config, wanted)
-                           : cli_fail(invocation, &error);
+    const int status =
+        config_load(&config, &invocation->config, &error) && check_is_file(&config, &error)
+            ? restore_by(invocation, &config, wanted)
+            : cli_fail(invocation, &error);
     config_free(&config);
     return status;
 }
 
-static void list(const struct config *config, bool as_json) {
-    char *folder = backups_folder(config->store_path, config->backup_dir);
+static bool list(const struct config *config, bool as_json, struct error *error) {
+    char *folder = archivist_folder(config);
+    if (!archivist_check_folder(folder, error)) return false;
     struct backups backups = backups_list(folder);
     if (as_json) {
         struct buffer out = {0};
@@ -100,13 +110,14 @@ static void list(const struct config *config, bool as_json) {
     }
     backups_free(&backups);
     free(folder);
+    return true;
 }
 
 int db_backups(const struct invocation *invocation) {
     struct config config;
     struct error error;
-    const bool ok = config_load(&config, &invocation->config, &error);
-    if (ok) list(&config, invocation->options[OPTION_JSON] != NULL);
+    const bool ok = config_load(&config, &invocation->config, &error) &&
+                    list(&config, invocation->options[OPTION_JSON] != NULL, &error);
     config_free(&config);
     return ok ? EXIT_DONE : cli_fail(invocation, &error);
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "db/store.h"
+#include "db/verify.h"
 #include "tools/db/jobs.h"
 
 enum { MISMATCHES_SHOWN_MAX = 1000 };
@@ -70,11 +70,12 @@ static void print_verdict(const struct verdict *verdict, const struct findings *
     cli_print(&out);
 }
 
-int db_verify(const struct invocation *invocation, const char *file) {
+int db_verify(const struct invocation *invocation, const char *location) {
     struct findings findings = {.as_json = invocation->options[OPTION_JSON] != NULL};
     struct verdict verdict = {report, &findings};
     struct error error;
-    const bool was_read = store_verify_sqlite(file, &verdict, &error);
+    const bool was_read =
+        verify_database(location, &verdict, &error) || reader_blame(location, &error);
     if (was_read) print_verdict(&verdict, &findings);
     buffer_free(&findings.list);
     if (!was_read) return cli_fail(invocation, &error);

@@ -23,7 +23,7 @@ async function eventually(probe, everyMs = 20) {
 
 /** Runs commands in the sqlite3 shell, and resolves to what it prints. */
 async function sqlite(database, ...commands) {
-  return (await promisify(execFile)('sqlite3', ['-json', '-cmd', '.timeout 10000', database, ...commands])).stdout;
+  return (await promisify(execFile)('sqlite3', ['-json', '-cmd', '.timeout 10000', database, ...commands], { maxBuffer: 1 << 26 })).stdout;
 }
 
 /** Resolves to the rows of one statement. */

@@ -41,7 +41,7 @@ function questd(args, options = {}) {
   return outcome;
 }
 
-/** Fails unless `questd db verify` passes, and returns its verdict. */
+/** Fails unless `questd db verify` passes on that file or PostgreSQL URL, and returns its verdict. */
 function verify(database) {
   const { status, stdout, stderr } = questd(['db', 'verify', '--json', database]);
   assert.equal(status, 0, stdout + stderr);
