@@ -4,6 +4,7 @@
 
 #include "config/networks.h"
 #include "net/edge/downloads.h"
+#include "net/edge/pulse.h"
 #include "net/edge/unread.h"
 #include "net/hub.h"
 #include "protocol/close_codes.h"
@@ -35,6 +36,7 @@ struct connection {
     bool is_gated;
     bool is_choked; /* it is among the listeners' `choked` */
     struct unread unread;
+    struct pulse pulse;
 
     enum close_code close_code; /* 0 until it is closing; then nothing more is read or queued */
     const char *close_reason;

@@ -29,13 +29,27 @@ function crowdedGame(count) {
   return { 'game.dir': writeGame(files, DRILL) };
 }
 
-// The first test waits 20 s, so the others run beside it.
+// The first test waits 50 s, so the others run beside it.
 describe('the wire', { concurrency: 2 }, () => {
-  it('the server pings a quiet client, and keeps one that answers', async (t) => {
-    const client = await (await Server.start(t)).player();
-    const outcome = await Promise.race([once(client.socket, 'ping').then(() => 'pinged'), client.closed]);
-    assert.equal(outcome, 'pinged');
+  it('the server pings quiet clients, keeps one that answers, and drops one that does not', async (t) => {
+    const server = await Server.start(t, { 'limits.login_seconds': 0 });
+    const client = await server.player();
+    const mute = await RawSocket.upgraded(t, server.gameUrl);
+    assert.equal((await mute.readFrame()).opcode, OPCODE.ping);
+    assert.equal(await mute.closed, '');
     await client.sync();
+  });
+
+  it('the server hangs up once its close is echoed, and also if that never comes', async (t) => {
+    const server = await Server.start(t);
+    for (const echoes of [true, false]) {
+      const raw = await RawSocket.upgraded(t, server.gameUrl);
+      await raw.write(frame(OPCODE.text, [0xff]));
+      const { opcode, payload } = await raw.readFrame();
+      assert.deepEqual([opcode, payload.readUInt16BE(), `${payload.subarray(2)}`], [OPCODE.close, 1007, 'a text frame must be UTF-8']);
+      if (echoes) await raw.write(frame(OPCODE.close, payload));
+      assert.equal(await raw.closed, '');
+    }
   });
 
   it('a message with no readable id gets bad_request under the id null, and changes nothing', async (t) => {

@@ -5,16 +5,12 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "net/console/admin_http.h"
 #include "net/edge/accepting.h"
 #include "net/edge/websocket.h"
 
-enum {
-    PING_SECONDS = 20,
-    SILENCE_SECONDS = 50,
-    SWEEP_INTERVAL_MS = 1000,
-    WARNING_INTERVAL_MS = 60000
-};
+enum { SWEEP_INTERVAL_MS = 1000, WARNING_INTERVAL_MS = 60000 };
 
 /* The library must take a whole record in each read. With part of one left in OpenSSL, it loops for
  * ever on a websocket that is paused or closing, and leaves an HTTP request waiting. */
@@ -71,8 +67,7 @@ static void forward_log(int level, const char *line) {
     log_debug("libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
 }
 
-/* The lobby's deadline comes first. A far longer one would be slow to set: the library keeps its
- * timers in a sorted list, where it would go behind every player's ping. */
+/* The lobby's deadline comes first. */
 static unsigned library_timeout_seconds(const struct listeners *listeners) {
     return (unsigned)listeners->hub->config->live.handshake_seconds + 1;
 }
@@ -113,8 +108,7 @@ static bool serve(struct listeners *listeners, struct listener *listener,
 }
 
 static bool serve_game(struct listeners *listeners) {
-    static const lws_retry_bo_t pings = {.secs_since_valid_ping = PING_SECONDS,
-                                         .secs_since_valid_hangup = SILENCE_SECONDS};
+    static const lws_retry_bo_t no_pings = {0}; /* see net/edge/pulse.h */
     const uint64_t tls_options = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT |
                                  LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX |
                                  LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS;
@@ -126,7 +120,7 @@ static bool serve_game(struct listeners *listeners) {
                                            .port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                            .options = listeners->tls.pair ? tls_options : 0,
                                            .alpn = "http/1.1",
-                                           .retry_and_idle_policy = &pings});
+                                           .retry_and_idle_policy = &no_pings});
 }
 
 /* A request's head, its body and its answer each have their own time. */
@@ -167,6 +161,20 @@ bool listeners_open(struct listeners *listeners, struct hub *hub, struct error *
            refuse(error, ERROR_LIMIT_REACHED, "cannot start serving");
 }
 
+/* A share in each tick, so that a crowd which came together is not pinged all at once. */
+static void sweep_connections(struct listeners *listeners) {
+    const struct hub *hub = listeners->hub;
+    const int64_t clock_ms = hub_clock_ms(hub);
+    const int64_t count = hub->connections.count;
+    const int64_t passed_ms = whole_min(clock_ms - listeners->swept_ms, SWEEP_INTERVAL_MS);
+    listeners->swept_ms = clock_ms;
+    for (int64_t share = count * passed_ms; share > 0; share -= SWEEP_INTERVAL_MS) {
+        if (++listeners->swept >= count) listeners->swept = 0;
+        connection_check_login(hub->connections.at[listeners->swept]);
+        websocket_check_pulse(hub->connections.at[listeners->swept]);
+    }
+}
+
 void listeners_tick(struct listeners *listeners) {
     struct listener *both[] = {&listeners->game, &listeners->admin};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
@@ -174,10 +182,10 @@ void listeners_tick(struct listeners *listeners) {
         if (both[i]->is_paused && both[i]->is_polled) accepting_start(both[i]);
     }
     websockets_review_choked(listeners);
+    sweep_connections(listeners);
     const struct hub *hub = listeners->hub;
     if (hub_clock_ms(hub) < listeners->sweep_due_ms) return;
     listeners->sweep_due_ms = hub_clock_ms(hub) + SWEEP_INTERVAL_MS;
-    EACH_POINTER (connection, &hub->connections) connection_check_login(connection);
     /* On libuv, the library notices a new timeout only when one of its sockets next stirs. */
     lws_cancel_service(listeners->context);
 }

@@ -37,7 +37,8 @@ struct listeners {
     struct tls tls;
     ARRAY(struct connection *) choked; /* the library may hold part of a frame for each */
     int64_t descriptors;               /* the limit by which the library sized its tables */
-    int64_t sweep_due_ms, warning_due_ms[TROUBLE_COUNT];
+    uint32_t swept;                    /* the connection whose deadlines were checked last */
+    int64_t swept_ms, sweep_due_ms, warning_due_ms[TROUBLE_COUNT];
 };
 
 /* Close them whether or not this succeeds. */

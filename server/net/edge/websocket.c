@@ -1,9 +1,12 @@
 #include "net/edge/websocket.h"
 
+#include "base/text.h"
 #include "net/edge/listeners.h"
 #include "net/edge/upgrade.h"
 
-enum { RECEIVE_BUFFER_BYTES = 512, CLOSING_SECONDS = 15, SKIPPED_BYTES_MAX = 16 << 20 };
+enum { RECEIVE_BUFFER_BYTES = 512, SKIPPED_BYTES_MAX = 16 << 20 };
+enum { PING_INTERVAL_MS = 20000, PONG_WAIT_MS = 30000, CLOSING_MS = 15000, ECHO_WAIT_MS = 5000 };
+enum { CLOSE_FRAME = 0x88, REASON_BYTES_MAX = 123 };
 
 bool websocket_can_write(const struct connection *connection) {
     return !lws_partial_buffered(connection->socket);
@@ -12,17 +15,37 @@ bool websocket_can_write(const struct connection *connection) {
 /* libwebsockets asks for writes from its WRITEABLE callback only, but waiting for that doubles the
  * cost of a frame. Writing at once is sound as long as it stops at the first partial write, which
  * websocket_can_write sees to; the library keeps the rest of that one frame. */
-void websocket_write(struct connection *connection, struct span frame) {
+static void write_as(struct connection *connection, struct span frame, enum lws_write_protocol as) {
     struct buffer *wire = &connection->hub->wire;
     wire->length = 0;
     unsigned char *payload = (unsigned char *)buffer_extend(wire, LWS_PRE + frame.length) + LWS_PRE;
     memcpy(payload, frame.bytes, frame.length);
-    if (lws_write(connection->socket, payload, frame.length, LWS_WRITE_TEXT) < 0)
+    if (lws_write(connection->socket, payload, frame.length, as) < 0)
         lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     if (connection->is_choked || websocket_can_write(connection)) return;
     connection->is_choked = true;
     connection->unread = (struct unread){0};
     array_push(&connection->hub->listeners->choked, connection);
+}
+
+void websocket_write(struct connection *connection, struct span frame) {
+    write_as(connection, frame, LWS_WRITE_TEXT);
+}
+
+static void set_pulse(struct connection *connection, enum pulse_stage stage, int64_t wait_ms) {
+    connection->pulse = (struct pulse){stage, hub_clock_ms(connection->hub) + wait_ms};
+}
+
+void websocket_check_pulse(struct connection *connection) {
+    struct pulse *pulse = &connection->pulse;
+    if (hub_clock_ms(connection->hub) >= pulse->due_ms) {
+        if (pulse->stage == PULSE_HEARD) set_pulse(connection, PULSE_PING_OWED, PONG_WAIT_MS);
+        else socket_drop(connection->socket, connection->client, "it did not answer in time");
+    }
+    if (pulse->stage != PULSE_PING_OWED || !websocket_can_write(connection)) return;
+    pulse->stage = PULSE_PINGED;
+    /* The library does not report an empty pong. */
+    write_as(connection, text_span("questd"), LWS_WRITE_PING);
 }
 
 void websockets_review_choked(struct listeners *listeners) {
@@ -52,8 +75,8 @@ void websocket_set_reading(const struct connection *connection, bool reading) {
     if (reading) lws_cancel_service_pt(connection->socket);
 }
 
-void websocket_begin_closing(const struct connection *connection) {
-    lws_set_timeout(connection->socket, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
+void websocket_begin_closing(struct connection *connection) {
+    set_pulse(connection, PULSE_CLOSING, CLOSING_MS);
 }
 
 void websocket_finish(const struct connection *connection) {
@@ -69,27 +92,32 @@ static int open_connection(struct lws *socket, struct connection *connection) {
     if (!visitor) return -1;
     struct hub *hub = hub_of(socket);
     connection_opened(connection, hub, socket, upgrade_client(hub, socket, visitor->peer));
+    if (!connection->close_code) set_pulse(connection, PULSE_HEARD, PING_INTERVAL_MS);
     lobby_leave(socket);
     return 0;
 }
 
-static int on_writeable(struct lws *socket, struct connection *connection) {
-    if (!connection_is_spent(connection)) {
-        connection_drain(connection);
-        return 0;
-    }
+/* The library's own closing handshake would set two timers, so the frame is written as plain bytes.
+ */
+static void send_farewell(struct connection *connection) {
+    const size_t length = strnlen(connection->close_reason, REASON_BYTES_MAX);
+    const uint8_t head[] = {CLOSE_FRAME, (uint8_t)(2 + length),
+                            (uint8_t)(connection->close_code >> 8U),
+                            (uint8_t)connection->close_code};
+    char frame[sizeof head + REASON_BYTES_MAX];
+    memcpy(frame, head, sizeof head);
+    memcpy(frame + sizeof head, connection->close_reason, length);
+    write_as(connection, (struct span){frame, sizeof head + length}, LWS_WRITE_RAW);
+    set_pulse(connection, PULSE_FAREWELL_SENT, ECHO_WAIT_MS);
+    if (connection->inbox.length) websocket_set_reading(connection, true); /* for the echo */
+}
+
+static void on_writeable(struct connection *connection) {
     /* Closing with part of a frame unread resets the connection, and the client may lose the code.
      */
-    if (connection->is_in_frame && connection->close_code == CLOSE_TOO_BIG) return 0;
-    /* The library keeps the code where it builds its pings, so one that fell due before the code
-     * had gone would garble it. This puts the next one off. */
-    lws_validity_confirmed(socket);
-    lws_close_reason(socket, (enum lws_close_status)connection->close_code,
-                     (unsigned char *)connection->close_reason, strlen(connection->close_reason));
-    /* This starts the closing handshake. Returning -1 should too, but on libuv Debian's build then
-     * closes a second time, before the code is sent. */
-    lws_set_timeout(socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
-    return 0;
+    const bool is_skipping = connection->is_in_frame && connection->close_code == CLOSE_TOO_BIG;
+    if (!connection_is_spent(connection)) connection_drain(connection);
+    else if (!is_skipping && connection->pulse.stage == PULSE_CLOSING) send_farewell(connection);
 }
 
 static void on_receive(struct lws *socket, struct connection *connection, struct span piece) {
@@ -116,8 +144,14 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return upgrade_check(hub_of(socket), socket, in) ? 0 : -1;
     case LWS_CALLBACK_ESTABLISHED: return open_connection(socket, connection);
     case LWS_CALLBACK_RECEIVE: on_receive(socket, connection, (struct span){in, length}); return 0;
+    case LWS_CALLBACK_RECEIVE_PONG:
+        if (!connection->close_code) set_pulse(connection, PULSE_HEARD, PING_INTERVAL_MS);
+        return 0;
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: /* 0 has the library echo it */
+        return connection->pulse.stage == PULSE_FAREWELL_SENT;
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        return connection->hub ? on_writeable(socket, connection) : 0;
+        if (connection->hub) on_writeable(connection);
+        return 0;
     case LWS_CALLBACK_CLOSED:
         if (connection && connection->hub) on_closed(connection);
         return 0;
