@@ -11,17 +11,20 @@
 #include "base/text.h"
 #include "tools/bench/wire.h"
 
-enum { TICK_NS = 50000000, EVENTS_MAX = 1024, READ_BYTES = 512, NOBODY = -1 };
+enum { TICK_NS = 50000000, EVENTS_MAX = 1024, READ_BYTES = 4096 };
+/* In place of a connection's index. */
+enum { NOBODY = -1, SEVERAL = -2, LISTENER = -3, TICKER = -4 };
 
 struct floor {
     int poller, listener, ticker;
-    int newsmaker; /* whose request the others have yet to hear of */
+    uint32_t group;
     ARRAY(int) sockets;
+    ARRAY(int) newsmakers; /* of each group: whose request the others have yet to hear of */
     struct buffer reply, news;
 };
 
-static void watch(const struct floor *floor, int descriptor) {
-    struct epoll_event event = {.events = EPOLLIN, .data.fd = descriptor};
+static void watch(const struct floor *floor, int descriptor, int index) {
+    struct epoll_event event = {.events = EPOLLIN, .data.fd = index};
     if (epoll_ctl(floor->poller, EPOLL_CTL_ADD, descriptor, &event) != 0)
         die("the floor cannot watch a descriptor: %s", strerror(errno));
 }
@@ -35,12 +38,14 @@ static void admit(struct floor *floor) {
     const int socket = accept4(floor->listener, NULL, NULL, SOCK_NONBLOCK);
     if (socket < 0) die("the floor cannot accept: %s", strerror(errno));
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    watch(floor, socket);
+    watch(floor, socket, (int)floor->sockets.count);
+    if (floor->sockets.count % floor->group == 0) array_push(&floor->newsmakers, NOBODY);
     array_push(&floor->sockets, socket);
 }
 
-static void answer(struct floor *floor, int socket) {
+static void answer(struct floor *floor, int index) {
     enum { HEADER_BYTES = 2 + WIRE_MASK_BYTES };
+    const int socket = floor->sockets.at[index];
     char in[READ_BYTES];
     const ssize_t length = recv(socket, in, sizeof in, 0);
     if (length < HEADER_BYTES) die("the floor lost a connection");
@@ -50,21 +55,28 @@ static void answer(struct floor *floor, int socket) {
                                      "Sec-WebSocket-Accept: " WIRE_ACCEPT "\r\n\r\n"));
         return;
     }
-    const size_t payload = (size_t)length - HEADER_BYTES;
-    wire_toggle_mask(in + HEADER_BYTES, payload, in + 2);
-    if ((uint8_t)in[1] != (WIRE_MASKED | payload) || in[length - 1] != '}')
-        die("the floor read something other than one whole request");
-    send_whole(socket, buffer_span(&floor->reply));
-    floor->newsmaker = socket;
+    for (char *frame = in; frame < in + length;) {
+        const int payload = (uint8_t)frame[1] - WIRE_MASKED;
+        if (payload <= 0 || payload > in + length - frame - HEADER_BYTES)
+            die("the floor read part of a request");
+        wire_toggle_mask(frame + HEADER_BYTES, (size_t)payload, frame + 2);
+        frame += HEADER_BYTES + payload;
+        if (frame[-1] != '}') die("the floor read something other than a request");
+        send_whole(socket, buffer_span(&floor->reply));
+    }
+    int *newsmaker = &floor->newsmakers.at[(uint32_t)index / floor->group];
+    *newsmaker = *newsmaker == NOBODY ? index : SEVERAL;
 }
 
 static void tick(struct floor *floor) {
     uint64_t ticks = 0;
-    if (read(floor->ticker, &ticks, sizeof ticks) < 0 || floor->newsmaker == NOBODY) return;
-    EACH (socket, &floor->sockets) {
-        if (*socket != floor->newsmaker) send_whole(*socket, buffer_span(&floor->news));
+    if (read(floor->ticker, &ticks, sizeof ticks) < 0) return;
+    for (uint32_t i = 0; i < floor->sockets.count; i++) {
+        const int newsmaker = floor->newsmakers.at[i / floor->group];
+        if (newsmaker != NOBODY && newsmaker != (int)i)
+            send_whole(floor->sockets.at[i], buffer_span(&floor->news));
     }
-    floor->newsmaker = NOBODY;
+    EACH (newsmaker, &floor->newsmakers) *newsmaker = NOBODY;
 }
 
 static void make_frame(struct buffer *out, struct span payload) {
@@ -72,29 +84,31 @@ static void make_frame(struct buffer *out, struct span payload) {
     buffer_add(out, payload.bytes, payload.length);
 }
 
-__attribute__((noreturn)) static void serve(int listener, struct span reply, struct span news) {
+__attribute__((noreturn)) static void serve(int listener, struct span reply, struct span news,
+                                            uint32_t group) {
     struct floor floor = {.poller = epoll_create1(0),
                           .listener = listener,
                           .ticker = timerfd_create(CLOCK_MONOTONIC, 0),
-                          .newsmaker = NOBODY};
+                          .group = group};
     make_frame(&floor.reply, reply);
     make_frame(&floor.news, news);
-    watch(&floor, listener);
-    watch(&floor, floor.ticker);
+    watch(&floor, listener, LISTENER);
+    watch(&floor, floor.ticker, TICKER);
     if (news.length)
         timerfd_settime(floor.ticker, 0, &(struct itimerspec){{0, TICK_NS}, {0, TICK_NS}}, NULL);
     for (;;) {
         struct epoll_event events[EVENTS_MAX];
         const int count = epoll_wait(floor.poller, events, EVENTS_MAX, -1);
         for (int i = 0; i < count; i++) {
-            if (events[i].data.fd == listener) admit(&floor);
-            else if (events[i].data.fd == floor.ticker) tick(&floor);
+            if (events[i].data.fd == LISTENER) admit(&floor);
+            else if (events[i].data.fd == TICKER) tick(&floor);
             else answer(&floor, events[i].data.fd);
         }
     }
 }
 
-struct server floor_start(const struct rig *rig, struct span reply, struct span news) {
+struct server floor_start(const struct rig *rig, struct span reply, struct span news,
+                          uint32_t group) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t length = sizeof address;
     const int listener = socket(AF_INET, SOCK_STREAM, 0);
@@ -103,7 +117,7 @@ struct server floor_start(const struct rig *rig, struct span reply, struct span 
         getsockname(listener, (struct sockaddr *)&address, &length) != 0)
         die("the floor cannot listen: %s", strerror(errno));
     const pid_t pid = rig_fork_server(rig);
-    if (!pid) serve(listener, reply, news);
+    if (!pid) serve(listener, reply, news, group);
     close(listener);
     return (struct server){pid, ntohs(address.sin_port)};
 }

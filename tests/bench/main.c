@@ -34,7 +34,7 @@ static const char usage[] =
     "  --soak          add the soak, which takes 20 minutes\n"
     "  --json          print one JSON object in place of the table\n"
     "  --markdown      print the table for docs/performance.md\n"
-    "  --plot FILE     also draw the five main ratios, as SVG\n"
+    "  --plot FILE     also draw the main ratios, as SVG\n"
     "  --rounds N      how many rounds, up to 25\n"
     "  --seconds S     how long a side is timed in a round, up to 60; some take a multiple\n"
     "  --shrink N      divide the crowds, the database and the soak by N, to try things out\n"

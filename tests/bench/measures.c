@@ -77,6 +77,8 @@ const struct measure measures[MEASURE_COUNT] = {
      .rival = "bare writes"},
     {"town_vs_colyseus", "ms/s", town_beside_colyseus, 0.2, BOUND_AT_MOST, SCORE_RATIO,
      .rival = "Colyseus", .needs_colyseus = true, .needs_disk = true, .pace = PACE_SLOW},
+    {"town_vs_floor", "ms/s", town_beside_floor, 0, BOUND_NONE, SCORE_RATIO, .rival = "bare writes",
+     .needs_disk = true, .pace = PACE_SLOW},
     {"durable_vs_single_commit", "changes/s", requests_durable_rate, 10, BOUND_AT_LEAST,
      SCORE_RATIO, .rival = "a commit each", .needs_disk = true},
     {"city_reply_p99", "ms", town_city_reply, TICK_MS, BOUND_AT_MOST, .needs_disk = true,

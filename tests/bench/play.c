@@ -17,7 +17,9 @@ const struct deeds questd_deeds = {cast, move, players_swap_hats};
 /* A bot's tally is the replies that it has had. */
 static void hear(struct load *load, struct bot *bot, struct frame frame) {
     struct play *play = load->context;
-    play->frames++;
+    struct traffic_count *count = frame.is_reply ? &play->replies : &play->news;
+    count->frames++;
+    count->bytes += frame.text.length;
     if (!frame.is_reply) return;
     const double due = schedule_due(&play->schedule, (uint32_t)(bot - load->bots), bot->tally++);
     latencies_add(&play->waits, wall_seconds() - due);

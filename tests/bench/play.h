@@ -17,6 +17,10 @@ struct deeds {
 
 extern const struct deeds questd_deeds;
 
+struct traffic_count {
+    uint64_t frames, bytes;
+};
+
 struct play {
     struct load *load;
     const struct deeds *deeds;
@@ -24,7 +28,7 @@ struct play {
     struct schedule schedule;
     struct random random;
     struct latencies waits; /* from when an action was due, to its reply */
-    uint64_t frames;
+    struct traffic_count replies, news;
 };
 
 void play_start(struct play *play, struct load *load, const struct deeds *deeds, uint32_t group);

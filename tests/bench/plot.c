@@ -33,11 +33,13 @@ static void draw_bar(FILE *file, int top, const char *label, const char *colour,
 static void draw_pair(FILE *file, int top, const struct measure *measure, struct summary summary) {
     const double longest = fmax(summary.questd, summary.floor);
     fprintf(file,
-            "<text x=\"%d\" y=\"%d\"><tspan font-weight=\"bold\">%s: %s</tspan> (%s is better; the "
-            "target of %s is %s)</text>\n",
+            "<text x=\"%d\" y=\"%d\"><tspan font-weight=\"bold\">%s: %s</tspan> (%s is better",
             MARGIN, top + BAR_HEIGHT - 4, measure->key, report_figure(summary.score),
-            measure->bound == BOUND_AT_LEAST ? "longer" : "shorter", report_target(measure),
-            summary.is_met ? "met" : "missed");
+            measure->bound == BOUND_AT_LEAST ? "longer" : "shorter");
+    if (measure->bound != BOUND_NONE)
+        fprintf(file, "; the target of %s is %s", report_target(measure),
+                summary.is_met ? "met" : "missed");
+    fputs(")</text>\n", file);
     draw_bar(file, top + LINE_PITCH, "questd", "#2b6cb0", summary.questd, longest, measure->unit);
     draw_bar(file, top + 2 * LINE_PITCH, measure->rival, "#a0aab8", summary.floor, longest,
              measure->unit);

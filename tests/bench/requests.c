@@ -138,7 +138,8 @@ static struct sample compare_with_floor(const struct rig *rig, struct load *load
     struct sample sample = {.questd = microseconds_per_unit(rig, load, run, &traffic, seconds)};
     snprintf(sample.note, sizeof sample.note, "frames of %zu bytes",
              traffic.news.length ? traffic.news.length : traffic.reply.length);
-    load_open(load, floor_start(rig, buffer_span(&traffic.reply), buffer_span(&traffic.news)),
+    load_open(load,
+              floor_start(rig, buffer_span(&traffic.reply), buffer_span(&traffic.news), count),
               count);
     load->check = is_awaited;
     sample.floor = microseconds_per_unit(rig, load, run, &traffic, seconds);

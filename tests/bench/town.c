@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "colyseus.h"
+#include "floor.h"
 #include "play.h"
 #include "players.h"
 
@@ -40,7 +42,12 @@ void town_open(const struct rig *rig, struct load *load) {
 struct spell {
     double cpu_ms, frames; /* for each second of play */
     double reply_ms, load_share;
+    int reply_bytes, news_bytes; /* on average */
 };
+
+static int mean_bytes(struct traffic_count count) {
+    return count.frames ? (int)(count.bytes / count.frames) : 0;
+}
 
 /* Closes the load. */
 static struct spell time_play(struct load *load, const struct deeds *deeds, uint32_t group,
@@ -55,10 +62,22 @@ static struct spell time_play(struct load *load, const struct deeds *deeds, uint
     play_on(&play, seconds);
     play_finish(&play);
     const struct spell spell = {
-        (server_cpu_seconds(load->server) - before) * 1000 / seconds, (double)play.frames / seconds,
-        latencies_percentile_ms(&play.waits, 0.99), (own_cpu_seconds() - own_before) / seconds};
+        .cpu_ms = (server_cpu_seconds(load->server) - before) * 1000 / seconds,
+        .frames = (double)(play.replies.frames + play.news.frames) / seconds,
+        .reply_ms = latencies_percentile_ms(&play.waits, 0.99),
+        .load_share = (own_cpu_seconds() - own_before) / seconds,
+        .reply_bytes = mean_bytes(play.replies),
+        .news_bytes = mean_bytes(play.news)};
     load_close(load);
     return spell;
+}
+
+static struct sample compare_spells(struct spell ours, struct spell theirs) {
+    struct sample sample = {ours.cpu_ms, theirs.cpu_ms};
+    snprintf(sample.note, sizeof sample.note,
+             "%.0f frames a second and a p99 reply of %.0f ms, beside %.0f and %.0f ms",
+             ours.frames, ours.reply_ms, theirs.frames, theirs.reply_ms);
+    return sample;
 }
 
 struct sample town_beside_colyseus(const struct rig *rig, double seconds) {
@@ -68,12 +87,26 @@ struct sample town_beside_colyseus(const struct rig *rig, double seconds) {
     const struct spell ours = time_play(&load, &questd_deeds, TOWN_GROUP, SPELLS * seconds);
     char version[NOTE_BYTES];
     colyseus_open(rig, &load, count, TOWN_GROUP, version);
-    const struct spell theirs = time_play(&load, &colyseus_deeds, TOWN_GROUP, SPELLS * seconds);
-    struct sample sample = {ours.cpu_ms, theirs.cpu_ms};
-    snprintf(sample.note, sizeof sample.note,
-             "%.0f frames a second and a p99 reply of %.0f ms, beside %.0f and %.0f ms",
-             ours.frames, ours.reply_ms, theirs.frames, theirs.reply_ms);
-    return sample;
+    return compare_spells(ours, time_play(&load, &colyseus_deeds, TOWN_GROUP, SPELLS * seconds));
+}
+
+static bool is_floors_reply(struct bot *bot, struct frame frame) {
+    (void)bot;
+    return *frame.text.bytes == 'r';
+}
+
+struct sample town_beside_floor(const struct rig *rig, double seconds) {
+    struct load load;
+    town_open(rig, &load);
+    const uint32_t count = load.count;
+    const struct spell ours = time_play(&load, &questd_deeds, TOWN_GROUP, SPELLS * seconds);
+    char *reply = memory_format("%-*s", ours.reply_bytes, "reply");
+    char *news = memory_format("%-*s", ours.news_bytes, "news");
+    load_open(&load, floor_start(rig, text_span(reply), text_span(news), TOWN_GROUP), count);
+    load.check = is_floors_reply;
+    free(reply);
+    free(news);
+    return compare_spells(ours, time_play(&load, &questd_deeds, TOWN_GROUP, SPELLS * seconds));
 }
 
 struct sample town_soak(const struct rig *rig, double seconds) {

@@ -11,6 +11,7 @@ void town_open(const struct rig *rig, struct load *load);
 
 /* The server's CPU time in ms for each second of play. */
 struct sample town_beside_colyseus(const struct rig *rig, double seconds);
+struct sample town_beside_floor(const struct rig *rig, double seconds);
 /* The peak of resident memory and, second, of the WAL, in MB: in the last quarter of 20 minutes,
  * and as the floor in the second. */
 struct sample town_soak(const struct rig *rig, double seconds);
