@@ -10,6 +10,14 @@
 #include "game/world/stealth.h"
 #include "game/world/zones.h"
 
+/* How far past the edge of its sight a viewer looks for those who may walk in, as shares of the
+ * radius. It looks further only while that pays, which is while nobody is near the edge. */
+#define LOOKAHEAD_MIN (1.0 / 256)
+#define LOOKAHEAD_MAX 0.25
+#define LOOKAHEAD_GROWTH 4
+/* More than rounding, or a comparison's tolerance, can add to a distance. */
+#define LEEWAY_SPARE 1e-3
+
 struct subject *subject_of(struct views *views, actor_id actor) {
     struct subject *subject = id_map_get(&views->subjects, actor);
     if (subject) return subject;
@@ -29,31 +37,27 @@ void subject_free(struct subject *subject) {
     free(subject);
 }
 
-static void lose_sight(struct viewer *viewer, const struct subject *subject) {
-    if (subject->public_stamp) array_remove_value(&viewer->stirring, subject);
-    array_push(&viewer->gone, subject->id);
-}
-
 void subject_drop(struct views *views, struct subject *subject) {
     assert(!subject->owner);
     EACH_POINTER (viewer, &subject->watchers) {
         array_remove_value(&viewer->watching, subject);
         array_remove_value(&viewer->followed, subject->id);
-        lose_sight(viewer, subject);
+        array_push(&viewer->gone, subject->id);
     }
     if (subject->log.count) array_remove_value(&views->touched, subject);
     id_map_remove(&views->subjects, subject->id);
     subject_free(subject);
 }
 
-bool interest_is_stale(const struct views *views, const struct viewer *viewer,
-                       const struct actor *self) {
-    const struct zone *zone = self->zone;
+bool interest_is_stale(const struct views *views, const struct viewer *viewer) {
+    const struct zone *zone = viewer->looked_zone;
     /* Whether a hidden actor is seen may change with any stat. */
-    return zone->hidden ||
-           (viewer->followed.count && views->world->hidings != viewer->looked_hidings) ||
-           zone != viewer->looked_zone || zone->layout != viewer->looked_layout ||
-           (zone->moving && views->world->now_ms != viewer->looked_ms);
+    if (!zone || zone->hidden || zone->upsets != viewer->looked_upsets) return true;
+    if (views->world->hidings != viewer->looked_hidings && viewer->followed.count) return true;
+    /* Two that walk at each other close the gap twice as fast. */
+    const double walked =
+        odometer_read(&zone->odometer, views->world->now_ms) - viewer->looked_distance;
+    return !(2 * walked <= viewer->leeway);
 }
 
 static bool comes_before(const struct candidate *a, const struct candidate *b) {
@@ -81,18 +85,20 @@ static void select_first(struct candidate *all, int64_t count, int64_t wanted) {
     }
 }
 
-/* One that is seen for several reasons is there as often. */
-static void find_candidates(struct views *views, const struct viewer *viewer,
-                            const struct actor *self) {
+/* Also sets the viewer's leeway. */
+static void find_in_sight(struct views *views, struct viewer *viewer, const struct actor *self) {
     const struct world *world = views->world;
     const struct point here = actor_position(world, self);
     const double radius = self->zone->def->view_radius;
     const uint32_t limit = (uint32_t)self->zone->def->view_limit;
     views->candidates.count = 0;
-    zone_search(views->world, self->zone, here, here, radius);
+    double leeway = number_clamp(LOOKAHEAD_GROWTH * viewer->leeway, LOOKAHEAD_MIN * radius,
+                                 LOOKAHEAD_MAX * radius);
+    zone_search(views->world, self->zone, here, here, radius + leeway);
     EACH_POINTER (spot, &world->nearby) {
         const struct actor *other = actor_of_spot(spot);
         const double distance = point_distance(here, actor_position(world, other));
+        if (fabs(distance - radius) < leeway) leeway = fabs(distance - radius);
         const bool in_view =
             distance <= radius || (distance < radius + 1 && number_compare(distance, radius) == 0);
         if (in_view && other != self && actor_perceives(views->world, self, other))
@@ -101,7 +107,15 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
     if (views->candidates.count > limit) {
         select_first(views->candidates.at, views->candidates.count, limit);
         views->candidates.count = limit;
+        leeway = 0; /* any step may change who is nearest */
     }
+    viewer->leeway = fmax(0, leeway - LEEWAY_SPARE);
+}
+
+/* One that is seen for several reasons is there as often. */
+static void find_candidates(struct views *views, struct viewer *viewer, const struct actor *self) {
+    const struct world *world = views->world;
+    find_in_sight(views, viewer, self);
     EACH (id, &viewer->followed) {
         const struct actor *other = actor_find(world, *id);
         if (other && other != self && actor_perceives(views->world, self, other))
@@ -121,7 +135,7 @@ static void find_candidates(struct views *views, const struct viewer *viewer,
 
 static void stop_watching(struct viewer *viewer, struct subject *subject) {
     array_remove_value(&subject->watchers, viewer);
-    lose_sight(viewer, subject);
+    array_push(&viewer->gone, subject->id);
 }
 
 enum visibility interest_audience(const struct viewer *viewer, const struct subject *subject) {
@@ -187,7 +201,8 @@ static void change_watching(struct views *views, struct viewer *viewer) {
     EACH_POINTER (subject, &views->kept) array_push(&viewer->watching, subject);
 }
 
-void interest_update(struct views *views, struct viewer *viewer, const struct actor *self) {
+void interest_update(struct views *views, struct viewer *viewer) {
+    const struct actor *self = actor_find(views->world, viewer->self->id);
     review_mates(views, viewer, self);
     find_candidates(views, viewer, self);
     views->arrivals.count = 0;
@@ -195,15 +210,14 @@ void interest_update(struct views *views, struct viewer *viewer, const struct ac
     if (mark_candidates(views, viewer) < viewer->watching.count || views->arrivals.count)
         change_watching(views, viewer);
     viewer->looked_zone = self->zone;
-    viewer->looked_layout = viewer->looked_zone->layout;
-    viewer->looked_ms = views->world->now_ms;
+    viewer->looked_upsets = self->zone->upsets;
+    viewer->looked_distance = odometer_read(&self->zone->odometer, views->world->now_ms);
     viewer->looked_hidings = views->world->hidings;
 }
 
 void interest_clear(struct viewer *viewer) {
     EACH_POINTER (subject, &viewer->watching) array_remove_value(&subject->watchers, viewer);
     array_free(&viewer->watching);
-    array_free(&viewer->stirring);
     array_free(&viewer->gone);
     array_free(&viewer->followed);
     array_free(&viewer->mates);

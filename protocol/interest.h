@@ -9,11 +9,11 @@ void subject_free(struct subject *subject);
 /* Its actor has left: whoever saw it is owed a null. */
 void subject_drop(struct views *views, struct subject *subject);
 
-bool interest_is_stale(const struct views *views, const struct viewer *viewer,
-                       const struct actor *self);
+/* If not, the viewer's actor is still in `looked_zone`. */
+bool interest_is_stale(const struct views *views, const struct viewer *viewer);
 /* Brings `watching` up to date. Those that went are added to `gone`; those that came are left in
- * the views' `arrivals`, and are not yet `stirring`. */
-void interest_update(struct views *views, struct viewer *viewer, const struct actor *self);
+ * the views' `arrivals`, and must be sent whole. */
+void interest_update(struct views *views, struct viewer *viewer);
 /* How much the viewer may see of one that it is watching. */
 enum visibility interest_audience(const struct viewer *viewer, const struct subject *subject);
 void interest_clear(struct viewer *viewer);

@@ -82,10 +82,9 @@ static uint64_t layout_of(const struct world *world, const struct zone *zone) {
     return zone->things_layout + zone->layout + world->hidings;
 }
 
-bool things_are_stale(const struct views *views, const struct viewer *viewer,
-                      const struct actor *self) {
-    const struct zone *zone = self->zone;
-    if (!viewer->things.count && !views->world->things.count) return false;
+bool things_are_stale(const struct views *views, const struct viewer *viewer) {
+    const struct zone *zone = viewer->looked_zone;
+    if (!viewer->things.count && !zone->things) return false;
     return zone->hidden || zone != viewer->things_zone ||
            layout_of(views->world, zone) != viewer->things_layout ||
            ((zone->flying || zone->moving) && views->world->now_ms != viewer->things_ms);
@@ -153,9 +152,10 @@ static void write_kind(struct views *views, const struct viewer *viewer, enum th
     else write_object_end(out);
 }
 
-void things_write(struct views *views, struct viewer *viewer, const struct actor *self) {
+void things_write(struct views *views, struct viewer *viewer) {
     if (viewer->owed_everything) viewer->things.count = 0;
-    else if (!views->old_world && !things_are_stale(views, viewer, self)) return;
+    else if (!views->old_world && !things_are_stale(views, viewer)) return;
+    const struct actor *self = actor_find(views->world, viewer->self->id);
     find_things(views, self);
     for (enum thing_kind kind = 0; kind < THING_KIND_COUNT; kind++) {
         const bool is_used = is_in_use(views->world->content, kind);

@@ -12,7 +12,7 @@ struct thing_spec {
 };
 extern const struct thing_spec thing_specs[THING_KIND_COUNT];
 
-bool things_are_stale(const struct views *views, const struct viewer *viewer,
-                      const struct actor *self);
+/* For both, the viewer's interest must not be stale. */
+bool things_are_stale(const struct views *views, const struct viewer *viewer);
 /* Adds to the state what has come, gone or changed. */
-void things_write(struct views *views, struct viewer *viewer, const struct actor *self);
+void things_write(struct views *views, struct viewer *viewer);

@@ -9,8 +9,8 @@
 #include "protocol/renewal.h"
 #include "protocol/things.h"
 
-/* An array that one burst made longer than this is freed after the tick. */
-enum { KEPT_ENTRIES_MAX = 64, KEPT_BYTES_MAX = 1024 };
+/* An array that one burst made longer than this is freed once it is empty. */
+enum { KEPT_ENTRIES_MAX = 16, KEPT_BYTES_MAX = 256 };
 
 void views_free(struct views *views) {
     while (views->viewers.count) viewer_close(views, views->viewers.at[0]);
@@ -46,10 +46,18 @@ struct viewer *viewer_open(struct views *views, actor_id actor, struct outlet *o
     return viewer;
 }
 
+static void swap_places(struct views *views, struct viewer *viewer, uint32_t position) {
+    struct viewer *other = views->viewers.at[position];
+    other->position = viewer->position;
+    viewer->position = position;
+    views->viewers.at[other->position] = other;
+    views->viewers.at[position] = viewer;
+}
+
 void viewer_close(struct views *views, struct viewer *viewer) {
-    struct viewer *last = views->viewers.at[--views->viewers.count];
-    views->viewers.at[viewer->position] = last;
-    last->position = viewer->position;
+    /* Or the last would take a place that the round has passed. */
+    if (viewer->position < views->round.next) swap_places(views, viewer, --views->round.next);
+    swap_places(views, viewer, --views->viewers.count);
     viewer->self->owner = NULL;
     interest_clear(viewer);
     array_free(&viewer->events);
@@ -64,10 +72,9 @@ static void log_change(struct views *views, struct subject *subject, const struc
     if (!subject->log.count) array_push(&views->touched, subject);
     array_push(&subject->log, *change);
     array_push(&subject->stamps, views->stamp);
-    if (change->visible > watched_up_to) return;
-    if (!subject->public_stamp) {
-        EACH_POINTER (viewer, &subject->watchers) array_push(&viewer->stirring, subject);
-    }
+    if (subject->owner) subject->owner->is_touched = true;
+    if (change->visible > watched_up_to || subject->public_stamp == views->stamp) return;
+    EACH_POINTER (viewer, &subject->watchers) viewer->is_stirred = true;
     subject->public_stamp = views->stamp;
 }
 
@@ -80,7 +87,7 @@ static void tell(struct viewer *viewer, struct event_span event) {
 static struct event_span encode_event(struct views *views, const struct event *event) {
     views->events.length = 0;
     event_write(&views->events, event);
-    const struct event_span span = {(uint32_t)views->event_text.length,
+    const struct event_span span = {views->event_start + (uint32_t)views->event_text.length,
                                     (uint32_t)views->events.length};
     buffer_add(&views->event_text, views->events.bytes, views->events.length);
     return span;
@@ -192,13 +199,14 @@ static void write_stirring(struct views *views, const struct viewer *viewer,
         patch_write_actor(&views->state, &patch);
         return;
     }
-    if (subject->encoded_stamp != subject->public_stamp || subject->encoded_from != first) {
+    if (subject->encoded_stamp != subject->public_stamp ||
+        subject->encoded_from != subject->stamps.at[first]) {
         struct patch patch = patch_for(views, subject, VISIBLE_PUBLIC);
         patch_of_changes(&patch, subject->log.at + first, subject->log.count - first);
         subject->encoded.length = 0;
         patch_write_actor(&subject->encoded, &patch);
         subject->encoded_stamp = subject->public_stamp;
-        subject->encoded_from = first;
+        subject->encoded_from = subject->stamps.at[first];
     }
     if (subject->encoded.length) write_raw(&views->state, NULL, buffer_span(&subject->encoded));
 }
@@ -236,11 +244,13 @@ static void send_gone_ahead(struct views *views, struct viewer *viewer) {
 }
 
 /* Both lists are by id. */
-static void write_renewed(struct views *views, const struct viewer *viewer) {
+static void write_staying(struct views *views, const struct viewer *viewer) {
     uint32_t arrival = 0;
     EACH_POINTER (subject, &viewer->watching) {
         if (arrival < views->arrivals.count && views->arrivals.at[arrival] == subject) arrival++;
-        else renewal_write_actor(views, subject, interest_audience(viewer, subject));
+        else if (views->old_world)
+            renewal_write_actor(views, subject, interest_audience(viewer, subject));
+        else if (subject->public_stamp > viewer->told) write_stirring(views, viewer, subject);
     }
 }
 
@@ -251,27 +261,19 @@ static void write_others(struct views *views, struct viewer *viewer) {
     } else {
         write_gone(views, viewer);
         EACH_POINTER (subject, &views->arrivals) write_whole(views, viewer, subject);
-        if (views->old_world) write_renewed(views, viewer);
-        EACH_POINTER (subject, &viewer->stirring) {
-            if (subject->public_stamp > viewer->told) write_stirring(views, viewer, subject);
-        }
-    }
-    EACH_POINTER (subject, &views->arrivals) {
-        if (subject->public_stamp) array_push(&viewer->stirring, subject);
+        if (views->old_world || viewer->is_stirred) write_staying(views, viewer);
     }
 }
 
-static void write_state(struct views *views, struct viewer *viewer, const struct actor *self) {
-    struct buffer *out = &views->state;
-    out->length = 0;
-    write_object(out, "actors");
-    const size_t empty_length = out->length;
-    write_others(views, viewer);
+static void end_actors(struct buffer *out, size_t empty_length) {
+    if (out->length == empty_length) out->length = 0;
+    else write_object_end(out);
+}
 
-    struct patch patch = {.world = views->world,
-                          .actor = self,
-                          .audience = VISIBLE_OWNER,
-                          .touched = &views->patch_changes};
+/* The last of `actors`, and what follows that. */
+static void write_own(struct views *views, const struct viewer *viewer, size_t empty_length) {
+    struct buffer *out = &views->state;
+    struct patch patch = patch_for(views, viewer->self, VISIBLE_OWNER);
     const uint32_t first = first_untold(viewer->self, viewer->told);
     const uint32_t untold = viewer->self->log.count - first;
     if (viewer->owed_everything) patch_of_everything(&patch);
@@ -279,63 +281,102 @@ static void write_state(struct views *views, struct viewer *viewer, const struct
     const bool renews = views->old_world && !viewer->owed_everything;
     if (renews) renewal_write_actor(views, viewer->self, VISIBLE_OWNER);
     else patch_write_actor(out, &patch);
-    if (out->length == empty_length) out->length = 0;
-    else write_object_end(out);
+    end_actors(out, empty_length);
     if (renews) renewal_write_holdings(views, viewer->self);
     else patch_write_holdings(out, &patch);
-    things_write(views, viewer, self);
 }
 
-static void flush(struct views *views, struct viewer *viewer, const struct actor *self,
-                  struct span reply) {
+static void write_state(struct views *views, struct viewer *viewer) {
+    struct buffer *out = &views->state;
+    out->length = 0;
+    write_object(out, "actors");
+    const size_t empty_length = out->length;
+    write_others(views, viewer);
+    if (viewer->is_touched || viewer->owed_everything || views->old_world)
+        write_own(views, viewer, empty_length);
+    else end_actors(out, empty_length);
+    things_write(views, viewer);
+}
+
+void viewer_flush(struct views *views, struct viewer *viewer, struct span reply) {
     views->arrivals.count = 0;
-    if (interest_is_stale(views, viewer, self)) interest_update(views, viewer, self);
+    if (interest_is_stale(views, viewer)) interest_update(views, viewer);
     if (!viewer->owed_everything) send_gone_ahead(views, viewer);
-    write_state(views, viewer, self);
+    write_state(views, viewer);
     views->events.length = 0;
-    EACH (event, &viewer->events)
-        write_raw(&views->events, NULL,
-                  (struct span){views->event_text.bytes + event->offset, event->length});
+    EACH (event, &viewer->events) {
+        const char *text = views->event_text.bytes + (event->offset - views->event_start);
+        write_raw(&views->events, NULL, (struct span){text, event->length});
+    }
     const struct message message = {.time_ms = views->world->now_ms,
                                     .reset = viewer->owed_everything,
                                     .state = buffer_span(&views->state),
                                     .events = buffer_span(&views->events),
                                     .reply = reply};
     viewer->events.count = 0;
-    viewer->owed_everything = false;
+    if (viewer->events.capacity > KEPT_ENTRIES_MAX) array_free(&viewer->events);
+    if (viewer->gone.capacity > KEPT_ENTRIES_MAX) array_free(&viewer->gone);
+    viewer->owed_everything = viewer->is_touched = viewer->is_stirred = false;
     viewer->told = views->stamp;
     frame_send(viewer->outlet, &message, &views->frame);
 }
 
-void viewer_flush(struct views *views, struct viewer *viewer, struct span reply) {
-    flush(views, viewer, actor_find(views->world, viewer->self->id), reply);
+/* Returns whether any of its log is left. */
+static bool trim_log(struct subject *subject, uint64_t told) {
+    const uint32_t first = first_untold(subject, told);
+    const uint32_t left = subject->log.count - first;
+    subject->log.count = subject->stamps.count = left;
+    if (left) {
+        memmove(subject->log.at, subject->log.at + first, left * sizeof *subject->log.at);
+        memmove(subject->stamps.at, subject->stamps.at + first, left * sizeof *subject->stamps.at);
+        return true;
+    }
+    if (subject->encoded.capacity > KEPT_BYTES_MAX) buffer_free(&subject->encoded);
+    if (subject->log.capacity > KEPT_ENTRIES_MAX) {
+        array_free(&subject->log);
+        array_free(&subject->stamps);
+    }
+    return false;
 }
 
-static void empty_log(struct subject *subject) {
-    subject->log.count = subject->stamps.count = 0;
-    subject->public_stamp = 0;
-    if (subject->encoded.capacity > KEPT_BYTES_MAX) buffer_free(&subject->encoded);
-    if (subject->log.capacity <= KEPT_ENTRIES_MAX) return;
-    array_free(&subject->log);
-    array_free(&subject->stamps);
+static void end_round(struct views *views) {
+    uint32_t kept = 0;
+    EACH_POINTER (subject, &views->touched) {
+        if (trim_log(subject, views->round.stamp)) views->touched.at[kept++] = subject;
+    }
+    views->touched.count = kept;
+    buffer_drop_front(&views->event_text, views->round.event_bytes);
+    views->event_start += (uint32_t)views->round.event_bytes;
+    views->round.is_on = false;
+    views->round.next = 0;
+}
+
+void views_start_round(struct views *views) {
+    const struct world *world = views->world;
+    views->round.is_on |= world->restless || world->layout != views->round.layout ||
+                          views->touched.count || views->event_text.length;
+    views->round.next = 0;
+    views->round.stamp = views->stamp;
+    views->round.layout = world->layout;
+    views->round.event_bytes = views->event_text.length;
+}
+
+static bool may_be_owed(const struct views *views, const struct viewer *viewer) {
+    return viewer->is_stirred || viewer->is_touched || viewer->events.count || viewer->gone.count ||
+           viewer->owed_everything || interest_is_stale(views, viewer) ||
+           things_are_stale(views, viewer);
+}
+
+void views_continue_round(struct views *views, uint32_t viewers) {
+    if (!views->round.is_on) return;
+    for (; viewers && views->round.next < views->viewers.count; viewers--) {
+        struct viewer *viewer = views->viewers.at[views->round.next++];
+        if (may_be_owed(views, viewer)) viewer_flush(views, viewer, (struct span){0});
+    }
+    if (views->round.next == views->viewers.count) end_round(views);
 }
 
 void views_tick(struct views *views) {
-    const uint64_t layout = views->world->layout;
-    if (!views->world->restless && layout == views->ticked_layout && !views->touched.count &&
-        !views->event_text.length)
-        return;
-    views->ticked_layout = layout;
-    EACH_POINTER (viewer, &views->viewers) {
-        const struct actor *self = actor_find(views->world, viewer->self->id);
-        const bool owed = viewer->stirring.count || viewer->self->log.count ||
-                          viewer->events.count || viewer->gone.count || viewer->owed_everything;
-        if (owed || interest_is_stale(views, viewer, self) || things_are_stale(views, viewer, self))
-            flush(views, viewer, self, (struct span){0});
-        viewer->stirring.count = 0;
-        if (viewer->events.capacity > KEPT_ENTRIES_MAX) array_free(&viewer->events);
-    }
-    EACH_POINTER (subject, &views->touched) empty_log(subject);
-    views->touched.count = 0;
-    views->event_text.length = 0;
+    views_start_round(views);
+    views_continue_round(views, UINT32_MAX);
 }

@@ -1,9 +1,11 @@
 /* Keeps each client's copy of the world current.
  *
- * Each actor that somebody sees has a log of what was touched in this tick, and each batch of
- * touches has a stamp. A viewer remembers the stamp that it was last told, so what it is owed is
- * the end of each log. That holds for a reply in mid-tick as for the tick itself, after which the
- * logs are emptied. Viewers that are owed the same touches share one encoding of them. */
+ * Each actor that somebody sees has a log of what was touched lately, and each batch of touches has
+ * a stamp. A viewer remembers the stamp that it was last told, so what it is owed is the end of
+ * each log. Viewers that are owed the same touches share one encoding of them.
+ *
+ * A viewer is told with each reply, and in each tick's round of all viewers. The game may go on in
+ * the middle of a round, so its end drops from the logs only what was there at its start. */
 #pragma once
 
 #include "base/error.h"
@@ -19,15 +21,14 @@ struct subject {
     ARRAY(struct viewer *) watchers;
     struct changes log;
     ARRAY(uint64_t) stamps; /* one for each entry of the log */
-    uint64_t public_stamp;  /* of the last touch that a watcher may see in this tick, or 0 */
-    struct buffer encoded;  /* for watchers: the log from `encoded_from`, as of `encoded_stamp` */
-    uint64_t encoded_stamp;
-    uint32_t encoded_from;
+    uint64_t public_stamp;  /* of the last touch that a watcher may see, or 0 */
+    struct buffer encoded;  /* for watchers: the stamps `encoded_from` to `encoded_stamp` */
+    uint64_t encoded_from, encoded_stamp;
     uint64_t mark; /* scratch, for working out what a viewer watches */
 };
 
 struct event_span {
-    uint32_t offset, length;
+    uint32_t offset, length; /* the first counts all text so far, and wraps round */
 };
 
 struct seen_thing {
@@ -40,18 +41,19 @@ struct viewer {
     struct outlet *outlet;
     struct subject *self;
     uint32_t position; /* among the views' viewers */
-    uint64_t told;
     bool owed_everything;
-    ARRAY(struct subject *) watching; /* by id; never itself */
-    ARRAY(struct subject *) stirring; /* those of them that have a public_stamp */
+    bool is_touched, is_stirred; /* since it was told: its own actor, and one that it watches */
+    uint64_t told;
     ARRAY(actor_id) gone;
     ARRAY(struct event_span) events;
-    ARRAY(actor_id) followed;
-    ARRAY(actor_id) mates; /* its party, as of when it last looked */
     /* When `watching` was last worked out. A NULL zone forces it. */
     const struct zone *looked_zone;
-    uint64_t looked_layout, looked_hidings;
-    int64_t looked_ms;
+    uint64_t looked_upsets, looked_hidings;
+    double looked_distance;           /* on the zone's odometer */
+    double leeway;                    /* how near anyone was to the edge of its sight, at least */
+    ARRAY(struct subject *) watching; /* by id; never itself */
+    ARRAY(actor_id) followed;
+    ARRAY(actor_id) mates; /* its party, as of when it last looked */
     /* The same, for `things`, which are by id. */
     ARRAY(struct seen_thing) things;
     const struct zone *things_zone;
@@ -71,8 +73,16 @@ struct views {
     ARRAY(struct viewer *) viewers;
     ARRAY(struct subject *) touched;
     const struct world *old_world; /* while viewers are told of a reload */
-    uint64_t stamp, ticked_layout, mark;
+    uint64_t stamp, mark;
     struct buffer event_text;
+    uint32_t event_start; /* the offset of its first byte */
+    struct {
+        bool is_on;
+        uint32_t next; /* the viewers before this one have had their turn */
+        /* As it started. */
+        uint64_t stamp, layout;
+        size_t event_bytes;
+    } round;
     /* Scratch. */
     struct changes patch_changes;
     ARRAY(struct candidate) candidates;
@@ -86,7 +96,11 @@ void views_free(struct views *views);
 
 /* Takes in the world's reports. Call it after each step, before anything is sent. */
 void views_collect(struct views *views);
-/* Sends every viewer what it is owed, and empties the logs. */
+/* Starts a round, in place of any that is on, unless nobody can be owed anything. */
+void views_start_round(struct views *views);
+/* Sends the round's next viewers what they are owed. The last one ends it. */
+void views_continue_round(struct views *views, uint32_t viewers);
+/* A whole round at once, which leaves the logs empty. */
 void views_tick(struct views *views);
 
 /* The actor is present and has no viewer. The first thing sent is the whole state. */

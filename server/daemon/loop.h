@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "daemon/rounds.h"
 #include "net/edge/listeners.h"
 
 struct server {
@@ -12,6 +13,8 @@ struct server {
     struct listeners listeners;
 
     uv_timer_t tick;
+    struct rounds rounds;
+    bool owes_tick; /* it fell due during the round of the last */
     uv_prepare_t before_wait;
     uv_idle_t backlog;
     uv_async_t store_done;

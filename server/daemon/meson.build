@@ -3,6 +3,7 @@ daemon_library = static_library(
   'daemon',
   files(
     'loop.c',
+    'rounds.c',
     'serve.c',
     'storage.c',
     'systemd.c',

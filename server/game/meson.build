@@ -115,6 +115,7 @@ game_library = static_library(
     'world/instances.c',
     'world/move_commands.c',
     'world/movement.c',
+    'world/odometer.c',
     'world/presence.c',
     'world/reach.c',
     'world/sites.c',

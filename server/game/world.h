@@ -6,6 +6,7 @@
 #include "content/terrain/route.h"
 #include "game/changes.h"
 #include "game/events.h"
+#include "game/world/odometer.h"
 
 /* A step is one command or one timer. These bound what content can make a step do. */
 enum { STEP_WORK_MAX = 100000, STEP_DEPTH_MAX = 16, STEP_IDS_MAX = 2 * STEP_WORK_MAX };
@@ -29,6 +30,8 @@ struct zone {
     double widest_body;
     uint32_t moving;
     uint64_t layout; /* rises when an actor comes, goes, starts or stops */
+    uint64_t upsets; /* the same, but not for what the odometer accounts for */
+    struct odometer odometer;
     double *variables;
     ARRAY(struct actor *) players;
     uint32_t hidden, rousable; /* how many are; how many sleep or have yet to scale */

@@ -116,7 +116,7 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     if (hub->config->clock == CLOCK_REAL && !hub->is_behind) realm_set_wall(&hub->realm, wall_ms);
     admission_tick(hub);
     grants_tick(hub);
-    views_tick(&hub->realm.views);
+    views_start_round(&hub->realm.views);
     vault_save_drift(vault, clock_ms);
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);
     reloader_tick(hub);

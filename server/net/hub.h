@@ -79,7 +79,7 @@ bool hub_check_running(const struct hub *hub, struct error *error);
 uint32_t hub_expel(struct hub *hub, struct account *account, const struct connection *spared,
                    enum close_code code, const char *reason);
 
-/* Every TICK_MS. */
+/* Every TICK_MS. It starts a round of the views, for the caller to go on with. */
 void hub_tick(struct hub *hub, int64_t wall_ms);
 /* After each turn of the loop: starts the next commit, and opens the gates that the last one
  * allows. */

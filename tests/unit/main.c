@@ -24,7 +24,8 @@ static Suite *(*const suites[])(void) = {
     map_errors_suite,     map_samples_suite,
     terrain_suite,        terrain_walks_suite,
     drops_suite,          secrets_suite,
-    respecs_suite,        mementos_suite,
+    sightings_suite,      respecs_suite,
+    mementos_suite,
 };
 
 int main(int argc, char **argv) {

@@ -122,12 +122,50 @@ START_TEST(an_idle_world_sends_nothing_and_one_who_leaves_becomes_null) {
 }
 END_TEST
 
+START_TEST(a_change_in_the_middle_of_a_round_reaches_each_viewer_once) {
+    given_an_owner_who_did("[]");
+    struct views *views = &stage->realm.views;
+    when_running(stage, owner, hit);
+    realm_settle(&stage->realm);
+    views_start_round(views);
+    views_continue_round(views, 1);
+    when_running(stage, owner, hit);
+    realm_settle(&stage->realm);
+    views_continue_round(views, 1);
+    ck_assert(!views->round.is_on);
+    assert_sent(owner, "[{'actors': {" OWNER ": {'pools': {'hp': 7}}}}]");
+    assert_sent(watcher, "[{'actors': {" OWNER ": {'pools': {'hp': 4}}}}]");
+    when_a_tick_ends();
+    assert_sent(owner, "[{'actors': {" OWNER ": {'pools': {'hp': 4}}}}]");
+    finish();
+}
+END_TEST
+
+START_TEST(a_round_misses_nobody_when_a_viewer_that_has_had_its_turn_leaves) {
+    given_an_owner_who_did("[]");
+    struct views *views = &stage->realm.views;
+    when_running(stage, watcher, hit);
+    realm_settle(&stage->realm);
+    views_start_round(views);
+    views_continue_round(views, 1);
+    struct error error;
+    ck_assert(stage_leave(stage, owner, &error));
+    realm_settle(&stage->realm);
+    json_array_clear(sent[0]);
+    views_continue_round(views, 1);
+    assert_sent(watcher, "[{'actors': {" OWNER ": null, '4': {'pools': {'hp': 7}}}}]");
+    finish();
+}
+END_TEST
+
 Suite *patches_suite(void) {
     return suite_of("patches",
                     TESTS(equipping_tells_each_audience_its_own_part,
                           a_stack_sends_its_count_alone_and_then_null,
                           many_changes_in_one_tick_make_one_patch,
                           what_came_with_a_reply_is_not_sent_again,
+                          a_change_in_the_middle_of_a_round_reaches_each_viewer_once,
+                          a_round_misses_nobody_when_a_viewer_that_has_had_its_turn_leaves,
                           an_idle_world_sends_nothing_and_one_who_leaves_becomes_null),
                     NULL);
 }

@@ -34,14 +34,14 @@ double actor_distance(const struct world *world, const struct actor *a, const st
                               : INFINITY;
 }
 
-static void set_position(struct world *world, struct actor *actor, struct point pos) {
+static void set_position(struct world *world, struct actor *actor, struct point pos, bool upsets) {
     if (pos.x != actor->pos.x || pos.y != actor->pos.y)
         touch(world, actor, CHANGE_POS, VISIBLE_PUBLIC);
     actor->pos = pos;
     actor->course++;
     if (!actor->present) return;
     grid_put(&actor->zone->actor_grid, &actor->spot, pos);
-    zone_stir(world, actor->zone);
+    (upsets ? zone_stir : zone_note_leg)(world, actor->zone);
     sites_note_move(world, actor);
     rousing_note_move(world, actor);
     formation_note_move(world, actor);
@@ -49,7 +49,9 @@ static void set_position(struct world *world, struct actor *actor, struct point 
 
 static void end_leg(struct world *world, struct actor *actor) {
     if (!actor->motion.arrival.set) return;
-    set_position(world, actor, actor_position(world, actor));
+    const bool has_rolled_over =
+        odometer_remove(&actor->zone->odometer, actor->motion.speed, world->now_ms);
+    set_position(world, actor, actor_position(world, actor), has_rolled_over);
     alarm_clear(world, &actor->motion.arrival);
     alarm_clear(world, &actor->motion.reindex);
     actor->motion = (struct motion){0};
@@ -100,11 +102,12 @@ static void set_out(struct world *world, struct actor *actor, struct point to, d
               ALARM_ARRIVAL, 0);
     actor->course++;
     actor->zone->moving++;
+    odometer_add(&actor->zone->odometer, speed, world->now_ms);
     world->restless++;
     movement_on_reindex(world, actor, 0);
     sites_note_move(world, actor);
     projectiles_notice(world, actor);
-    zone_stir(world, actor->zone);
+    zone_note_leg(world, actor->zone);
     touch(world, actor, CHANGE_MOTION, VISIBLE_PUBLIC);
     casting_notice_move(world, actor);
     formation_note_move(world, actor);
@@ -260,7 +263,7 @@ void movement_force(struct world *world, struct actor *actor, struct point to, d
 
 void movement_place(struct world *world, struct actor *actor, struct point to) {
     movement_stop(world, actor);
-    set_position(world, actor, to);
+    set_position(world, actor, to, true);
     if (actor->present) projectiles_notice(world, actor);
     casting_notice_move(world, actor);
 }

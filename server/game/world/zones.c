@@ -39,6 +39,11 @@ void zone_free(struct zone *zone) {
 }
 
 void zone_stir(struct world *world, struct zone *zone) {
+    zone->upsets++;
+    zone_note_leg(world, zone);
+}
+
+void zone_note_leg(struct world *world, struct zone *zone) {
     zone->layout++;
     world->layout++;
     if (!zone->volumes.count) return;

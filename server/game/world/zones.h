@@ -11,6 +11,8 @@ void zone_join(struct world *world, struct actor *actor);
 void zone_quit(struct world *world, struct actor *actor);
 /* Something that decides who is in a volume, or in view, has changed. */
 void zone_stir(struct world *world, struct zone *zone);
+/* The same, when an actor has only begun or ended a leg, where it was. */
+void zone_note_leg(struct world *world, struct zone *zone);
 
 static inline double zone_slack(const struct zone *zone) {
     return zone->def->cell_size / 4;

@@ -101,6 +101,13 @@ static void examine(struct play *play, struct player *player) {
     require_copy_equals_resync(play, player);
 }
 
+/* As in the daemon, where the game goes on in the middle of a round. */
+static void take_a_slice(const struct play *play) {
+    struct views *views = &play->stage->realm.views;
+    if (!views->round.is_on) views_start_round(views);
+    views_continue_round(views, 2);
+}
+
 /* A copy is current after a tick, and after a reply. Only some of those moments are examined,
  * because a resync also wipes out whatever had been waiting to go wrong. */
 START_TEST(each_copy_equals_a_fresh_resync_and_holds_only_what_its_client_may_see) {
@@ -108,6 +115,7 @@ START_TEST(each_copy_equals_a_fresh_resync_and_holds_only_what_its_client_may_se
     struct random moments = {SEED};
     uint32_t examined = 0;
     while (play_goes_on(&play)) {
+        if (!random_below(&moments, 3)) take_a_slice(&play);
         const struct move move = play_choose(&play);
         play_make(&play, &move);
         struct player *player = play_player(&play, &move);

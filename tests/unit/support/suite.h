@@ -24,6 +24,7 @@ Suite *copies_suite(void);
 Suite *refusals_suite(void);
 Suite *saves_suite(void);
 Suite *secrets_suite(void);
+Suite *sightings_suite(void);
 Suite *stepping_suite(void);
 Suite *invariants_suite(void);
 Suite *respecs_suite(void);
