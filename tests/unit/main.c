@@ -25,7 +25,8 @@ static Suite *(*const suites[])(void) = {
     terrain_suite,        terrain_walks_suite,
     drops_suite,          secrets_suite,
     sightings_suite,      respecs_suite,
-    mementos_suite,
+    mementos_suite,       shared_store_suite,
+    steward_suite,
 };
 
 int main(int argc, char **argv) {

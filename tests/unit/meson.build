@@ -32,7 +32,9 @@ unit = executable(
     'properties/sightings.c',
     'properties/stepping.c',
     'properties/terrain_walks.c',
+    'shared_store.c',
     'stats.c',
+    'steward.c',
     'store.c',
     'support/chooser.c',
     'support/fixtures.c',
@@ -44,6 +46,7 @@ unit = executable(
     'support/requests.c',
     'support/sight.c',
     'support/soundness.c',
+    'support/stores.c',
     'support/suite.c',
     'terrain.c',
     'timers.c',
@@ -55,7 +58,7 @@ unit = executable(
   dependencies: [check, base, content, game, db, save, protocol, net, tools],
 )
 
-# The same names as in main.c.
+# The same names as in main.c, but for those that tests/e2e/postgres_store.test.js runs.
 foreach suite : [
   'numbers',
   'json',

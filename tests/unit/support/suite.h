@@ -19,6 +19,8 @@ Suite *drops_suite(void);
 Suite *patches_suite(void);
 Suite *frames_suite(void);
 Suite *store_suite(void);
+Suite *shared_store_suite(void);
+Suite *steward_suite(void);
 Suite *ids_suite(void);
 Suite *copies_suite(void);
 Suite *refusals_suite(void);
