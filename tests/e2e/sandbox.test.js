@@ -9,8 +9,10 @@ const https = require('node:https');
 const path = require('node:path');
 const { test } = require('node:test');
 const { issue, serveTls } = require('./support/edge');
+const { Postgres } = require('./support/postgres');
 const { QUESTD, ROOT, scratch, writeGame } = require('./support/server');
 const { hangUp } = require('./support/waiting');
+const { storedAt } = require('./support/worlds');
 
 const lacksSystemd = spawnSync('systemd-analyze', ['--version']).error && 'systemd-analyze is not installed';
 const cannotTrace = spawnSync('strace', ['true']).status !== 0 && 'strace does not work here';
@@ -65,17 +67,18 @@ async function backend(t) {
 }
 
 /** Has a server do each thing that reaches outside it. Resolves to its folder, and to its system calls as strace prints them. */
-async function traceWork(t) {
+async function traceWork(t, store = {}) {
   const file = path.join(scratch(), 'trace');
   const wrapper = ['strace', '--daemonize', '--follow-forks', '--string-limit=0', '--output', file];
   const env = { NOTIFY_SOCKET: path.join(scratch(), 'notify') };
   const { settings, delivered } = await backend(t);
-  const server = await serveTls(t, { 'journal.path': 'journal', 'admin.listen': 'localhost:0', ...settings }, { wrapper, env });
+  const server = await serveTls(t, { 'journal.path': 'journal', 'admin.listen': 'localhost:0', ...settings, ...store }, { wrapper, env });
   const player = await server.player();
   await player.ok('auth.register', { name: 'traced', password: 'a long enough password' });
   await server.run(player.id, { do: 'give', item: 'iron_helm' });
   await delivered;
   for (let i = 0; i < 4; i++) await server.ok('backup');
+  await server.ok('character.export', { character: player.id });
   await server.ok('reload');
   await hangUp(server);
   await (await fetch(`${server.adminUrl}/metrics`)).text();
@@ -83,9 +86,8 @@ async function traceWork(t) {
   return { folder: server.folder, trace: fs.readFileSync(file, 'utf8') };
 }
 
-test('it allows the calls, sockets, memory and writes of a server at work', { skip: lacksSystemd || cannotTrace }, async (t) => {
-  const { folder, trace } = await traceWork(t);
-
+/** `saved` is a file that the server must have written. */
+function assertAllowed({ folder, trace }, saved) {
   const allowed = allowedCalls();
   const calls = distinct(trace, /^\d+ +(\w+)\(/gm);
   assert.ok(['accept4', 'accept'].some((call) => calls.includes(call)) && calls.includes('exit_group') && !allowed.has('setuid'));
@@ -96,7 +98,24 @@ test('it allows the calls, sockets, memory and writes of a server at work', { sk
   assert.doesNotMatch(trace, /PROT_WRITE\|PROT_EXEC|mprotect\(.*PROT_EXEC|CLONE_NEW/);
 
   const written = distinct(trace, /openat\(AT_FDCWD, "([^"]*)", O_(?:WRONLY|RDWR)/g).map((name) => path.resolve(folder, name));
-  assert.ok(written.includes(path.join(folder, 'world.db')));
+  assert.ok(written.includes(path.join(folder, saved)));
   // SQLite's temporary files go to the service's private /var/tmp.
   assert.deepEqual(written.filter((name) => !name.startsWith(`${folder}/`) && !/^\/dev\/null$|\/tmp\/etilqs_/.test(name)), []);
+}
+
+const needsTrace = { skip: lacksSystemd || cannotTrace };
+
+test('it allows the calls, sockets, memory and writes of a server at work', needsTrace, async (t) => {
+  assertAllowed(await traceWork(t), 'world.db');
+});
+
+test('it allows those of a node that reaches PostgreSQL over TCP, or a Unix socket', needsTrace, async (t) => {
+  const sockets = scratch();
+  fs.chmodSync(sockets, 0o777);
+  const cluster = await Postgres.start({ unix_socket_directories: sockets });
+  for (const [options, address] of [['', `htons(${cluster.port})`], [`?host=${sockets}`, `${sockets}/.s.PGSQL.`]]) {
+    const work = await traceWork(t, { ...storedAt(cluster.createDatabase() + options), 'backup.dir': 'backups' });
+    assert.ok(work.trace.includes(address), address);
+    assertAllowed(work, 'backups/.unfinished');
+  }
 });
