@@ -20,7 +20,8 @@ struct backups {
 char *backups_folder(const char *database, const char *setting);
 
 /* It gets its name only once it is on disk and has passed a check. Then all but the newest `keep`
- * are deleted. Makes the folder if its parent exists. `database` may be a URL. */
+ * are deleted. Makes the folder if its parent exists. `database` may be a URL; then it is a
+ * rate_limited while another process takes one into that folder. */
 bool backups_take(const char *database, const char *folder, int64_t wall_ms, int64_t keep,
                   struct backup *backup, struct error *error);
 /* The same, of a database that is about to leave that format. It replaces any other such one of

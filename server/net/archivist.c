@@ -49,11 +49,19 @@ void archivist_free(struct archivist *archivist) {
     array_free(&archivist->listing);
 }
 
+/* Nodes may share a folder. Then a scheduled backup is taken by whichever comes to it first. */
 static void copy(struct hub *hub) {
     struct archivist *archivist = &hub->archivist;
+    const bool may_leave = hub->config->store_url && !archivist->served.count;
+    const int64_t age_ms =
+        may_leave ? archivist->wall_ms - backups_newest_ms(archivist->folder) : 0;
+    archivist->put_off_ms = may_leave && age_ms >= 0 ? whole_max(period_ms(hub) - age_ms, 0) : 0;
+    if (archivist->put_off_ms) return;
     archivist->ok =
         backups_take(config_database(hub->config), archivist->folder, archivist->wall_ms,
                      hub->config->backup_keep, &archivist->backup, &archivist->error);
+    if (may_leave && !archivist->ok && archivist->error.code == ERROR_RATE_LIMITED)
+        archivist->put_off_ms = whole_min(period_ms(hub), BACKUP_RETRY_MS);
 }
 
 /* Where it shares a core with the game, the game comes first. */
@@ -75,6 +83,12 @@ static void on_taken(uv_work_t *work, int status) {
     struct hub *hub = work->data;
     struct archivist *archivist = &hub->archivist;
     const struct backup *backup = &archivist->backup;
+    if (archivist->put_off_ms) {
+        archivist->is_busy = false;
+        log_debug("left a backup to another node");
+        archivist->due_ms = hub_clock_ms(hub) + archivist->put_off_ms;
+        return;
+    }
     if (!archivist->ok) log_error("no backup was taken: %s", archivist->error.message);
     else if (backup->mismatches)
         log_warning("backed up to %s, with %" PRId64 " holdings that differ from the ledger",

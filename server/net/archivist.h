@@ -29,6 +29,7 @@ struct archivist {
     bool is_busy; /* then the rest is the other thread's */
     uv_work_t work;
     int64_t wall_ms;
+    int64_t put_off_ms; /* if it was left to another node, and so has no outcome */
     bool ok;
     struct backup backup;
     struct error error;

@@ -74,6 +74,16 @@ test('backups are taken on schedule, rotate, and are listed and measured', async
   t.after(() => otherNode.stdin.end());
   await once(otherNode.stdout, 'data');
   assert.match((await refusal(server, 'rate_limited', 'backup')).message, /another node is taking a backup/);
+  await server.restart({ 'backup.every': 1, 'log.level': 'debug' });
+  await eventually(() => server.log.split('left a backup to another node').length > 2);
+  assert.equal((await scrape(server)).questd_backup_failing, 0);
+});
+
+test('a node leaves out a scheduled backup when another has put one in their folder', async (t) => {
+  const [, server] = await openWorld(t, 0, { 'backup.every': 2, 'log.level': 'debug' });
+  const otherNode = setInterval(() => fs.writeFileSync(path.join(server.settings['backup.dir'], 'questd-29990101T000000.000Z.db'), ''), 50);
+  t.after(() => clearInterval(otherNode));
+  await eventually(() => server.log.includes('left a backup to another node'));
 });
 
 test('without a backup.dir, what needs one says so, and no alert waits for a backup', async (t) => {
