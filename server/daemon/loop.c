@@ -5,8 +5,10 @@
 
 #include "daemon/systemd.h"
 #include "net/admin.h"
+#include "net/nodes/cluster.h"
 
 enum { STOP_SAVING_MS_MAX = 10000, STOP_CLOSING_MS = 1000, STOP_MS_PER_CONNECTION = 2 };
+enum { SETTLING_MS_MAX = 5000 };
 
 /* Whether or not the new files were taken: the server goes on either way, and the log says which.
  */
@@ -54,7 +56,8 @@ void loop_wake(void *context) {
 static bool has_stopped(struct server *server) {
     const struct hub *hub = &server->hub;
     const int64_t clock_ms = hub_clock_ms(hub);
-    server->all_saved = hub->realm.vault->committed == vault_latest_gate(hub->realm.vault);
+    server->all_saved = cluster_is_struck_off(hub) ||
+                        hub->realm.vault->committed == vault_latest_gate(hub->realm.vault);
     if (!server->all_saved) return clock_ms >= server->saving_deadline_ms;
     /* Their threads would hold up the exit anyway, so their callers may as well be answered. */
     if (hub->archivist.served.count || hub->reloader.served.count) return false;
@@ -66,9 +69,30 @@ static bool has_stopped(struct server *server) {
            clock_ms >= server->closing_deadline_ms;
 }
 
+static void stop(struct server *server) {
+    server->saving_deadline_ms = hub_clock_ms(&server->hub) + STOP_SAVING_MS_MAX;
+    listeners_stop_accepting(&server->listeners);
+    hub_stop(&server->hub);
+}
+
+/* A node takes its zones before it says that it is ready, and hands them over before it stops. */
+static void follow_cluster(struct server *server) {
+    struct hub *hub = &server->hub;
+    if (hub->is_stopping) return;
+    const bool has_settled =
+        cluster_is_settled(hub) || hub_clock_ms(hub) >= server->settling_deadline_ms;
+    if (cluster_is_struck_off(hub) || (server->is_leaving && (has_settled || hub->is_stalled))) {
+        stop(server);
+    } else if (server->announce && has_settled) {
+        server->announce(server);
+        server->announce = NULL;
+    }
+}
+
 static void on_before_wait(uv_prepare_t *prepare) {
     struct server *server = prepare->loop->data;
     hub_after_turn(&server->hub);
+    follow_cluster(server);
     if (server->hub.is_behind) uv_idle_start(&server->backlog, on_backlog);
     else uv_idle_stop(&server->backlog);
     if (server->hub.is_stopping && has_stopped(server)) uv_stop(&server->loop);
@@ -105,8 +129,9 @@ static void reload(struct server *server) {
 
 static void on_signal(uv_signal_t *handle, int number) {
     struct server *server = handle->loop->data;
-    if (server->hub.is_stopping) return;
+    if (server->is_leaving) return;
     if (number == SIGHUP) {
+        if (server->hub.is_stopping) return;
         server->is_reloading = true;
         systemd_notify_reloading();
         reload(server);
@@ -114,9 +139,10 @@ static void on_signal(uv_signal_t *handle, int number) {
     }
     log_info("stopping");
     systemd_notify("STOPPING=1");
-    server->saving_deadline_ms = hub_clock_ms(&server->hub) + STOP_SAVING_MS_MAX;
-    listeners_stop_accepting(&server->listeners);
-    hub_stop(&server->hub);
+    server->is_leaving = true;
+    server->settling_deadline_ms = hub_clock_ms(&server->hub) + SETTLING_MS_MAX;
+    cluster_leave(&server->hub);
+    follow_cluster(server);
 }
 
 static void mask_hangup(int how) {
@@ -135,7 +161,7 @@ static void on_early_stop(int number) {
 void loop_catch_early_signals(void) {
     signal(SIGTERM, on_early_stop);
     signal(SIGINT, on_early_stop);
-    mask_hangup(SIG_BLOCK);
+    mask_hangup(SIG_SETMASK);
 }
 
 void loop_init(struct server *server) {
@@ -157,6 +183,7 @@ void loop_init(struct server *server) {
 
 void loop_run(struct server *server) {
     server->watchdog_interval_ms = systemd_watchdog_interval_ms();
+    server->settling_deadline_ms = hub_clock_ms(&server->hub) + SETTLING_MS_MAX;
     uv_timer_start(&server->tick, on_tick, TICK_MS, TICK_MS);
     uv_prepare_start(&server->before_wait, on_before_wait);
     uv_run(&server->loop, UV_RUN_DEFAULT);
@@ -180,6 +207,7 @@ void loop_close(struct server *server) {
     listeners_close(&server->listeners);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     listeners_free(&server->listeners);
+    cluster_stop(hub);
     recorder_close(&hub->recorder, &hub->realm);
     realm_close(&hub->realm);
     admin_abandon(hub);

@@ -21,7 +21,10 @@ struct server {
     uv_signal_t signals[3];
     int64_t watchdog_interval_ms, watchdog_due_ms;
     int64_t saving_deadline_ms, closing_deadline_ms; /* 0 until it is stopping */
+    int64_t settling_deadline_ms; /* of a node that is taking its zones, or handing them over */
+    void (*announce)(struct server *server); /* NULL once it has said that it is ready */
     bool all_saved;
+    bool is_leaving;   /* a signal has come to stop it */
     bool is_reloading; /* as systemd was last told */
 };
 
@@ -31,7 +34,7 @@ void loop_catch_early_signals(void);
 void loop_init(struct server *server);
 /* For realm_options. */
 void loop_wake(void *context);
-/* Until a signal has come, and all is saved or has had its time. */
+/* Until a signal has come, and all is saved or has had its time; or the node is struck off. */
 void loop_run(struct server *server);
 /* Closes the listeners and the realm too. */
 void loop_close(struct server *server);

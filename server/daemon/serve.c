@@ -11,6 +11,7 @@
 #include "daemon/loop.h"
 #include "daemon/storage.h"
 #include "daemon/systemd.h"
+#include "net/nodes/cluster.h"
 
 enum { DESCRIPTORS_MAX = 1 << 20, SPARE_DESCRIPTORS = 2048 };
 
@@ -79,30 +80,66 @@ static void announce_playground(const char *address, bool has_tls) {
              is_everywhere ? "localhost" : "", is_everywhere ? port : address);
 }
 
-static bool run(struct server *server, struct store *store, struct error *error) {
-    const char *token = config_admin_token(&server->config, true, error);
-    if (!token) return false;
+static void announce(struct server *server) {
+    const bool has_tls = server->listeners.tls.pair;
+    if (server->config.live.playground == SWITCH_ON)
+        announce_playground(server->listeners.game.address, has_tls);
+    printf("questd ready game=%s://%s admin=http://%s\n", has_tls ? "wss" : "ws",
+           server->listeners.game.address, server->listeners.admin.address);
+    fflush(stdout);
+    clearerr(stdout); /* whether anyone reads that line is no part of the exit status */
+    systemd_notify("READY=1");
+}
+
+static uint16_t bound_port(const struct listener *listener) {
+    return (uint16_t)strtoul(strrchr(listener->address, ':') + 1, NULL, 10);
+}
+
+/* All that it had in memory is another node's now. It keeps its game, its settings and its ports.
+ */
+static void prepare_to_rejoin(struct server *server) {
+    log_error("another node has ended this one's lease; nothing that was acknowledged is lost, and "
+              "it joins again");
+    server->config.game_listen.port = bound_port(&server->listeners.game);
+    server->config.admin_listen.port = bound_port(&server->listeners.admin);
+    *server = (struct server){.source = server->source,
+                              .config = server->config,
+                              .announce = server->announce,
+                              .hub = {.content = server->hub.content,
+                                      .game_folder = server->hub.game_folder,
+                                      .reloader.loaded = server->hub.reloader.loaded}};
+    loop_catch_early_signals();
+}
+
+enum ending { ENDED_WELL, ENDED_BADLY, ENDED_STRUCK_OFF };
+
+static enum ending run(struct server *server, struct store *store, struct error *error) {
+    struct hub *hub = &server->hub;
+    hub->admin_token = config_admin_token(&server->config, true, error);
+    if (!hub->admin_token) return ENDED_BADLY;
     fit_descriptor_limit(&server->config.live);
     loop_init(server);
-    server->hub.loop = &server->loop;
-    server->hub.config = &server->config;
-    server->hub.admin_token = token;
-    const bool started = listeners_open(&server->listeners, &server->hub, error) &&
-                         open_realm(server, store, error) && hub_start(&server->hub, error);
-    if (started) {
-        const bool has_tls = server->listeners.tls.pair;
-        if (server->config.live.playground == SWITCH_ON)
-            announce_playground(server->listeners.game.address, has_tls);
-        printf("questd ready game=%s://%s admin=http://%s\n", has_tls ? "wss" : "ws",
-               server->listeners.game.address, server->listeners.admin.address);
-        fflush(stdout);
-        clearerr(stdout); /* whether anyone reads that line is no part of the exit status */
-        systemd_notify("READY=1");
+    hub->loop = &server->loop;
+    hub->config = &server->config;
+    enum ending ending = ENDED_BADLY;
+    if (listeners_open(&server->listeners, hub, error) &&
+        cluster_join(hub, store, loop_wake, server, error) && open_realm(server, store, error) &&
+        hub_start(hub, error)) {
         loop_run(server);
-        log_info("everything is saved");
+        ending = server->is_leaving ? ENDED_WELL : ENDED_STRUCK_OFF;
+        if (!cluster_is_struck_off(hub)) log_info("everything is saved");
     }
     loop_close(server);
-    return started;
+    return ending;
+}
+
+static bool serve(struct server *server, struct error *error) {
+    for (;; prepare_to_rejoin(server)) {
+        struct store *store = storage_open(&server->config, error);
+        const enum ending ending = store ? run(server, store, error) : ENDED_BADLY;
+        if (store) store->ops->close(store);
+        if (ending != ENDED_STRUCK_OFF) return ending == ENDED_WELL;
+    }
 }
 
 /* Or the database would get the number of one that is closed, and the log would be written into it.
@@ -115,7 +152,7 @@ static void fill_standard_descriptors(void) {
 }
 
 int daemon_serve(const struct config_source *source) {
-    struct server server = {.source = source};
+    struct server server = {.source = source, .announce = announce};
     struct error error;
     fill_standard_descriptors();
     loop_catch_early_signals();
@@ -130,10 +167,8 @@ int daemon_serve(const struct config_source *source) {
     if (configured && server.config.watch == SWITCH_ON)
         server.hub.reloader.loaded = reloader_signature(folder);
     server.hub.content = configured ? load_game(folder, &error) : NULL;
-    struct store *store = server.hub.content ? storage_open(&server.config, &error) : NULL;
-    const bool ok = store && run(&server, store, &error);
+    const bool ok = server.hub.content && serve(&server, &error);
     if (!ok) log_error("%s", error.message);
-    if (store) store->ops->close(store);
     content_free(server.hub.content);
     free(folder);
     config_free(&server.config);

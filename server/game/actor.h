@@ -253,6 +253,11 @@ struct actor {
     struct zone *zone;
     uint32_t zone_position; /* its index among the zone's actors */
 
+    /* world/placement.c */
+    bool is_departing;  /* it is leaving the world, for another node */
+    bool is_in_transit; /* from then until it enters there */
+    uint64_t host;      /* the node that has its instance, or is to make one */
+
     /* world/movement.c */
     struct point pos; /* where its motion started */
     double facing;

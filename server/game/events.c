@@ -159,6 +159,11 @@ const struct event_spec event_specs[EVENT_KIND_COUNT] = {
                 {NAMED("text", event, message), FIELD_TEXT, "The operator's words, if any."},
                 {NAMED("left", event, amount), FIELD_NUMBER,
                  "Milliseconds until a drain sends everyone away, or a mute or a ban ends."})},
+    [EVENT_REDIRECT] = {"redirect",
+                        "The character has been saved, and goes on at another node. The close code "
+                        "4004 follows: connect there, log in and enter again.",
+                        FIELDS({NAMED("url", event, name), FIELD_TEXT, "That node's.",
+                                .required = true})},
     [EVENT_OVERFLOW] =
         {"overflow", "To the owner: items did not fit in the bag, and wait for `item.claim`.",
          FIELDS(ACTOR_FIELD("Whose."),

@@ -30,6 +30,7 @@ enum event_kind {
     EVENT_BATTLE_ENDED,
     EVENT_RELOADED,
     EVENT_NOTICE,
+    EVENT_REDIRECT,
     EVENT_KIND_COUNT
 };
 

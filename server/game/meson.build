@@ -116,6 +116,7 @@ game_library = static_library(
     'world/move_commands.c',
     'world/movement.c',
     'world/odometer.c',
+    'world/placement.c',
     'world/presence.c',
     'world/reach.c',
     'world/sites.c',

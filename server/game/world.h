@@ -39,6 +39,10 @@ struct zone {
     struct encounter *encounters;
     struct battle *battle; /* that is being fought in this copy */
 
+    /* Where nodes share a world: see world/placement.h. */
+    bool is_elsewhere;
+    ARRAY(uint64_t) hosts;
+
     /* An instance's. One that is closed is kept, to be opened again. */
     bool is_instance, is_closed;
     ARRAY(actor_id) admitted;
@@ -136,6 +140,8 @@ struct world {
     ARRAY(struct zone *) spare_fields; /* the zones that battles have left */
     uint32_t battles, battle_fields;
     bool is_closing;
+    uint64_t node;   /* which of several it is; 0 if it is the whole world */
+    bool has_strays; /* a player may be in a zone that is elsewhere */
 
     /* The step in hand. */
     int64_t work_left;

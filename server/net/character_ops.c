@@ -1,9 +1,11 @@
 /* Making, listing, entering and leaving characters. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "net/custody/custody.h"
 #include "net/dispatch.h"
 #include "net/names.h"
+#include "net/nodes/routing.h"
 
 struct create_arguments {
     const char *name;
@@ -59,23 +61,64 @@ static bool handle_create(struct call *call, const void *given) {
     if (!folded_name) return false;
     struct errand *errand = errand_start(call);
     errand->folded_name = folded_name;
-    vault_find(call->hub->realm.vault, LOOKUP_CHARACTER_NAME, folded_name, on_name_found, errand);
+    vault_find_to_take(call->hub->realm.vault, LOOKUP_CHARACTER_NAME, folded_name, on_name_found,
+                       errand);
     return true;
+}
+
+struct listing {
+    int64_t seniority;
+    actor_id id;
+    const char *name;
+    int64_t level;
+};
+
+static int compare_ages(const void *a, const void *b) {
+    const struct listing *one = a;
+    const struct listing *other = b;
+    if (one->seniority != other->seniority) return one->seniority < other->seniority ? -1 : 1;
+    return (one->id > other->id) - (one->id < other->id);
+}
+
+static void write_list(struct buffer *out, struct listing *list, uint32_t count) {
+    if (count) qsort(list, count, sizeof *list, compare_ages);
+    write_array(out, "characters");
+    for (uint32_t i = 0; i < count; i++) {
+        write_object(out, NULL);
+        write_id(out, "character", list[i].id);
+        write_text(out, "name", list[i].name);
+        write_integer(out, "level", list[i].level);
+        write_object_end(out);
+    }
+    write_array_end(out);
 }
 
 static bool handle_list(struct call *call, const void *given) {
     (void)given;
-    struct buffer *out = call->work.result;
-    write_array(out, "characters");
+    ARRAY(struct listing) list = {0};
     EACH_POINTER (character, &call->connection->account->characters) {
-        write_object(out, NULL);
-        write_id(out, "character", character->actor->id);
-        write_text(out, "name", character->actor->name);
-        write_integer(out, "level", actor_level(character->actor));
-        write_object_end(out);
+        const struct actor *actor = character->actor;
+        array_push(&list, (struct listing){character->seniority, actor->id, actor->name,
+                                           actor_level(actor)});
     }
-    write_array_end(out);
+    write_list(call->work.result, list.at, list.count);
+    array_free(&list);
     return true;
+}
+
+static void list_for_visitor(struct errand *errand, const struct records *rows) {
+    ARRAY(struct listing) list = {0};
+    json_error_t problem;
+    EACH (row, &rows->list) {
+        const struct character_record *record = row->fields;
+        if (row->table != TABLE_CHARACTERS) continue;
+        const json_t *state = read_json(&errand->arena, text_span(record->state), &problem);
+        array_push(&list, (struct listing){state_read_seniority(state), (actor_id)record->id,
+                                           record->name, record->level});
+    }
+    write_list(&errand->result, list.at, list.count);
+    array_free(&list);
+    errand_finish(errand, true);
 }
 
 /* The same character stays in the world, as it is, for its new connection. */
@@ -104,6 +147,8 @@ static bool handle_enter(struct call *call, const void *given) {
     if (connection->character)
         return refuse(call->work.error, ERROR_WRONG_STATE,
                       "you are in the world already; send character.leave first");
+    if (!routing_is_here(call->hub, character->actor))
+        return routing_send_on(call, character->actor);
     if (!admission_check_entry(call, character)) return false;
     if (!custody_check_free(call->hub, id, call->work.error)) return false;
 
@@ -114,6 +159,11 @@ static bool handle_enter(struct call *call, const void *given) {
     grants_deliver(connection);
     write_id(call->work.result, "actor", id);
     return true;
+}
+
+static void enter_as_visitor(struct errand *errand, const struct records *rows) {
+    const struct enter_arguments *arguments = (const void *)errand->request.arguments;
+    routing_enter_as_visitor(errand, rows, arguments->character);
 }
 
 static bool handle_leave(struct call *call, const void *given) {
@@ -139,16 +189,19 @@ const struct session_op character_ops[] = {
             .result = FIELDS({RESULT("characters"), FIELD_JSON,
                               "A list of `character`, `name` and `level`.", .required = true})},
      .handle = handle_list,
+     .visit = list_for_visitor,
      .needs = NEEDS_ACCOUNT,
      .while_stalled = true},
     {.op = {"character.enter",
             "Enters the world. The whole state comes with the reply, with `reset`. An account "
-            "plays on one connection: any other that is in the world is closed with 4001.",
+            "plays on one connection: any other that is in the world is closed with 4001. At a "
+            "node that does not have its zone, this gets `redirect`.",
             .arguments = FIELDS({AT(enter_arguments, character), FIELD_ID, "One of the account's.",
                                  .required = true}),
             .result =
                 FIELDS({RESULT("actor"), FIELD_ID, "Its key in `actors`.", .required = true})},
      .handle = handle_enter,
+     .visit = enter_as_visitor,
      .needs = NEEDS_ACCOUNT},
     {.op = {"character.leave", "Saves the character and leaves the world. The reply empties the "
                                "client's copy, with `reset`."},

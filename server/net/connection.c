@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "net/dispatch.h"
 #include "net/edge/websocket.h"
+#include "net/nodes/cluster.h"
 
 struct queued {
     uint64_t gate;
@@ -103,6 +104,7 @@ void connection_opened(struct connection *connection, struct hub *hub, struct lw
     connection->address->connections++;
     if (hub->is_stopping)
         connection_close(connection, CLOSE_RESTARTING, "the server is restarting");
+    if (!cluster_check_lease(hub)) connection_cut_off(connection);
     if (limits->connections && hub->connections.count > limits->connections)
         connection_close(connection, CLOSE_TRY_LATER, "the server is full");
     if (limits->connections_per_address &&
@@ -173,6 +175,17 @@ void connection_close(struct connection *connection, enum close_code code, const
     if (!queued_bytes(connection)) websocket_finish(connection);
 }
 
+void connection_cut_off(struct connection *connection) {
+    static const char reason[] = "this node has lost touch with the database";
+    if (connection->close_code && queued_bytes(connection)) {
+        connection->close_code = CLOSE_TRY_LATER;
+        connection->close_reason = reason;
+        drop_queue(connection);
+        websocket_finish(connection);
+    }
+    connection_close(connection, CLOSE_TRY_LATER, reason);
+}
+
 void connection_check_patience(struct connection *connection) {
     const struct hub *hub = connection->hub;
     int64_t since_ms =
@@ -185,7 +198,7 @@ void connection_check_patience(struct connection *connection) {
 
 void connection_check_login(struct connection *connection) {
     const int64_t seconds = connection->hub->config->live.login_seconds;
-    if (connection->account || !seconds) return;
+    if (connection_account_id(connection) || !seconds) return;
     /* A login that was sent in time may wait for its hash, or for the store. */
     const int64_t asked_ms =
         connection->errand ? connection->errand->since_ms : hub_clock_ms(connection->hub);
@@ -211,6 +224,8 @@ void connection_detach(struct connection *connection) {
     part_from_world(connection, !connection->hub->is_stopping);
     if (connection->account) vault_release(connection->hub->realm.vault, connection->account);
     struct errand *errand = connection->errand;
+    free(connection->login);
+    connection->login = NULL;
     connection->account = NULL;
     connection->errand = NULL;
     if (!errand) return;

@@ -11,6 +11,12 @@
 
 enum { BUILD_BYTES_MAX = 31, QUEUE_BYTES_MAX = 1 << 20, INBOX_BYTES_MAX = 4 * MESSAGE_BYTES_MAX };
 
+/* Kept where nodes share the store, since the account may be at another: see nodes/visits.h. */
+struct login {
+    uint64_t account;
+    char session_hash[SECRET_HASH_BYTES];
+};
+
 struct connection {
     struct outlet outlet; /* first, so that an outlet is its connection */
     struct hub *hub;
@@ -22,6 +28,7 @@ struct connection {
     struct allowance requests;
 
     char build[BUILD_BYTES_MAX + 1]; /* as its hello gave it */
+    struct login *login;
     struct account *account;
     struct character *character;
     struct viewer *viewer;
@@ -43,6 +50,17 @@ struct connection {
 
     struct download download; /* all that a plain HTTP request uses */
 };
+
+/* 0 until it has logged in. A visitor has this, but no `account`. */
+static inline uint64_t connection_account_id(const struct connection *connection) {
+    if (connection->account) return connection->account->id;
+    return connection->login ? connection->login->account : 0;
+}
+
+static inline bool connection_is_of(const struct connection *connection,
+                                    const struct account *account) {
+    return account->id && connection_account_id(connection) == account->id;
+}
 
 /* For the transport. The connection's memory is the transport's, and zeroed. */
 void connection_opened(struct connection *connection, struct hub *hub, struct lws *socket,
@@ -68,6 +86,8 @@ void connection_resume(struct connection *connection);
  * at the end of this turn of the loop, so this is safe to call from anywhere. `reason` is static.
  */
 void connection_close(struct connection *connection, enum close_code code, const char *reason);
+/* For a node whose lease is ending. Nothing more is sent, even if it was closing already. */
+void connection_cut_off(struct connection *connection);
 /* Closes it if it has waited too long for the store. */
 void connection_check_patience(struct connection *connection);
 /* Closes it if it has had its time to log in. */

@@ -4,6 +4,8 @@
 #include "game/logic/game_ops.h"
 #include "game/party/chat.h"
 #include "net/masters/sanctions.h"
+#include "net/nodes/handover.h"
+#include "net/nodes/visits.h"
 #include "protocol/queries.h"
 
 /* One of the two is set. */
@@ -58,13 +60,19 @@ static const struct op_route *find_route(const struct hub *hub, struct request *
 static bool check_turn(const struct call *call, const struct op_route *route) {
     const enum needs needs = route->session ? route->session->needs : NEEDS_CHARACTER;
     struct error *error = call->work.error;
-    if (needs >= NEEDS_ACCOUNT && !call->connection->account)
+    if (needs >= NEEDS_ACCOUNT && !connection_account_id(call->connection))
         return refuse(error, ERROR_NOT_AUTHENTICATED, "%s needs you to log in first",
                       route->op->name);
     if (needs >= NEEDS_CHARACTER && !call->connection->character)
         return refuse(error, ERROR_WRONG_STATE, "%s needs you to enter with a character first",
                       route->op->name);
     return (route->session && route->session->while_stalled) || hub_check_running(call->hub, error);
+}
+
+static bool run_session_op(struct call *call, const struct session_op *op) {
+    if (is_visitor(call->connection) && (op->needs == NEEDS_ACCOUNT || op->links))
+        return visit_take_request(call);
+    return op->handle(call, call->work.request->arguments);
 }
 
 static bool handle(struct call *call, struct request *request, struct span text, bool *resets) {
@@ -90,7 +98,7 @@ static bool handle(struct call *call, struct request *request, struct span text,
     if (route->command)
         return realm_command(&hub->realm, call->connection->character, route->command, &call->work);
     *resets = route->session->resets;
-    return route->session->handle(call, request->arguments);
+    return run_session_op(call, route->session);
 }
 
 static void reply(struct connection *connection, const struct work *work, bool ok, bool resets) {
@@ -102,27 +110,37 @@ static void reply(struct connection *connection, const struct work *work, bool o
     connection_reply(connection, buffer_span(out), ok && resets);
 }
 
+static void conclude(struct call *call, bool ok, bool resets) {
+    if (!call->is_deferred) reply(call->connection, &call->work, ok, resets);
+    if (call->close_code) connection_close(call->connection, call->close_code, call->close_reason);
+    arena_reset(&call->hub->arena);
+    if (call->hub->cluster) visit_begin_if_yielding(call->connection);
+}
+
 void dispatch(struct connection *connection, struct span text) {
     struct hub *hub = connection->hub;
     struct request request;
     struct error error;
     struct call call = {.hub = hub,
                         .connection = connection,
-                        .work = {.request = &request, .result = &hub->result, .error = &error}};
+                        .work = {.request = &request, .result = &hub->result, .error = &error},
+                        .since_ms = hub_clock_ms(hub),
+                        .since_roll = hub->cluster ? hub->cluster->rolls : 0};
     hub->result.length = 0;
     hub_catch_up(hub);
+    handover_send_strays(hub);
+    if (connection->close_code) return;
     bool resets = false;
     const bool ok = handle(&call, &request, text, &resets);
-    if (!call.is_deferred) reply(connection, &call.work, ok, resets);
-    if (call.close_code) connection_close(connection, call.close_code, call.close_reason);
-    arena_reset(&hub->arena);
+    conclude(&call, ok, resets);
 }
 
 struct errand *errand_start(struct call *call) {
     struct errand *errand = memory_new(1, sizeof *errand);
     *errand = (struct errand){.hub = call->hub,
                               .connection = call->connection,
-                              .since_ms = hub_clock_ms(call->hub),
+                              .since_ms = call->since_ms,
+                              .since_roll = call->since_roll,
                               .arena = call->hub->arena,
                               .request = *call->work.request,
                               .work = {.request = &errand->request,
@@ -148,11 +166,37 @@ bool errand_goes_on(struct errand *errand, const struct error *failure) {
     return false;
 }
 
+const struct session_op *errand_op(const struct errand *errand) {
+    return (const struct session_op *)errand->work.op;
+}
+
+void errand_redo(struct errand *errand) {
+    struct hub *hub = errand->hub;
+    const struct session_op *op = errand_op(errand);
+    const struct request request = errand->request;
+    struct error error;
+    struct call call = {hub,
+                        errand->connection,
+                        {&request, &op->op, &hub->result, &error},
+                        .since_ms = errand->since_ms,
+                        .since_roll = errand->since_roll};
+    arena_free(&hub->arena);
+    hub->arena = errand->arena;
+    hub->result.length = 0;
+    call.connection->errand = NULL;
+    buffer_free(&errand->result);
+    free(errand);
+    conclude(&call, run_session_op(&call, op), op->resets);
+    if (!call.connection->errand) connection_resume(call.connection);
+}
+
 void errand_finish(struct errand *errand, bool ok) {
     struct connection *connection = errand->connection;
     if (connection) {
         connection->errand = NULL;
         if (!connection->close_code) reply(connection, &errand->work, ok, false);
+        if (errand->close_code)
+            connection_close(connection, errand->close_code, errand->close_reason);
     }
     arena_free(&errand->arena);
     buffer_free(&errand->result);

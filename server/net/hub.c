@@ -6,6 +6,7 @@
 #include "net/custody/custody.h"
 #include "net/dispatch.h"
 #include "net/logins/jwt.h"
+#include "net/nodes/cluster.h"
 #include "save/items.h"
 
 enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000, BACKLOG_PAUSE_MS = 500 };
@@ -40,6 +41,7 @@ void hub_reload(struct hub *hub) {
 }
 
 void hub_free(struct hub *hub) {
+    cluster_free(hub);
     custody_free(hub);
     webhooks_free(hub);
     metrics_free(hub);
@@ -66,7 +68,8 @@ void hub_free(struct hub *hub) {
 void hub_catch_up(struct hub *hub) {
     const int64_t clock_ms = hub_clock_ms(hub);
     const bool was_stalled = hub->is_stalled;
-    hub->is_stalled = hub->is_stopping || vault_is_stalled(hub->realm.vault, clock_ms);
+    hub->is_stalled = !cluster_check_lease(hub) || hub->is_stopping ||
+                      vault_is_stalled(hub->realm.vault, clock_ms);
     if (hub->is_stalled || was_stalled) hub->origin_ms = clock_ms - hub->realm.world->now_ms;
     hub->is_behind =
         !hub->is_stalled &&
@@ -84,7 +87,7 @@ uint32_t hub_expel(struct hub *hub, struct account *account, const struct connec
                    enum close_code code, const char *reason) {
     uint32_t closed = 0;
     EACH_POINTER (connection, &hub->connections) {
-        if (connection->account != account || connection == spared) continue;
+        if (!connection_is_of(connection, account) || connection == spared) continue;
         closed += !connection->close_code;
         connection_leave_world(connection);
         connection_close(connection, code, reason);
@@ -152,19 +155,24 @@ static void open_gates(struct hub *hub) {
     }
 }
 
+void hub_detach_leaving(struct hub *hub) {
+    while (hub->leaving.count) connection_detach(hub->leaving.at[--hub->leaving.count]);
+}
+
 void hub_after_turn(struct hub *hub) {
     if (hub->is_behind) {
         views_tick(&hub->realm.views); /* or a long way to go would pile up in the logs */
         hub_catch_up(hub);
     }
     do {
-        while (hub->leaving.count) connection_detach(hub->leaving.at[--hub->leaving.count]);
+        hub_detach_leaving(hub);
+        cluster_review(hub);
         vault_pump(hub->realm.vault, hub_clock_ms(hub));
         metrics_time_commits(hub);
         open_gates(hub);
         custody_review(hub);
         admin_review(hub);
-    } while (hub->leaving.count);
+    } while (hub->leaving.count || cluster_has_work(hub));
 }
 
 void hub_stop(struct hub *hub) {

@@ -36,6 +36,7 @@ struct hub {
     struct webhooks *webhooks;
     struct custody *custody;
     struct listeners *listeners;
+    struct cluster *cluster;
     struct catalog catalog; /* use hub_catalog */
 
     int64_t origin_ms; /* the loop's time at game time 0; it slips while the game stands still */
@@ -78,6 +79,9 @@ bool hub_check_running(const struct hub *hub, struct error *error);
  * out of the world now. `reason` is static. Returns how many it closed. */
 uint32_t hub_expel(struct hub *hub, struct account *account, const struct connection *spared,
                    enum close_code code, const char *reason);
+
+/* Lets go of the characters and accounts of the connections that have been closed. */
+void hub_detach_leaving(struct hub *hub);
 
 /* Every TICK_MS. It starts a round of the views, for the caller to go on with. */
 void hub_tick(struct hub *hub, int64_t wall_ms);

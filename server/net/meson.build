@@ -6,6 +6,7 @@ subdir('edge')
 subdir('logins')
 subdir('masters')
 subdir('metrics')
+subdir('nodes')
 subdir('webhooks')
 
 net_library = static_library(

@@ -5,18 +5,21 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "game/battle/ending.h"
+#include "game/logic/hooks.h"
 #include "game/logic/plans.h"
 #include "game/party/chat.h"
 #include "game/scene.h"
 #include "game/world/presence.h"
 #include "protocol/renewal.h"
 #include "save/transfer.h"
+#include "save/variables.h"
 
 static bool find_origin(const struct realm_options *options, struct realm_origin *origin,
                         struct error *error) {
     struct store *store = options->store;
     *origin = (struct realm_origin){hash_scramble(options->seed) ^ hash_scramble(~store->boots),
-                                    .wall_ms = whole_max(options->wall_ms, store->wall_ms)};
+                                    .wall_ms = whole_max(options->wall_ms, store->wall_ms),
+                                    .node = store->epoch};
     if (options->origin) *origin = *options->origin;
     return options->origin ||
            store->ops->reserve_ids(store, ID_BLOCK_SIZE, &origin->first_id, error) ||
@@ -34,17 +37,26 @@ static struct journal start_journal(const struct world *world, const struct real
     write_id(entry, "seed", origin->seed);
     write_id(entry, "id", origin->first_id);
     write_integer(entry, "wall", origin->wall_ms);
+    if (origin->node) write_id(entry, "node", origin->node);
     journal_finish(&journal, world);
     return journal;
+}
+
+static struct world *create_world(const struct content *content,
+                                  const struct realm_origin *origin) {
+    const struct id_block ids = {origin->first_id, origin->first_id + ID_BLOCK_SIZE};
+    if (!origin->node) return world_create(content, origin->seed, ids, origin->wall_ms);
+    struct world *world = world_create_empty(content, origin->seed, ids, origin->wall_ms);
+    placement_start(world, origin->node);
+    hooks_start_game_schedules(world);
+    return world;
 }
 
 bool realm_open(struct realm *realm, const struct realm_options *options, struct error *error) {
     struct realm_origin origin;
     *realm = (struct realm){0};
     if (!find_origin(options, &origin, error)) return false;
-    realm->world = world_create(options->content, origin.seed,
-                                (struct id_block){origin.first_id, origin.first_id + ID_BLOCK_SIZE},
-                                origin.wall_ms);
+    realm->world = create_world(options->content, &origin);
     realm->views.world = realm->world;
     realm->vault = vault_open(realm->world, options->store,
                               start_journal(realm->world, &origin, options->journal_bytes),
@@ -135,6 +147,33 @@ void realm_drop(struct realm *realm, struct character *character, struct viewer 
     character->account->holds++;
     character_linger(realm->world, character->actor, true);
     realm_settle(realm);
+}
+
+void realm_depart(struct realm *realm, struct character *character, struct viewer *viewer) {
+    note(realm, ENTRY_DEPART, character->actor->id);
+    if (viewer) viewer_close(&realm->views, viewer);
+    character_depart(realm->world, character->actor);
+    realm_settle(realm);
+}
+
+void realm_place(struct realm *realm, const struct placement *placement) {
+    struct buffer *entry = journal_begin(&realm->vault->journal, realm->world, ENTRY_PLACE);
+    if (entry) {
+        write_text(entry, "zone", placement->zone->is.id);
+        write_bool(entry, "here", placement->is_here);
+        write_array(entry, "hosts");
+        for (uint32_t i = 0; i < placement->host_count; i++)
+            write_integer(entry, NULL, (int64_t)placement->hosts[i]);
+        write_array_end(entry);
+        journal_finish(&realm->vault->journal, realm->world);
+    }
+    placement_set(realm->world, placement);
+    realm_settle(realm);
+}
+
+void realm_take_variables(struct realm *realm, const struct records *rows) {
+    journal_note_rows(&realm->vault->journal, realm->world, ENTRY_VARIABLES, 0, rows);
+    variables_read_rows(realm->world, NULL, rows, &realm->vault->pending);
 }
 
 void realm_call_off_battles(struct realm *realm) {

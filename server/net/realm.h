@@ -4,6 +4,7 @@
 
 #include "content/snippet.h"
 #include "game/commands.h"
+#include "game/world/placement.h"
 #include "protocol/request.h"
 #include "protocol/views.h"
 #include "save/account.h"
@@ -25,6 +26,7 @@ struct realm {
 struct realm_origin {
     uint64_t seed, first_id;
     int64_t wall_ms;
+    uint64_t node;
 };
 
 struct realm_options {
@@ -59,6 +61,11 @@ void realm_leave(struct realm *realm, struct character *character, struct viewer
 /* Its connection has gone without a word: the character lingers, if the game says so or it is in a
  * battle. */
 void realm_drop(struct realm *realm, struct character *character, struct viewer *viewer);
+/* Leaves, so as to go on at another node. */
+void realm_depart(struct realm *realm, struct character *character, struct viewer *viewer);
+void realm_place(struct realm *realm, const struct placement *placement);
+/* Those of a zone that is about to come here. */
+void realm_take_variables(struct realm *realm, const struct records *rows);
 void realm_end_lingering(struct realm *realm);
 /* Before a stop sends the players away, which would count as deserting. */
 void realm_call_off_battles(struct realm *realm);

@@ -27,6 +27,10 @@ struct character *account_create_character(struct vault *vault, struct account *
     *character =
         (struct character){.actor = character_create(vault->world, account->id, name, class),
                            .folded_name = memory_copy_text(folded_name)};
+    EACH_POINTER (elder, &account->characters) {
+        const int64_t after = elder->seniority + (elder->actor->id > character->actor->id);
+        if (after > character->seniority) character->seniority = after;
+    }
     adopt(vault, account, character);
     character_write(&vault->pending, vault->world, character,
                     &vault->scratch); /* now, so that its name is found */

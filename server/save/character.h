@@ -14,6 +14,9 @@ struct character {
     struct actor *actor;
     struct account *account;
     char *folded_name;
+    /* An account's characters are oldest first by this, and then by id. Ids alone would not do,
+     * since each node draws on a block of its own. */
+    int64_t seniority;
     json_t
         *dormant; /* shaped like `state`, with `class` and `progress.QUEST` besides; may be NULL */
 
@@ -59,6 +62,7 @@ void state_write(struct buffer *out, const struct world *world, const struct cha
 /* The part that a unit has too. In a battle, it is written as it was before that. */
 void state_write_members(struct buffer *out, const struct world *world,
                          const struct character *character);
+int64_t state_read_seniority(const json_t *state);
 void state_read(struct world *world, struct character *character, const json_t *state);
 /* Makes it if need be. With no `section`, the whole. */
 json_t *character_dormant_section(struct character *character, const char *section);

@@ -175,6 +175,9 @@ static void write_members(struct buffer *out, const struct world *world,
     if (actor->downed) write_bool(out, "downed", true);
     if (actor->downed) write_integer(out, "downed_by", (int64_t)actor->downed_by);
     if (actor->z != 0) write_number(out, "z", actor->z);
+    if (actor->is_in_transit) write_bool(out, "transit", true);
+    if (actor->host && actor->zone->def->instanced)
+        write_integer(out, "host", (int64_t)actor->host);
     if (actor->muted_ms) write_integer(out, "muted", actor->muted_ms);
     if (actor->chat_due_ms > world_wall_ms(world))
         write_integer(out, "chat_due", actor->chat_due_ms);
@@ -201,6 +204,7 @@ void state_write_members(struct buffer *out, const struct world *world,
 void state_write(struct buffer *out, const struct world *world, const struct character *character) {
     write_object(out, NULL);
     state_write_members(out, world, character);
+    if (character->seniority) write_integer(out, "seniority", character->seniority);
     progress_write(out, world, character);
     write_object_end(out);
 }
@@ -391,10 +395,17 @@ static void read_place(const struct world *world, struct actor *actor, const jso
                     " was in the zone '%s', which the game no longer defines; it goes to the start",
                     actor->id, id ? id : "");
     actor->facing = json_number_value(json_object_get(state, "facing"));
+    actor->is_in_transit = json_is_true(json_object_get(state, "transit"));
+    actor->host = (uint64_t)count_at(state, "host");
+}
+
+int64_t state_read_seniority(const json_t *state) {
+    return count_at(state, "seniority");
 }
 
 void state_read(struct world *world, struct character *character, const json_t *state) {
     struct actor *actor = character->actor;
+    character->seniority = state_read_seniority(state);
     read_place(world, actor, state);
     read_hook_timers(world, actor, state);
     actor->attribute_points = count_at(state, "points");

@@ -15,6 +15,7 @@
 #include "game/scene.h"
 #include "game/world/doors.h"
 #include "game/world/instances.h"
+#include "game/world/placement.h"
 #include "game/world/zones.h"
 #include "save/account.h"
 #include "save/items.h"
@@ -100,6 +101,11 @@ static struct zone *carry_instance(const struct transfer *transfer, const struct
     return zone;
 }
 
+static void carry_placement(const struct zone *from, struct zone *to) {
+    to->is_elsewhere = from->is_elsewhere;
+    EACH (host, &from->hosts) array_push(&to->hosts, *host);
+}
+
 void transfer_zones(struct transfer *transfer) {
     const struct world *old = transfer->from;
     struct world *world = transfer->to;
@@ -107,7 +113,9 @@ void transfer_zones(struct transfer *transfer) {
     EACH_POINTER (from, &old->zones) {
         const struct zone_def *def = content_rebind(world->content, from->def);
         const bool is_open = from->def->instanced ? from->is_instance && !from->is_closed : true;
-        if (!def || !is_open || def->instanced != from->def->instanced) continue;
+        if (!def || def->instanced != from->def->instanced) continue;
+        if (from == world_zone(old, from->def)) carry_placement(from, world_zone(world, def));
+        if (!is_open) continue;
         struct zone *zone = transfer->zones[from->index] =
             def->instanced ? carry_instance(transfer, from, def) : world_zone(world, def);
         carry_doors(from, zone);
@@ -183,6 +191,7 @@ void transfer_run(struct vault *vault, const struct content *content) {
     struct world *world =
         world_create_empty(content, old->random.state, old->ids, old->wall_offset_ms);
     world->now_ms = old->now_ms;
+    placement_start(world, old->node);
     world->spare_ids = old->spare_ids;
     world->last_revision = old->last_revision;
     world->hidings = old->hidings + (old->hidings > 0);

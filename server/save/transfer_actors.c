@@ -117,8 +117,8 @@ static void carry_spawns(const struct transfer *transfer) {
         heirs[zone->index] = memory_new(zone->def->spawns.count, sizeof(const struct actor *));
     find_heirs(transfer, heirs);
     EACH_POINTER (zone, &world->zones) {
-        for (uint32_t i = 0;
-             zone->def->instanced == zone->is_instance && i < zone->def->spawns.count; i++) {
+        const bool is_filled = zone->def->instanced == zone->is_instance && !zone->is_elsewhere;
+        for (uint32_t i = 0; is_filled && i < zone->def->spawns.count; i++) {
             world_begin_step(world);
             if (heirs[zone->index][i])
                 carry_monster(transfer, heirs[zone->index][i], zone, &zone->def->spawns.at[i]);

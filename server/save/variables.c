@@ -15,6 +15,17 @@ void variable_write_row(struct records *out, const struct variable_write *write)
                                           format_number(texts[1], write->value)});
 }
 
+void variables_copy_zone_rows(struct records *out, const struct content *content,
+                              const struct zone_def *zone, const struct records *rows) {
+    EACH (row, &rows->list) {
+        const struct variable_record *record = row->fields;
+        if (row->table == TABLE_VARIABLES &&
+            text_equal(record->scope, variable_scope_names[VARIABLE_OF_ZONE]) &&
+            content_find_saved(content, KIND_ZONE, record->owner) == zone)
+            records_put(out, TABLE_VARIABLES, record);
+    }
+}
+
 /* Fills in the rest of `write`. NULL if the row is not one of those asked for. */
 static double **home_of(struct world *world, struct actor *character,
                         const struct variable_record *record, struct variable_write *write) {

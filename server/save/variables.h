@@ -5,6 +5,9 @@
 #include "game/world.h"
 
 void variable_write_row(struct records *out, const struct variable_write *write);
+/* Adds those of `rows` that are the zone's to `out`. */
+void variables_copy_zone_rows(struct records *out, const struct content *content,
+                              const struct zone_def *zone, const struct records *rows);
 /* Restores those of `rows` that are of `character` or, with NULL, of no character. A row that fits
  * no variable is left as it is. A renamed one is moved, by rows added to `corrections`. */
 void variables_read_rows(struct world *world, struct actor *character, const struct records *rows,

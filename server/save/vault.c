@@ -16,6 +16,7 @@ struct vault_job {
     find_callback *callback;
     job_callback *on_done;
     void *context;
+    uint32_t tries;
 };
 
 static struct job *submit(struct vault *vault, struct vault_job job) {
@@ -122,7 +123,8 @@ void vault_ask(struct vault *vault, struct job job, job_callback *callback, void
 }
 
 static bool has_unsaved(const struct vault *vault) {
-    return vault->due.count || vault->pending.list.count || vault->owes_time;
+    return vault->due.count || vault->pending.list.count || vault->pending.deeds.count ||
+           vault->owes_time;
 }
 
 void vault_save_time(struct vault *vault) {
@@ -160,23 +162,55 @@ static void start_commit(struct vault *vault, int64_t clock_ms) {
     vault->pending = (struct records){0};
 }
 
-void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
-                void *context) {
-    struct vault_job job = {
-        .job = {.kind = JOB_FIND, .lookup = lookup}, .callback = callback, .context = context};
+static void find(struct vault *vault, enum lookup lookup, const char *key, uint64_t ticket,
+                 find_callback *callback, void *context) {
+    struct vault_job job = {.job = {.kind = JOB_FIND, .number = ticket, .lookup = lookup},
+                            .callback = callback,
+                            .context = context};
     job.job.key = arena_copy_text(&job.job.records.arena, key);
     submit(vault, job);
 }
 
+void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
+                void *context) {
+    find(vault, lookup, key, 0, callback, context);
+}
+
+void vault_find_to_take(struct vault *vault, enum lookup lookup, const char *key,
+                        find_callback *callback, void *context) {
+    find(vault, lookup, key, vault->store->epoch ? ++vault->last_ticket : 0, callback, context);
+}
+
 /* Jobs come back in order, so whatever the store had not seen is in one of the two later commits.
- */
-static void finish_find(struct vault *vault, const struct vault_job *found) {
-    const struct job *job = &found->job;
-    const void *record = job->records.list.count ? job->records.list.at[0].fields : NULL;
+ * False if it has been put off. */
+static bool finish_find(struct vault *vault, struct vault_job *found) {
+    struct job *job = &found->job;
+    const void *stored = job->records.list.count ? job->records.list.at[0].fields : NULL;
+    const void *record = stored;
     if (vault->committing)
         record = records_find(&vault->committing->records, job->lookup, job->key, record);
     record = records_find(&vault->pending, job->lookup, job->key, record);
+    /* A key that is about to become free has not been reserved. */
+    if (job->number && job->ok && stored && !record)
+        job->ok = refuse(&job->error, ERROR_RATE_LIMITED, "that has just changed; try again");
+    if (job->number && !job->ok && job->error.code == ERROR_RATE_LIMITED &&
+        ++found->tries < KEY_TRIES_MAX) {
+        job->records.list.count = 0;
+        array_push(&vault->postponed, found);
+        return false;
+    }
     found->callback(found->context, job->ok ? record : NULL, job->ok ? NULL : &job->error);
+    if (job->number && !stored)
+        records_add_deed(&vault->pending, (struct deed){DEED_FREE_KEY, .number = job->number});
+    return true;
+}
+
+static void retry_finds(struct vault *vault, int64_t clock_ms) {
+    if (!vault->postponed.count || clock_ms < vault->retry_due_ms) return;
+    vault->retry_due_ms = clock_ms + KEY_RETRY_MS;
+    vault->jobs += vault->postponed.count;
+    EACH_POINTER (job, &vault->postponed) worker_submit(vault->worker, &job->job);
+    vault->postponed.count = 0;
 }
 
 struct account *vault_adopt(struct vault *vault, uint64_t id) {
@@ -186,10 +220,9 @@ struct account *vault_adopt(struct vault *vault, uint64_t id) {
     return account;
 }
 
-static struct account *add_account(struct vault *vault, uint64_t id) {
+static struct account *add_account(struct vault *vault, uint64_t id, enum job_kind job) {
     struct account *account = vault_adopt(vault, id);
-    submit(vault,
-           (struct vault_job){.job = {.kind = JOB_LOAD, .number = id}}); /* which also claims it */
+    submit(vault, (struct vault_job){.job = {.kind = job, .number = id}});
     return account;
 }
 
@@ -199,14 +232,24 @@ void vault_drop(struct vault *vault, struct account *account) {
     account_free(vault, account);
 }
 
+void vault_disclaim(struct vault *vault, uint64_t id) {
+    submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = id}});
+}
+
 static void drop_account(struct vault *vault, struct account *account, bool claimed) {
-    if (claimed)
-        submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = account->id}});
+    if (claimed && !account->passed_to) vault_disclaim(vault, account->id);
     vault_drop(vault, account);
 }
 
+void vault_pass(struct vault *vault, struct account *account, uint64_t node) {
+    assert(!account->holds);
+    records_add_deed(&vault->pending, (struct deed){DEED_PASS_ACCOUNT, node, account->id});
+    account->passed_to = node;
+    account->gate = vault->next_commit;
+}
+
 struct account *vault_create_account(struct vault *vault, const char *device_hash) {
-    struct account *account = add_account(vault, world_new_id(vault->world));
+    struct account *account = add_account(vault, world_new_id(vault->world), JOB_CLAIM);
     journal_note_id(&vault->journal, vault->world, ENTRY_ACCOUNT, account->id);
     account->holds = 1;
     account->created_ms = world_wall_ms(vault->world);
@@ -231,8 +274,15 @@ static void hand_over(struct vault *vault, struct account *account, struct waite
 
 void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, void *context) {
     struct account *account = id_map_get(&vault->accounts, id);
+    struct error passed;
+    if (account && account->passed_to) {
+        error_set(&passed, ERROR_REDIRECT, DETAILS(NUMBER_DETAIL("node", account->passed_to)),
+                  "account %" PRIu64 " has gone to another node", id);
+        callback(context, NULL, &passed);
+        return;
+    }
     if (!account) {
-        account = add_account(vault, id);
+        account = add_account(vault, id, JOB_LOAD);
         account->is_loading = true;
     }
     account->holds++;
@@ -259,7 +309,6 @@ bool vault_read_account(struct vault *vault, struct account *account, const stru
 
 static void finish_load(struct vault *vault, struct job *job) {
     struct account *account = id_map_get(&vault->accounts, job->number);
-    if (!account->is_loading) return; /* a new one, which had only to be claimed */
     const bool is_gone = job->ok && account->id && !job->records.list.count;
     const bool ok = is_gone
                         ? refuse_deleted(account->id, &job->error)
@@ -267,7 +316,7 @@ static void finish_load(struct vault *vault, struct job *job) {
     __typeof__(account->waiters) waiters = account->waiters;
     memset(&account->waiters, 0, sizeof account->waiters);
     account->is_loading = false;
-    if (!ok && !is_gone)
+    if (!ok && !is_gone && job->error.code != ERROR_REDIRECT)
         log_error("cannot load account %" PRIu64 ": %s", account->id, job->error.message);
     if (!ok) drop_account(vault, account, job->ok);
     EACH (waiter, &waiters) {
@@ -283,7 +332,7 @@ static void finish(struct vault *vault, struct job *job) {
         if (job->ok) vault->committed = job->number;
         vault->committing = NULL;
     } else if (job->kind == JOB_FIND) {
-        finish_find(vault, (struct vault_job *)job);
+        if (!finish_find(vault, (struct vault_job *)job)) return;
     } else if (job->kind == JOB_LOAD) {
         finish_load(vault, job);
     } else if (job->kind == JOB_RESERVE_IDS && job->ok) {
@@ -314,6 +363,7 @@ void vault_pump(struct vault *vault, int64_t clock_ms) {
     for (struct job *job = NULL; (job = worker_take(vault->worker, 0));) finish(vault, job);
     if (!vault->committing && has_unsaved(vault)) start_commit(vault, clock_ms);
     drop_idle(vault);
+    retry_finds(vault, clock_ms);
     if (!vault->reserving && world_ids_left(vault->world) < ID_BLOCK_SIZE / 2) {
         vault->reserving = true;
         submit(vault,
@@ -352,21 +402,25 @@ struct vault *vault_open(struct world *world, struct store *store, struct journa
 }
 
 void vault_close(struct vault *vault) {
+    retry_finds(vault, INT64_MAX - KEY_RETRY_MS);
     worker_stop(vault->worker);
     for (struct job *job = NULL; (job = worker_take(vault->worker, 0));) {
-        job->ok = false; /* so that no callback starts another */
+        /* So that no callback starts another. */
+        job->ok = refuse(&job->error, ERROR_STORAGE_UNAVAILABLE, "the server is stopping");
         finish(vault, job);
     }
     worker_free(vault->worker);
     uint32_t cursor = 0;
     for (struct account *account = NULL; (account = id_map_next(&vault->accounts, &cursor));) {
-        vault->store->ops->release(vault->store, account->id);
+        /* A node's leases all end with its own. */
+        if (!vault->store->epoch) vault->store->ops->release(vault->store, account->id);
         account_free(vault, account);
     }
     vault->store->last_commit = vault->committed;
     id_map_free(&vault->accounts);
     id_map_free(&vault->characters);
     array_free(&vault->idle);
+    array_free(&vault->postponed);
     array_free(&vault->due);
     records_free(&vault->pending);
     buffer_free(&vault->scratch);

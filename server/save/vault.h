@@ -15,6 +15,9 @@ enum {
     /* Characters take turns to save what can wait, so each one's comes every 4 s. */
     DRIFT_INTERVAL_MS = 250,
     DRIFT_TURNS = 16,
+    /* While another node is taking the same name. */
+    KEY_RETRY_MS = 50,
+    KEY_TRIES_MAX = 400,
 };
 
 /* `account` is NULL after a failure. Otherwise the callee has a hold on it. */
@@ -40,6 +43,7 @@ struct account {
     /* Nothing may be told to its player until this commit is on disk. */
     uint64_t gate;
     struct connection *playing; /* the network layer's, to find whom to take over from */
+    bool is_yielding;           /* the network layer's: it is to go to another node */
 
     /* Also the network layer's: the account.export that its player is reading. */
     struct buffer own_export;
@@ -47,7 +51,8 @@ struct account {
 
     uint32_t holds;
     bool is_loading, is_idle;
-    bool is_deleted; /* nothing more may be put for it, and it cannot be held again */
+    bool is_deleted;    /* nothing more may be put for it, and it cannot be held again */
+    uint64_t passed_to; /* the node that has it once its gate is open; it cannot be held again */
     ARRAY(struct waiter) waiters;
 };
 
@@ -66,6 +71,9 @@ struct vault {
     int64_t committing_since_ms;
     uint64_t next_commit, committed;
     uint32_t jobs;
+    uint64_t last_ticket;
+    ARRAY(struct vault_job *) postponed;
+    int64_t retry_due_ms;
     int64_t drift_turn; /* the last that was taken */
     bool reserving;
     bool owes_time; /* the next commit is due even if it is empty */
@@ -106,13 +114,21 @@ void vault_sweep_expired(struct vault *vault, int64_t audit_from_ms);
 /* For a search, a read, a history, flows or a fold. It sees every change that was acknowledged. */
 void vault_ask(struct vault *vault, struct job job, job_callback *callback, void *context);
 
-/* Also sees what is not yet committed, so a name found free can be taken inside the callback. */
+/* Also sees what is not yet committed. */
 void vault_find(struct vault *vault, enum lookup lookup, const char *key, find_callback *callback,
                 void *context);
+/* The same, and a key that is found free can be taken inside the callback, whatever other nodes do.
+ */
+void vault_find_to_take(struct vault *vault, enum lookup lookup, const char *key,
+                        find_callback *callback, void *context);
 /* Loads the account if need be. The callback may run before this returns. One that has been deleted
- * is a not_found. */
+ * is a not_found, and one that another node has is a redirect. */
 void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, void *context);
 void vault_release(struct vault *vault, struct account *account);
+/* For an account with no holds: the commit that saves it also makes it that node's. */
+void vault_pass(struct vault *vault, struct account *account, uint64_t node);
+/* Gives up any claim on an account that is not in memory. */
+void vault_disclaim(struct vault *vault, uint64_t id);
 /* With one hold. `device_hash` may be NULL. */
 struct account *vault_create_account(struct vault *vault, const char *device_hash);
 

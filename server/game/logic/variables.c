@@ -85,6 +85,7 @@ void variable_set(struct world *world, struct actor *actor, const struct variabl
         actor = actor_keeper(actor);
     double **home = (double **)home_of(world, actor, def->scope);
     if (!home || !isfinite(value) || variable_get(world, actor, def) == value) return;
+    if (def->scope == VARIABLE_OF_ZONE && actor->zone->is_elsewhere) return; /* its node's to set */
     variable_restore(world->content, home, def, value);
     const bool is_shared = def->scope >= VARIABLE_OF_ZONE;
     world->shared_changes += def->scope != VARIABLE_OF_ACTOR;

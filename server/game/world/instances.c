@@ -7,6 +7,7 @@
 #include "game/space/summons.h"
 #include "game/world/doors.h"
 #include "game/world/movement.h"
+#include "game/world/placement.h"
 #include "game/world/presence.h"
 #include "game/world/zones.h"
 
@@ -69,7 +70,14 @@ static struct zone *admit(struct world *world, struct actor *actor, const struct
     struct zone *earlier = find_admitting(world, actor, def);
     if (earlier) array_remove_value(&earlier->admitted, actor->id);
     array_push(&zone->admitted, actor->id);
+    actor->host = world->node;
     return zone;
+}
+
+static uint64_t choose_host(const struct world *world, const struct actor *actor,
+                            const struct zone_def *def) {
+    if (!world->node || find_instance(world, actor, def)) return world->node;
+    return placement_choose_host(world, def, actor->party ? actor->party->leader->id : actor->id);
 }
 
 bool instances_travel(struct world *world, struct actor *actor, const struct zone_def *def,
@@ -82,8 +90,11 @@ bool instances_travel(struct world *world, struct actor *actor, const struct zon
     if (def->instanced && actor->zone->def != def && actor->present) {
         if (!actor_is_character(actor))
             return refuse(error, ERROR_FORBIDDEN, "only a player can enter %s", def->is.id);
-        zone = admit(world, actor, def, error);
+        actor->host = choose_host(world, actor, def);
+        if (actor->host == world->node) zone = admit(world, actor, def, error);
     }
+    if (zone && zone != actor->zone && zone->is_elsewhere && !actor_is_character(actor))
+        return refuse(error, ERROR_FORBIDDEN, "only a player can go to another node's zone");
     if (zone) movement_teleport(world, actor, zone, to);
     return zone != NULL;
 }
@@ -109,6 +120,19 @@ void instances_return(struct world *world, struct actor *actor, const struct zon
                       zone ? to : back.pos.at);
 }
 
+void instances_evacuate(struct world *world, const struct zone_def *def) {
+    const struct destination back = way_back(world->content, def, false);
+    for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
+        const struct zone *zone = world->zones.at[i];
+        if (zone->def != def || !zone->is_instance || zone->battle) continue;
+        for (uint32_t left = zone->players.count; left && zone->players.count; left--) {
+            world_begin_step(world);
+            movement_teleport(world, zone->players.at[0], world_zone(world, back.zone),
+                              back.pos.at);
+        }
+    }
+}
+
 void instances_forget(struct world *world, const struct actor *actor) {
     for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
         struct zone *zone = world->zones.at[i];
@@ -119,7 +143,10 @@ void instances_forget(struct world *world, const struct actor *actor) {
 
 void instances_readmit(struct world *world, struct actor *actor) {
     const struct zone_def *def = actor->zone->def;
-    if (def->instanced) actor->zone = find_admitting(world, actor, def);
+    struct error full; /* then it is sent back */
+    if (def->instanced)
+        actor->zone = actor->is_in_transit ? admit(world, actor, def, &full)
+                                           : find_admitting(world, actor, def);
     if (!actor->zone) {
         const struct destination back = way_back(world->content, def, false);
         actor->zone = world_zone(world, back.zone);

@@ -35,6 +35,7 @@
 #include "game/stats/values.h"
 #include "game/world/instances.h"
 #include "game/world/movement.h"
+#include "game/world/placement.h"
 #include "game/world/sites.h"
 #include "game/world/zones.h"
 
@@ -124,6 +125,7 @@ static void raise_zone_entered(struct world *world, struct actor *actor) {
     actor->allowance = 0;
     actor->knows_height = false;
     actor->has_jumped = true;
+    if (actor->zone->is_elsewhere) return; /* it enters on the node that has the zone */
     sites_note_move(world, actor);
     rousing_note_arrival(world, actor);
     if (actor->quests.count)
@@ -165,7 +167,8 @@ static void arrive(struct world *world, struct actor *actor) {
     groups_admit(world, actor);
     reviews_note_life(world, actor);
     pools_take_back_surplus(world, actor);
-    moment_raise(world, actor, &(struct happening){MOMENT_ENTERED});
+    if (!(actor->leader ? actor->leader : actor)->is_in_transit)
+        moment_raise(world, actor, &(struct happening){MOMENT_ENTERED});
     raise_zone_entered(world, actor);
 }
 
@@ -186,6 +189,7 @@ void character_catch_up(struct world *world, struct actor *actor) {
     const int64_t away_ms = world_wall_ms(world) - actor->paused_wall_ms;
     if (away_ms <= 0) return;
     actor->paused_wall_ms += away_ms;
+    if (away_ms > TRANSIT_MS_MAX) actor->is_in_transit = false;
     retime(world, actor, (struct retiming){.away_ms = away_ms});
 }
 
@@ -204,10 +208,12 @@ void actor_enter(struct world *world, struct actor *actor) {
 
 void character_enter(struct world *world, struct actor *actor) {
     world_begin_step(world);
+    if (actor->is_in_transit) character_catch_up(world, actor);
     instances_readmit(world, actor);
     actor_enter(world, actor);
     roster_pass_on(world, actor);
     roster_enter(world, actor);
+    actor->is_in_transit = false;
     world_end_step(world);
 }
 

@@ -29,6 +29,7 @@ void zone_free(struct zone *zone) {
     array_free(&zone->volumes);
     array_free(&zone->players);
     array_free(&zone->admitted);
+    array_free(&zone->hosts);
     for (uint32_t i = 0; i < zone->def->encounters.count; i++)
         array_free(&zone->encounters[i].players);
     free(zone->encounters);
@@ -63,6 +64,7 @@ void zone_join(struct world *world, struct actor *actor) {
     zone->rousable += rousing_counts(actor);
     if (actor_is_character(actor)) {
         array_push(&zone->players, actor);
+        world->has_strays |= zone->is_elsewhere;
         instances_note_players(world, zone);
     }
     grid_put(&zone->actor_grid, &actor->spot, actor->pos);

@@ -128,8 +128,8 @@ static void on_name_found(void *context, const void *found, const struct error *
 
 void task_find_name(struct task *task, task_stage *next) {
     task->next = next;
-    vault_find(task->hub->realm.vault, LOOKUP_CHARACTER_NAME, task->folded_name, on_name_found,
-               task);
+    vault_find_to_take(task->hub->realm.vault, LOOKUP_CHARACTER_NAME, task->folded_name,
+                       on_name_found, task);
 }
 
 void custody_review(struct hub *hub) {

@@ -64,7 +64,8 @@ static bool handle_guest(struct call *call, const void *given) {
         return false;
     struct errand *errand = errand_start(call);
     errand->secret_hash = secret_hash(&errand->arena, ((const struct secret *)given)->text);
-    vault_find(call->hub->realm.vault, LOOKUP_DEVICE, errand->secret_hash, on_device_found, errand);
+    vault_find_to_take(call->hub->realm.vault, LOOKUP_DEVICE, errand->secret_hash, on_device_found,
+                       errand);
     return true;
 }
 
@@ -130,7 +131,7 @@ static bool handle_token(struct call *call, const void *given) {
     if (!subject) return false;
     struct errand *errand = errand_start(call);
     errand->subject = subject;
-    vault_find(call->hub->realm.vault, LOOKUP_SUBJECT, subject, on_subject_found, errand);
+    vault_find_to_take(call->hub->realm.vault, LOOKUP_SUBJECT, subject, on_subject_found, errand);
     return true;
 }
 
@@ -143,7 +144,7 @@ static bool handle_revoke(struct call *call, const void *given) {
     if (!login_revoke(call->hub, connection->account, connection,
                       ((const struct revoke_arguments *)given)->device, call->work.error))
         return false;
-    login_write_session(call->hub, connection->account, NULL, call->work.result);
+    login_write_session(connection, NULL, call->work.result);
     return true;
 }
 
@@ -182,7 +183,8 @@ const struct session_op auth_ops[] = {
             .arguments = FIELDS({NAMED("token", secret, text), FIELD_TEXT, "With `sub` and `exp`.",
                                  .required = true, .min = 1, .max = JWT_CHARACTERS_MAX}),
             .result = login_result},
-     .handle = handle_token},
+     .handle = handle_token,
+     .links = true},
     {.op = {"auth.revoke",
             "Ends all the account's sessions, closes its other connections with 4002, and gives "
             "this one a new session.",

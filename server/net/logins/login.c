@@ -4,6 +4,7 @@
 
 #include "net/masters/notices.h"
 #include "net/masters/sanctions.h"
+#include "net/nodes/visits.h"
 #include "save/items.h"
 
 enum { SESSION_RANDOM_BYTES = 32 };
@@ -33,7 +34,7 @@ const char *secret_hash(struct arena *arena, const char *secret) {
 }
 
 bool login_check_not_yet(const struct call *call) {
-    return !call->connection->account ||
+    return !connection_account_id(call->connection) ||
            refuse(call->work.error, ERROR_WRONG_STATE, "you are logged in already");
 }
 
@@ -57,31 +58,51 @@ struct account *login_create_account(struct errand *errand, const char *device_h
     return account;
 }
 
-void login_write_session(struct hub *hub, struct account *account, const char *session,
-                         struct buffer *out) {
+const char *login_make_session(struct arena *arena) {
+    return secret_make(arena, SESSION_RANDOM_BYTES);
+}
+
+void login_add_session(struct hub *hub, struct account *account, const char *hash) {
+    account_add_session(hub->realm.vault, account, hash,
+                        world_wall_ms(hub->realm.world) + hub->config->live.session_days * DAY_MS);
+}
+
+void login_write_result(struct connection *connection, uint64_t account, const char *session,
+                        struct buffer *out) {
+    write_id(out, "account", account);
+    write_text(out, "session", session);
+    if (!connection->hub->cluster) return;
+    struct arena arena = {0};
+    if (!connection->login) connection->login = memory_new(1, sizeof *connection->login);
+    connection->login->account = account;
+    memcpy(connection->login->session_hash, secret_hash(&arena, session), SECRET_HASH_BYTES);
+    arena_free(&arena);
+}
+
+void login_write_session(struct connection *connection, const char *session, struct buffer *out) {
     struct arena arena = {0};
     if (!session) {
-        session = secret_make(&arena, SESSION_RANDOM_BYTES);
-        account_add_session(hub->realm.vault, account, secret_hash(&arena, session),
-                            world_wall_ms(hub->realm.world) +
-                                hub->config->live.session_days * DAY_MS);
+        session = login_make_session(&arena);
+        login_add_session(connection->hub, connection->account, secret_hash(&arena, session));
     }
-    write_id(out, "account", account->id);
-    write_text(out, "session", session);
+    login_write_result(connection, connection->account->id, session, out);
     arena_free(&arena);
 }
 
 void login_finish(struct errand *errand, struct account *account) {
     errand->connection->account = account;
-    login_write_session(errand->hub, account, errand->session, &errand->result);
+    login_write_session(errand->connection, errand->session, &errand->result);
     errand_finish(errand, true);
 }
 
 static void on_account_held(void *context, struct account *account, const struct error *failure) {
     struct errand *errand = context;
     struct vault *vault = errand->hub->realm.vault;
-    if (!errand_goes_on(errand, failure)) {
+    const uint64_t holder = account ? 0 : cluster_holder_of(failure);
+    if (!errand_goes_on(errand, holder ? NULL : failure)) {
         if (account) vault_release(vault, account);
+    } else if (holder) {
+        visit_log_in(errand, holder);
     } else if (errand->opens(errand, account) &&
                sanctions_check_login(errand->hub, account, &errand->error)) {
         login_finish(errand, account);
@@ -93,6 +114,7 @@ static void on_account_held(void *context, struct account *account, const struct
 
 void login_to(struct errand *errand, uint64_t account,
               bool (*opens)(struct errand *errand, const struct account *account)) {
+    errand->account = account;
     errand->opens = opens;
     vault_hold(errand->hub->realm.vault, account, on_account_held, errand);
 }
@@ -105,7 +127,7 @@ bool login_revoke(struct hub *hub, struct account *account, const struct connect
     if (forgets_device) account_set_device(hub->realm.vault, account, NULL);
     account_end_sessions(hub->realm.vault, account);
     EACH_POINTER (connection, &hub->connections) {
-        if (connection->account != account || connection == spared) continue;
+        if (!connection_is_of(connection, account) || connection == spared) continue;
         notice_send(connection, (struct notice){"revoked"});
         connection_leave_world(connection);
         connection_close(connection, CLOSE_KICKED, "revoked");

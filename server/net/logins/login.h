@@ -21,9 +21,13 @@ struct account *login_create_account(struct errand *errand, const char *device_h
  * of it: a secret may have been revoked since the store was asked. */
 void login_to(struct errand *errand, uint64_t account,
               bool (*opens)(struct errand *errand, const struct account *account));
-/* Writes a `login_result`, with a new session if `session` is NULL. */
-void login_write_session(struct hub *hub, struct account *account, const char *session,
-                         struct buffer *out);
+const char *login_make_session(struct arena *arena);
+void login_add_session(struct hub *hub, struct account *account, const char *hash);
+/* Writes a `login_result`. The connection is logged in with that session from now on. */
+void login_write_result(struct connection *connection, uint64_t account, const char *session,
+                        struct buffer *out);
+/* The same for one that has its account, with a new session if `session` is NULL. */
+void login_write_session(struct connection *connection, const char *session, struct buffer *out);
 /* Replies with a session. The connection takes over the caller's hold, unless it has one. */
 void login_finish(struct errand *errand, struct account *account);
 

@@ -99,8 +99,8 @@ static void on_password_hashed(void *context) {
     struct errand *errand = context;
     if (!errand_goes_on(errand, NULL)) return;
     if (password_check_hashed(&errand->password, &errand->error))
-        vault_find(errand->hub->realm.vault, LOOKUP_ACCOUNT_NAME, errand->folded_name,
-                   on_new_name_found, errand);
+        vault_find_to_take(errand->hub->realm.vault, LOOKUP_ACCOUNT_NAME, errand->folded_name,
+                           on_new_name_found, errand);
     else errand_finish(errand, false);
 }
 
@@ -174,7 +174,8 @@ const struct session_op password_ops[] = {
                                     "Stored as an Argon2id hash.", .required = true,
                                     .min = PASSWORD_CHARACTERS_MIN, .max = SECRET_CHARACTERS_MAX}),
             .result = login_result},
-     .handle = handle_register},
+     .handle = handle_register,
+     .links = true},
     {.op = {"auth.login", "Logs in by name and password.",
             .arguments =
                 FIELDS(NAME_FIELD, {AT(name_and_password, password), FIELD_TEXT, "As registered.",

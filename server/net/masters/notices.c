@@ -19,8 +19,8 @@ void notice_send(struct connection *connection, struct notice notice) {
 uint32_t notice_send_all(struct hub *hub, const struct account *account, struct notice notice) {
     uint32_t told = 0;
     EACH_POINTER (connection, &hub->connections) {
-        if (!connection->account || connection->close_code ||
-            (account && connection->account != account))
+        if (!connection_account_id(connection) || connection->close_code ||
+            (account && !connection_is_of(connection, account)))
             continue;
         notice_send(connection, notice);
         told++;

@@ -28,3 +28,13 @@ typedef void answer_callback(void *context, const json_t *answer);
 void post_ask(struct hub *hub, uint64_t to, const char *kind, struct span members,
               answer_callback *callback, void *context);
 void post_answer(struct hub *hub, struct sender sender, struct span members);
+
+/* An id that write_id wrote; 0 if the member is anything else. */
+uint64_t letter_id(const json_t *body, const char *key);
+
+/* For the cluster. */
+struct post *post_new(void);
+void post_deliver(struct hub *hub, const struct roll *roll);
+/* Gives up on the questions that cannot be answered any more. */
+void post_review(struct hub *hub);
+void post_free(struct post *post);

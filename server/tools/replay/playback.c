@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "db/steward.h"
 #include "game/logic/game_ops.h"
 #include "protocol/patch.h"
 #include "protocol/queries.h"
@@ -47,7 +48,8 @@ static void observe(void *context, const struct world *world) {
 
 bool playback_start(struct playback *playback, const json_t *entry, struct error *error) {
     const struct realm_origin origin = {entry_id(entry, "seed"), entry_id(entry, "id"),
-                                        json_integer_value(json_object_get(entry, "wall"))};
+                                        json_integer_value(json_object_get(entry, "wall")),
+                                        entry_id(entry, "node")};
     if (entry_kind_of(entry) != ENTRY_START || !origin.first_id ||
         origin.first_id > (uint64_t)WHOLE_MAX || origin.wall_ms < 0 || origin.wall_ms > WHOLE_MAX)
         return refuse(error, ERROR_BAD_REQUEST, "it is not a journal");
@@ -275,6 +277,7 @@ static bool apply_to_character(struct playback *playback, enum entry_kind kind, 
     character->account->holds = UINT16_MAX; /* the journal says when it goes */
     if (kind == ENTRY_COMMAND) return apply_command(playback, character, entry, error);
     if (kind == ENTRY_ENTER) realm_enter(realm, character, NULL);
+    else if (kind == ENTRY_DEPART) realm_depart(realm, character, NULL);
     else (kind == ENTRY_LEAVE ? realm_leave : realm_drop)(realm, character, NULL);
     return true;
 }
@@ -303,6 +306,29 @@ static bool apply_reload(struct playback *playback, const json_t *entry, struct 
                   "game as it was then");
 }
 
+static bool apply_place(struct realm *realm, const json_t *entry, struct error *error) {
+    const char *id = json_string_value(json_object_get(entry, "zone"));
+    const json_t *hosts = json_object_get(entry, "hosts");
+    uint64_t epochs[NODES_MAX];
+    if (!id || !realm->world->node || json_array_size(hosts) > NODES_MAX)
+        return refuse(error, ERROR_BAD_REQUEST, "it places no zone");
+    const struct placement placement = {content_find_saved(realm->world->content, KIND_ZONE, id),
+                                        json_is_true(json_object_get(entry, "here")), epochs,
+                                        (uint32_t)json_array_size(hosts)};
+    for (uint32_t i = 0; i < placement.host_count; i++)
+        epochs[i] = (uint64_t)json_integer_value(json_array_get(hosts, i));
+    if (placement.zone) realm_place(realm, &placement);
+    return true;
+}
+
+static bool apply_variables(struct realm *realm, const json_t *entry, struct error *error) {
+    struct records rows = {0};
+    const bool ok = journal_read_rows(entry, &rows);
+    if (ok) realm_take_variables(realm, &rows);
+    records_free(&rows);
+    return ok || refuse(error, ERROR_BAD_REQUEST, "its rows are malformed");
+}
+
 bool playback_apply(struct playback *playback, const json_t *entry, struct error *error) {
     struct realm *realm = &playback->realm;
     const enum entry_kind kind = entry_kind_of(entry);
@@ -324,11 +350,14 @@ bool playback_apply(struct playback *playback, const json_t *entry, struct error
     case ENTRY_ENTER:
     case ENTRY_LEAVE:
     case ENTRY_DROP:
+    case ENTRY_DEPART:
     case ENTRY_COMMAND: return apply_to_character(playback, kind, entry, error);
     case ENTRY_RUN: return apply_run(playback, entry);
     case ENTRY_CALL_OFF: realm_call_off_battles(realm); return true;
     case ENTRY_END_LINGERING: realm_end_lingering(realm); return true;
     case ENTRY_RELOAD: return apply_reload(playback, entry, error);
+    case ENTRY_PLACE: return apply_place(&playback->realm, entry, error);
+    case ENTRY_VARIABLES: return apply_variables(realm, entry, error);
     case ENTRY_HASH:
     case ENTRY_END: return true;
     default: return refuse(error, ERROR_BAD_REQUEST, "it is no entry of a journal");

@@ -94,6 +94,7 @@ namespace Questd
             "battle_ended" => new Events.BattleEndedEvent(),
             "reloaded" => new Events.ReloadedEvent(),
             "notice" => new Events.NoticeEvent(),
+            "redirect" => new Events.RedirectEvent(),
             _ => null,
         };
     }
@@ -611,7 +612,7 @@ namespace Questd.Ops
         public JsonValue Characters => ReadField<JsonValue>("characters");
     }
 
-    /// <summary>Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001.</summary>
+    /// <summary>Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001. At a node that does not have its zone, this gets `redirect`.</summary>
     public sealed class CharacterEnter : Request<CharacterEnterResult>
     {
         /// <param name="character">One of the account's.</param>
@@ -1984,5 +1985,13 @@ namespace Questd.Events
         public string? Text => ReadField<string?>("text");
         /// <summary>Milliseconds until a drain sends everyone away, or a mute or a ban ends.</summary>
         public double? Left => ReadField<double?>("left");
+    }
+
+    /// <summary>The character has been saved, and goes on at another node. The close code 4004 follows: connect there, log in and enter again.</summary>
+    public sealed class RedirectEvent : GameEvent
+    {
+        public override string EventName => "redirect";
+        /// <summary>That node's.</summary>
+        public string Url => ReadField<string>("url");
     }
 }

@@ -197,7 +197,7 @@ export interface Ops<Game extends AnyGame = AnyGame> {
       "characters": any;
     };
   };
-  /** Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001. */
+  /** Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001. At a node that does not have its zone, this gets `redirect`. */
   "character.enter": {
     keyed: false;
     fields: {
@@ -1476,6 +1476,12 @@ export interface Events {
     "text"?: string;
     /** Milliseconds until a drain sends everyone away, or a mute or a ban ends. */
     "left"?: number;
+  };
+  /** The character has been saved, and goes on at another node. The close code 4004 follows: connect there, log in and enter again. */
+  redirect: {
+    ev: "redirect";
+    /** That node's. */
+    "url": string;
   };
 }
 

@@ -43,7 +43,7 @@ const OP_CHARACTER_CREATE := "character.create"
 ## Lists the account's characters, oldest first.
 ## Result: characters.
 const OP_CHARACTER_LIST := "character.list"
-## Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001.
+## Enters the world. The whole state comes with the reply, with `reset`. An account plays on one connection: any other that is in the world is closed with 4001. At a node that does not have its zone, this gets `redirect`.
 ## Fields: character.
 ## Result: actor.
 const OP_CHARACTER_ENTER := "character.enter"
@@ -433,6 +433,9 @@ const EVENT_RELOADED := "reloaded"
 ## From the operator, to a client that has logged in. Show it only as text.
 ## Fields: kind, text?, left?.
 const EVENT_NOTICE := "notice"
+## The character has been saved, and goes on at another node. The close code 4004 follows: connect there, log in and enter again.
+## Fields: url.
+const EVENT_REDIRECT := "redirect"
 
 const EVENTS := {
 	"damage": {"source": TYPE_STRING, "target": TYPE_STRING, "amount": TYPE_FLOAT, "type": TYPE_STRING, "parts": TYPE_NIL, "crit": TYPE_BOOL, "absorbed": TYPE_FLOAT, "overkill": TYPE_FLOAT, "ability": TYPE_STRING, "effect": TYPE_STRING},
@@ -461,6 +464,7 @@ const EVENTS := {
 	"battle_ended": {"actor": TYPE_STRING, "battle": TYPE_STRING, "outcome": TYPE_STRING},
 	"reloaded": {"catalog": TYPE_STRING},
 	"notice": {"kind": TYPE_STRING, "text": TYPE_STRING, "left": TYPE_FLOAT},
+	"redirect": {"url": TYPE_STRING},
 }
 
 ## The request is malformed, or a field is unknown, missing or invalid.
