@@ -7,6 +7,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { BAZAAR, bazaar, buySword, openBazaar } = require('./support/bazaar');
+const { Cluster } = require('./support/cluster');
 const { give, holdings, refusal } = require('./support/custody');
 const { eventually, sql } = require('./support/disk');
 const { scrape } = require('./support/metrics');
@@ -42,6 +43,21 @@ test('a character goes back to a backup, and what changed hands since stays wher
 
   await server.ok('ledger.fold', { days: 0 });
   assert.equal((await refusal(server, 'wrong_state', 'character.rollback', { character: ann.id })).details.reason, 'folded');
+});
+
+test("a rollback at one node uses another's backup, and sees what was traded there", async (t) => {
+  const cluster = await Cluster.start(t, ['town', 'cave'], { 'backup.dir': scratch() });
+  const [town, cave] = cluster.nodes;
+  const [ann, bob] = [await cluster.player(), await cluster.player()];
+  await town.ok('backup');
+  await give(ann, bob, { items: [ann.items('sword')[0].id], wallet: { gold: 10 } });
+  const inCave = await cluster.go(ann, 'cave');
+  assert.deepEqual(await holdings(cave, ann), { gold: 1000 - 10 - 1 });
+  await cave.ok('character.rollback', { character: ann.id });
+  assert.equal(await inCave.closed, 4002);
+  const again = await cluster.enter(ann, cave.gameUrl);
+  assert.equal(cluster.nodeOf(again), town);
+  assert.deepEqual([await holdings(town, ann), await holdings(town, bob)], [{ gold: 1000 - 10 }, { gold: 1000 + 10, sword: 2 }]);
 });
 
 test('a backup waits for a commit that has numbered its entries, while the game goes on', async (t) => {
