@@ -28,7 +28,7 @@ test('entering at the wrong node is refused with the URL of the right one', asyn
   assert.equal(ann.events.at(-1).url, 'wss://cave.example.com/play');
   // The connection that stayed behind can fetch the account back.
   await client.ok('character.enter', { character });
-  assert.equal(client.me.zone, 'cave');
+  assert.equal(client.state.actors[character].zone, 'cave');
 });
 
 test('a login elsewhere gives a session that is good everywhere, and leaves the player be', async (t) => {

@@ -5,7 +5,7 @@ const crypto = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Client, mergePatch } = require('./client');
 const { Postgres, query } = require('./postgres');
-const { Server, writeGame } = require('./server');
+const { Server, verify, writeGame } = require('./server');
 
 const WAIT_MS_MAX = 60_000;
 const HOPS_MAX = 8;
@@ -70,8 +70,17 @@ class Cluster {
     const cluster = Object.assign(new Cluster(), { t, postgres: postgres ?? (await Postgres.shared()) });
     cluster.url = cluster.postgres.createDatabase();
     cluster.settings = { ...isles(), 'store.path': null, 'store.url': cluster.url, ...settings };
+    t.after(() => cluster.#end());
     for (const zones of preferences) await cluster.add({ 'node.zones': zones || null });
     return cluster;
+  }
+
+  async #end() {
+    const { running } = this;
+    for (const node of running) node.process.kill('SIGCONT');
+    const statuses = await Promise.all(running.map((node) => node.stop()));
+    running.forEach((node, i) => assert.equal(statuses[i], 0, node.log));
+    if (this.nodes.length) verify(this.url);
   }
 
   /** Resolves to one more node, once it has its zones. `options` are those of Server.start. */
@@ -119,6 +128,13 @@ class Cluster {
       url = reply.error.details.url;
     }
     assert.fail('redirected in circles');
+  }
+
+  /** The same after a fault: it starts again whenever it is sent to a node that is gone, or turned away. */
+  recover(who, url = this.running[0].gameUrl) {
+    return eventually(() => this.enter(who, url).catch((error) => {
+      if (error instanceof assert.AssertionError && !error.message.includes('storage_unavailable')) throw error;
+    }), 'entering again');
   }
 
   /** A new guest, made at `node`, in the world wherever that takes it. */
