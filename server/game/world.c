@@ -162,6 +162,7 @@ void world_report_limit(struct world *world, enum world_limit limit, const char 
         [LIMIT_FIBERS] = "was cut off at a wait: the actor has as many waiting lists as it can",
         [LIMIT_THINGS] = "was not made: there are too many, or each keeps making the next",
         [LIMIT_INSTANCES] = "was not entered: the world has as many instances as it can",
+        [LIMIT_ELSEWHERE] = "was not set: its zone is on another node",
         [LIMIT_SUMMONS] = "was not summoned: its master has as many summons as it can",
     };
     char *text = memory_format("'%s' %s", culprit, consequences[limit]);

@@ -226,7 +226,14 @@ void world_begin_step(struct world *world);
 /* Fires the hooks that the step has set off. */
 void world_end_step(struct world *world);
 
-enum world_limit { LIMIT_EFFECTS, LIMIT_FIBERS, LIMIT_THINGS, LIMIT_SUMMONS, LIMIT_INSTANCES };
+enum world_limit {
+    LIMIT_EFFECTS,
+    LIMIT_FIBERS,
+    LIMIT_THINGS,
+    LIMIT_SUMMONS,
+    LIMIT_ELSEWHERE,
+    LIMIT_INSTANCES
+};
 /* Warns, once for each limit and culprit, that content ran into it. */
 void world_report_limit(struct world *world, enum world_limit limit, const char *culprit);
 /* Warns, once for each text, up to a limit. */

@@ -106,6 +106,16 @@ describe('a handover', () => {
     assert.deepEqual([there.me.zone, gold(there)], ['cave', 999]);
   });
 
+  test('cannot carry a write to the other node\'s zone', async (t) => {
+    const cluster = await Cluster.start(t);
+    const [town] = cluster.nodes;
+    const ann = await cluster.player();
+    await town.run(ann.id, { do: 'teleport', zone: 'cave', pos: [1, 1] }, { do: 'set', variable: 'bells', to: 7 });
+    assert.equal((await cluster.follow(ann)).state.vars.bells, 0);
+    assert.deepEqual(query(cluster.url, "SELECT value FROM variables WHERE name = 'bells'"), []);
+    assert.match(town.log, /'bells' was not set: its zone is on another node/);
+  });
+
   test('is replayed from the journal of each node', async (t) => {
     const game = isles();
     const journals = [0, 1].map(() => path.join(scratch(), 'journal'));

@@ -26,7 +26,7 @@ static Suite *(*const suites[])(void) = {
     drops_suite,          secrets_suite,
     sightings_suite,      respecs_suite,
     mementos_suite,       shared_store_suite,
-    steward_suite,
+    steward_suite,        allotment_suite,
 };
 
 int main(int argc, char **argv) {

@@ -6,6 +6,7 @@ endif
 unit = executable(
   'unit',
   files(
+    'allotment.c',
     'containers.c',
     'content_errors.c',
     'content_mutations.c',
@@ -75,6 +76,7 @@ foreach suite : [
   'frames',
   'store',
   'ids',
+  'allotment',
   'copies',
   'refusals',
   'saves',

@@ -85,7 +85,10 @@ void variable_set(struct world *world, struct actor *actor, const struct variabl
         actor = actor_keeper(actor);
     double **home = (double **)home_of(world, actor, def->scope);
     if (!home || !isfinite(value) || variable_get(world, actor, def) == value) return;
-    if (def->scope == VARIABLE_OF_ZONE && actor->zone->is_elsewhere) return; /* its node's to set */
+    if (def->scope == VARIABLE_OF_ZONE && actor->zone->is_elsewhere) {
+        world_report_limit(world, LIMIT_ELSEWHERE, def->is.id);
+        return;
+    }
     variable_restore(world->content, home, def, value);
     const bool is_shared = def->scope >= VARIABLE_OF_ZONE;
     world->shared_changes += def->scope != VARIABLE_OF_ACTOR;

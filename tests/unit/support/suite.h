@@ -21,6 +21,7 @@ Suite *frames_suite(void);
 Suite *store_suite(void);
 Suite *shared_store_suite(void);
 Suite *steward_suite(void);
+Suite *allotment_suite(void);
 Suite *ids_suite(void);
 Suite *copies_suite(void);
 Suite *refusals_suite(void);
