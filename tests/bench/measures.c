@@ -9,6 +9,7 @@
 #include "duels.h"
 #include "instructions.h"
 #include "loading.h"
+#include "nodes.h"
 #include "players.h"
 #include "reloading.h"
 #include "requests.h"
@@ -125,4 +126,8 @@ const struct measure measures[MEASURE_COUNT] = {
     {"battles_a_second", "battles/s", battles_rate, 0, BOUND_NONE},
     {"battles_1000_vs_100", "us/battle", battles_crowded_cost, 1.2, BOUND_AT_MOST, SCORE_RATIO,
      .pace = PACE_SLOW},
+    {"postgres_vs_single_commit", "changes/s", nodes_durable_rate, 5, BOUND_AT_LEAST, SCORE_RATIO,
+     .needs_disk = true},
+    {"two_nodes_vs_one", "us/player s", nodes_cost_of_two, 1.15, BOUND_AT_MOST, SCORE_RATIO,
+     .needs_disk = true, .pace = PACE_SLOW},
 };

@@ -35,6 +35,6 @@ struct measure {
     bool needs_disk, needs_colyseus;
 };
 
-enum { MEASURE_COUNT = 37 };
+enum { MEASURE_COUNT = 39 };
 
 extern const struct measure measures[MEASURE_COUNT];

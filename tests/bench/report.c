@@ -133,7 +133,7 @@ static void print_conditions(const struct rig *rig, const struct results *result
 }
 
 static void print_row(const char *key, const char *unit, struct row row) {
-    printf("%-24s  %-12s %8s %7s %6s  %-16s  %-16s  %s\n", key, unit, row.questd, row.floor,
+    printf("%-25s  %-12s %8s %7s %6s  %-16s  %-16s  %s\n", key, unit, row.questd, row.floor,
            row.score, row.spread, row.target, row.verdict);
 }
 

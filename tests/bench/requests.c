@@ -14,7 +14,6 @@ enum { SUBSCRIBERS = 1000, MANY_PLAYERS = 10000, MANY_THOUSAND_DEFINITIONS = 50,
 enum { COMPILER_WARM_UP_WAVES = 400 }; /* Node optimizes code only once it has run many times */
 
 #define CPU_WARM_UP_SECONDS 0.2
-#define DISK_WARM_UP_SECONDS 0.6
 #define CAST "\"op\":\"cast\",\"ability\":\"blood_rite\""
 
 struct traffic {
@@ -198,11 +197,15 @@ static double swaps_per_second(struct load *load, double seconds) {
     return (double)swapping.acknowledged / (wall_seconds() - start);
 }
 
+double requests_swap_rate(struct load *load, double seconds) {
+    swaps_per_second(load, DISK_WARM_UP_SECONDS);
+    return swaps_per_second(load, seconds);
+}
+
 struct sample requests_durable_rate(const struct rig *rig, double seconds) {
     struct load load;
     requests_open(rig, &load, BUSY_CONNECTIONS);
-    swaps_per_second(&load, DISK_WARM_UP_SECONDS);
-    struct sample sample = {.questd = swaps_per_second(&load, seconds)};
+    struct sample sample = {.questd = requests_swap_rate(&load, seconds)};
     load_close(&load);
     sample.floor = single_commit_rate(rig, DISK_WARM_UP_SECONDS, seconds);
     return sample;

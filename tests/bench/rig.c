@@ -19,7 +19,7 @@
 #include "base/text.h"
 #include "tools/bench/fetch.h"
 
-enum { LINE_BYTES = 256, FETCH_SECONDS_MAX = 120 };
+enum { LINE_BYTES = 256, FETCH_SECONDS_MAX = 120, KEPT_SERVERS_MAX = 3 };
 
 #define TOKEN "the-token-of-the-benchmark"
 
@@ -27,6 +27,11 @@ enum { LINE_BYTES = 256, FETCH_SECONDS_MAX = 120 };
 static struct {
     char *folder, *server_folder;
     volatile pid_t server;
+    volatile struct {
+        pid_t pid;
+        int ending;
+    } kept[KEPT_SERVERS_MAX];
+    volatile int kept_count;
 } borrowed;
 
 /* By another process, because a signal handler may not read a folder. */
@@ -39,22 +44,38 @@ static void delete_folder(const char *folder) {
     if (child > 0) waitpid(child, NULL, 0);
 }
 
-static void kill_server(void) {
-    if (borrowed.server <= 0) return;
-    kill(borrowed.server, SIGKILL);
-    waitpid(borrowed.server, NULL, 0);
+static void end_process(pid_t pid, int ending) {
+    if (pid <= 0) return;
+    kill(pid, ending);
+    waitpid(pid, NULL, 0);
+}
+
+static void end_servers(void) {
+    end_process(borrowed.server, SIGKILL);
     borrowed.server = 0;
+    while (borrowed.kept_count) {
+        const int last = --borrowed.kept_count;
+        end_process(borrowed.kept[last].pid, borrowed.kept[last].ending);
+    }
+}
+
+void rig_keep_server(int ending) {
+    if (borrowed.kept_count == KEPT_SERVERS_MAX) die("too many servers at once");
+    borrowed.kept[borrowed.kept_count].pid = borrowed.server;
+    borrowed.kept[borrowed.kept_count].ending = ending;
+    borrowed.server = 0;
+    borrowed.kept_count++;
 }
 
 void rig_clear(void) {
-    kill_server();
+    end_servers();
     delete_folder(borrowed.server_folder);
     if (mkdir(borrowed.server_folder, 0700) != 0)
         die("cannot make %s: %s", borrowed.server_folder, strerror(errno));
 }
 
 static void give_back(void) {
-    kill_server();
+    end_servers();
     delete_folder(borrowed.folder);
 }
 
@@ -186,10 +207,13 @@ static uint16_t port_after(const char *line, const char *part) {
 
 struct server rig_start_questd(const struct rig *rig) {
     char *game = memory_format("game.dir=%s", rig->game);
-    char *store = memory_format("store.path=%s", rig->database);
+    char *store = rig->store_url ? memory_format("store.url=%s", rig->store_url)
+                                 : memory_format("store.path=%s", rig->database);
+    char *zones = memory_format("node.zones=%s", rig->zones ? rig->zones : "");
     /* The limits that are lifted would refuse one address that stands for a thousand players. */
     const char *const settings[] = {game,
                                     store,
+                                    zones,
                                     "server.listen=127.0.0.1:0",
                                     "admin.listen=127.0.0.1:0",
                                     ("admin.token=" TOKEN),
@@ -215,6 +239,7 @@ struct server rig_start_questd(const struct rig *rig) {
     server.admin_port = port_after(line, "admin=http://127.0.0.1:");
     array_free(&command);
     free(line);
+    free(zones);
     free(store);
     free(game);
     return server;

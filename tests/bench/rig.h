@@ -1,4 +1,4 @@
-/* What a run borrows from the machine: two cores, a scratch folder, and one server at a time. All
+/* What a run borrows from the machine: two cores, a scratch folder, and its servers. All
  * of it is given back however the run ends. */
 #pragma once
 
@@ -13,7 +13,8 @@ struct rig {
     const char *questd, *game, *colyseus, *parent_folder; /* set by the caller */
     uint32_t shrink;                                      /* the same; see rig_size */
     const char *const *wrapper; /* NULL, or the command that questd runs under, ending with NULL */
-    char *folder;               /* lasts the run */
+    const char *store_url, *zones; /* NULL, or these settings of a node */
+    char *folder;                  /* lasts the run */
     char *filesystem, *database;
     bool is_in_memory;
     int server_core, load_core; /* the same, if there is only one */
@@ -44,6 +45,9 @@ char *rig_start_command(const struct rig *rig, const char *const *command, pid_t
 /* Returns when it is ready for players. */
 struct server rig_start_questd(const struct rig *rig);
 
+/* Makes way for another server. This one runs until rig_clear ends it with that signal. */
+void rig_keep_server(int ending);
+
 /* Waits for a server that was told to stop, which must exit with 0. The database stays. */
 void rig_await_exit(void);
 
@@ -62,7 +66,7 @@ struct target rig_target(uint16_t port);
 /* The body of the answer, to free. It is a POST if there is `json`. */
 char *rig_fetch(uint16_t port, const char *path, const char *json);
 
-/* Ends the server, if there is one, and deletes the database. */
+/* Ends the servers, if there are any, and deletes the database. */
 void rig_clear(void);
 
 double own_cpu_seconds(void);
