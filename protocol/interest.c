@@ -26,6 +26,12 @@ struct subject *subject_of(struct views *views, actor_id actor) {
     const struct actor *unit = actor_find_loaded(views->world, actor);
     subject->leader = unit && unit->leader ? unit->leader->id : 0;
     id_map_put(&views->subjects, actor, subject);
+    subject->number = views->spare_numbers.count
+                          ? views->spare_numbers.at[--views->spare_numbers.count]
+                          : views->numbered.count;
+    array_reach(&views->numbered, subject->number);
+    array_reach(&views->owners, subject->number);
+    views->numbered.at[subject->number] = subject;
     return subject;
 }
 
@@ -39,13 +45,16 @@ void subject_free(struct subject *subject) {
 
 void subject_drop(struct views *views, struct subject *subject) {
     assert(!subject->owner);
-    EACH_POINTER (viewer, &subject->watchers) {
-        array_remove_value(&viewer->watching, subject);
+    EACH (watcher, &subject->watchers) {
+        struct viewer *viewer = views->owners.at[*watcher];
+        array_remove_value(&viewer->watching, subject->number);
         array_remove_value(&viewer->followed, subject->id);
         array_push(&viewer->gone, subject->id);
     }
     if (subject->log.count) array_remove_value(&views->touched, subject);
     id_map_remove(&views->subjects, subject->id);
+    views->numbered.at[subject->number] = NULL;
+    array_push(&views->spare_numbers, subject->number);
     subject_free(subject);
 }
 
@@ -134,7 +143,7 @@ static void find_candidates(struct views *views, struct viewer *viewer, const st
 }
 
 static void stop_watching(struct viewer *viewer, struct subject *subject) {
-    array_remove_value(&subject->watchers, viewer);
+    array_remove_value(&subject->watchers, viewer->self->number);
     array_push(&viewer->gone, subject->id);
 }
 
@@ -151,7 +160,7 @@ static void review_mates(const struct views *views, struct viewer *viewer,
                          const struct actor *self) {
     if (!self->party && !viewer->mates.count) return;
     for (uint32_t i = viewer->watching.count; i--;) {
-        struct subject *subject = viewer->watching.at[i];
+        struct subject *subject = views->numbered.at[viewer->watching.at[i]];
         const struct actor *other = actor_find(views->world, subject->id);
         const bool is_mate = self->party && other && other->party == self->party;
         if (is_mate == (interest_audience(viewer, subject) == VISIBLE_PARTY)) continue;
@@ -174,7 +183,7 @@ static uint32_t mark_candidates(struct views *views, const struct viewer *viewer
     const uint64_t watched = ++views->mark;
     const uint64_t seen = ++views->mark;
     uint32_t staying = 0;
-    EACH_POINTER (subject, &viewer->watching) subject->mark = watched;
+    EACH (number, &viewer->watching) views->numbered.at[*number]->mark = watched;
     EACH (candidate, &views->candidates) {
         struct subject *subject = subject_of(views, candidate->actor->id);
         if (subject->mark == watched) staying++;
@@ -188,17 +197,19 @@ static void change_watching(struct views *views, struct viewer *viewer) {
     array_sort(&views->arrivals, compare_ids);
     views->kept.count = 0;
     uint32_t arrival = 0;
-    EACH_POINTER (subject, &viewer->watching) {
+    EACH (number, &viewer->watching) {
+        struct subject *subject = views->numbered.at[*number];
         while (arrival < views->arrivals.count && views->arrivals.at[arrival]->id < subject->id)
-            array_push(&views->kept, views->arrivals.at[arrival++]);
-        if (subject->mark == views->mark) array_push(&views->kept, subject);
+            array_push(&views->kept, views->arrivals.at[arrival++]->number);
+        if (subject->mark == views->mark) array_push(&views->kept, *number);
         else stop_watching(viewer, subject);
     }
-    while (arrival < views->arrivals.count) array_push(&views->kept, views->arrivals.at[arrival++]);
-    EACH_POINTER (subject, &views->arrivals) array_push(&subject->watchers, viewer);
+    while (arrival < views->arrivals.count)
+        array_push(&views->kept, views->arrivals.at[arrival++]->number);
+    EACH_POINTER (subject, &views->arrivals) array_push(&subject->watchers, viewer->self->number);
     viewer->watching.count = 0;
     array_reserve(&viewer->watching, views->kept.count);
-    EACH_POINTER (subject, &views->kept) array_push(&viewer->watching, subject);
+    EACH (number, &views->kept) array_push(&viewer->watching, *number);
 }
 
 void interest_update(struct views *views, struct viewer *viewer) {
@@ -215,8 +226,11 @@ void interest_update(struct views *views, struct viewer *viewer) {
     viewer->looked_hidings = views->world->hidings;
 }
 
-void interest_clear(struct viewer *viewer) {
-    EACH_POINTER (subject, &viewer->watching) array_remove_value(&subject->watchers, viewer);
+void interest_clear(const struct views *views, struct viewer *viewer) {
+    EACH (number, &viewer->watching) {
+        struct subject *subject = views->numbered.at[*number];
+        array_remove_value(&subject->watchers, viewer->self->number);
+    }
     array_free(&viewer->watching);
     array_free(&viewer->gone);
     array_free(&viewer->followed);

@@ -16,4 +16,4 @@ bool interest_is_stale(const struct views *views, const struct viewer *viewer);
 void interest_update(struct views *views, struct viewer *viewer);
 /* How much the viewer may see of one that it is watching. */
 enum visibility interest_audience(const struct viewer *viewer, const struct subject *subject);
-void interest_clear(struct viewer *viewer);
+void interest_clear(const struct views *views, struct viewer *viewer);

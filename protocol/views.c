@@ -18,6 +18,9 @@ void views_free(struct views *views) {
     for (struct subject *subject = NULL; (subject = id_map_next(&views->subjects, &cursor));)
         subject_free(subject);
     id_map_free(&views->subjects);
+    array_free(&views->numbered);
+    array_free(&views->owners);
+    array_free(&views->spare_numbers);
     array_free(&views->viewers);
     array_free(&views->touched);
     array_free(&views->patch_changes);
@@ -41,7 +44,7 @@ struct viewer *viewer_open(struct views *views, actor_id actor, struct outlet *o
                               .position = views->viewers.count,
                               .owed_everything = true};
     assert(!viewer->self->owner);
-    viewer->self->owner = viewer;
+    views->owners.at[viewer->self->number] = viewer->self->owner = viewer;
     array_push(&views->viewers, viewer);
     return viewer;
 }
@@ -58,8 +61,8 @@ void viewer_close(struct views *views, struct viewer *viewer) {
     /* Or the last would take a place that the round has passed. */
     if (viewer->position < views->round.next) swap_places(views, viewer, --views->round.next);
     swap_places(views, viewer, --views->viewers.count);
-    viewer->self->owner = NULL;
-    interest_clear(viewer);
+    views->owners.at[viewer->self->number] = viewer->self->owner = NULL;
+    interest_clear(views, viewer);
     array_free(&viewer->events);
     array_free(&viewer->things);
     free(viewer);
@@ -74,7 +77,7 @@ static void log_change(struct views *views, struct subject *subject, const struc
     array_push(&subject->stamps, views->stamp);
     if (subject->owner) subject->owner->is_touched = true;
     if (change->visible > watched_up_to || subject->public_stamp == views->stamp) return;
-    EACH_POINTER (viewer, &subject->watchers) viewer->is_stirred = true;
+    EACH (watcher, &subject->watchers) views->owners.at[*watcher]->is_stirred = true;
     subject->public_stamp = views->stamp;
 }
 
@@ -148,8 +151,8 @@ static void log_event(struct views *views, const struct event *event) {
         if (!involved[i]) continue;
         const bool is_public = event->visible == VISIBLE_PUBLIC && !event->only;
         for (uint32_t at = 0; at <= (is_public ? involved[i]->watchers.count : 0); at++) {
-            struct viewer *viewer =
-                at ? involved[i]->watchers.at[at - 1] : owner_of(views, involved[i]);
+            struct viewer *viewer = at ? views->owners.at[involved[i]->watchers.at[at - 1]]
+                                       : owner_of(views, involved[i]);
             if (viewer && has_secret) tell_of_hidden(views, viewer, event, span, i == 1);
             else if (viewer) tell(viewer, span);
         }
@@ -246,7 +249,8 @@ static void send_gone_ahead(struct views *views, struct viewer *viewer) {
 /* Both lists are by id. */
 static void write_staying(struct views *views, const struct viewer *viewer) {
     uint32_t arrival = 0;
-    EACH_POINTER (subject, &viewer->watching) {
+    EACH (number, &viewer->watching) {
+        struct subject *subject = views->numbered.at[*number];
         if (arrival < views->arrivals.count && views->arrivals.at[arrival] == subject) arrival++;
         else if (views->old_world)
             renewal_write_actor(views, subject, interest_audience(viewer, subject));
@@ -257,7 +261,7 @@ static void write_staying(struct views *views, const struct viewer *viewer) {
 static void write_others(struct views *views, struct viewer *viewer) {
     if (viewer->owed_everything) {
         viewer->gone.count = 0;
-        EACH_POINTER (subject, &viewer->watching) write_whole(views, viewer, subject);
+        EACH (number, &viewer->watching) write_whole(views, viewer, views->numbered.at[*number]);
     } else {
         write_gone(views, viewer);
         EACH_POINTER (subject, &views->arrivals) write_whole(views, viewer, subject);

@@ -18,7 +18,8 @@ struct subject {
     actor_id id;
     actor_id leader; /* a unit's: whose viewer sees it as an owner does */
     struct viewer *owner;
-    ARRAY(struct viewer *) watchers;
+    uint32_t number;
+    ARRAY(uint32_t) watchers; /* the numbers of their own subjects */
     struct changes log;
     ARRAY(uint64_t) stamps; /* one for each entry of the log */
     uint64_t public_stamp;  /* of the last touch that a watcher may see, or 0 */
@@ -49,9 +50,9 @@ struct viewer {
     /* When `watching` was last worked out. A NULL zone forces it. */
     const struct zone *looked_zone;
     uint64_t looked_upsets, looked_hidings;
-    double looked_distance;           /* on the zone's odometer */
-    double leeway;                    /* how near anyone was to the edge of its sight, at least */
-    ARRAY(struct subject *) watching; /* by id; never itself */
+    double looked_distance;   /* on the zone's odometer */
+    double leeway;            /* how near anyone was to the edge of its sight, at least */
+    ARRAY(uint32_t) watching; /* numbers, in order of id; never its own */
     ARRAY(actor_id) followed;
     ARRAY(actor_id) mates; /* its party, as of when it last looked */
     /* The same, for `things`, which are by id. */
@@ -70,6 +71,10 @@ struct candidate {
 struct views {
     struct world *world;
     struct id_map subjects;
+    /* Who sees whom is much of a crowd's memory, and numbers take half the room of pointers. */
+    ARRAY(struct subject *) numbered;
+    ARRAY(struct viewer *) owners; /* of each of those, or NULL */
+    ARRAY(uint32_t) spare_numbers;
     ARRAY(struct viewer *) viewers;
     ARRAY(struct subject *) touched;
     const struct world *old_world; /* while viewers are told of a reload */
@@ -88,7 +93,8 @@ struct views {
     ARRAY(struct candidate) candidates;
     struct grid_spots spots;
     ARRAY(struct seen_thing) things;
-    ARRAY(struct subject *) arrivals, kept;
+    ARRAY(struct subject *) arrivals;
+    ARRAY(uint32_t) kept;
     struct buffer state, events, frame, sides[2];
 };
 

@@ -75,8 +75,9 @@ static void send_frame(struct outlet *outlet, struct span frame, bool is_first_p
         return;
     }
     const struct queued queued = {gate, hub_clock_ms(connection->hub), frame.length};
-    buffer_add(&connection->queue, &queued, sizeof queued);
-    buffer_add(&connection->queue, frame.bytes, frame.length);
+    char *at = buffer_extend(&connection->queue, sizeof queued + frame.length);
+    memcpy(at, &queued, sizeof queued);
+    memcpy(at + sizeof queued, frame.bytes, frame.length);
     if (is_next) wait_for(connection, gate);
 }
 

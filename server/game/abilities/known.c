@@ -24,6 +24,7 @@ int64_t known_rank(const struct world *world, const struct actor *actor,
             formula_is_literal(amounts_find(&source.grants->ranks, ability), &granted_rank);
             rank = whole_max(rank, (int64_t)granted_rank);
         }
+        if (rank >= ability->max_rank) break;
     }
     return whole_min(rank, ability->max_rank);
 }
