@@ -199,8 +199,8 @@ static struct gap find_gap(const struct play *play) {
     for (size_t kind = MOVE_LEAVE; kind <= MOVE_RESTART; kind++)
         look_for(&gap, play, move_names[kind], "made in a battle");
     for (enum event_kind kind = 0; kind < EVENT_KIND_COUNT; kind++) {
-        /* A play keeps one game. tests/e2e/random_reloads.test.js changes it. */
-        if (kind != EVENT_RELOADED && kind != EVENT_NOTICE)
+        /* A play keeps one game, on one node. tests/e2e/random_reloads.test.js changes the game. */
+        if (kind != EVENT_RELOADED && kind != EVENT_NOTICE && kind != EVENT_REDIRECT)
             look_for(&gap, play, event_specs[kind].name, "seen");
     }
     for (size_t i = 0; i < COUNT_OF(situations); i++) look_for(&gap, play, situations[i], "seen");
