@@ -120,3 +120,15 @@ groups:
         for: 2h
         labels: { severity: warning }
         annotations: { summary: Players have been kept out for two hours. }
+
+      - alert: QuestdNodeDiffers
+        expr: questd_node_differs == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations: { summary: "This node's {{ $labels.in }} is not that of the others." }
+
+      - alert: QuestdZoneUnowned
+        expr: questd_zones{owner="none"} > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations: { summary: "A zone has no node, so nobody can enter it." }

@@ -6,6 +6,8 @@
 #include "net/custody/custody.h"
 #include "net/dispatch.h"
 #include "net/logins/jwt.h"
+#include "net/masters/decrees.h"
+#include "net/masters/outlook.h"
 #include "net/nodes/cluster.h"
 #include "save/items.h"
 
@@ -118,7 +120,9 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     hub_catch_up(hub);
     if (hub->config->clock == CLOCK_REAL && !hub->is_behind) realm_set_wall(&hub->realm, wall_ms);
     admission_tick(hub);
+    decrees_tick(hub);
     grants_tick(hub);
+    outlook_tick(hub);
     views_start_round(&hub->realm.views);
     vault_save_drift(vault, clock_ms);
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);

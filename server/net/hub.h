@@ -51,6 +51,9 @@ struct hub {
     struct passwords passwords;
     uint64_t seen_commit;
     int64_t patience_due_ms, sweep_due_ms;
+    int64_t decrees_due_ms; /* masters/decrees.c */
+    uint64_t logged_traits; /* masters/outlook.c */
+    bool nodes_differ;
 
     /* Scratch for the request in hand. */
     struct arena arena;

@@ -35,6 +35,7 @@ struct character *account_create_character(struct vault *vault, struct account *
     character_write(&vault->pending, vault->world, character,
                     &vault->scratch); /* now, so that its name is found */
     vault_save(vault, character);
+    standing_note_birth(vault, account, character->actor->id);
     return character;
 }
 

@@ -28,6 +28,14 @@ static uint64_t slot_of(const struct request_keys *keys, const char *key) {
     return slot;
 }
 
+static void close_up(struct request_keys *keys) {
+    if (!keys->oldest) return;
+    keys->by_age.count -= keys->oldest;
+    memmove(keys->by_age.at, keys->by_age.at + keys->oldest,
+            keys->by_age.count * sizeof(struct remembered *));
+    keys->oldest = 0;
+}
+
 static void forget_expired(struct request_keys *keys, int64_t wall_ms) {
     for (;
          keys->oldest < keys->by_age.count && keys->by_age.at[keys->oldest]->expires_ms <= wall_ms;
@@ -35,11 +43,7 @@ static void forget_expired(struct request_keys *keys, int64_t wall_ms) {
         id_map_remove(&keys->by_key, keys->by_age.at[keys->oldest]->slot);
         free(keys->by_age.at[keys->oldest]);
     }
-    if (keys->oldest <= keys->by_age.count / 2) return;
-    keys->by_age.count -= keys->oldest;
-    memmove(keys->by_age.at, keys->by_age.at + keys->oldest,
-            keys->by_age.count * sizeof(struct remembered *));
-    keys->oldest = 0;
+    if (keys->oldest > keys->by_age.count / 2) close_up(keys);
 }
 
 bool request_keys_check(struct request_keys *keys, const struct request_key *key, int64_t wall_ms,
@@ -76,6 +80,18 @@ static int compare_ages(const void *left, const void *right) {
 
 void request_keys_sort(struct request_keys *keys) {
     array_sort(&keys->by_age, compare_ages);
+}
+
+void request_keys_merge(struct request_keys *keys, const struct records *rows, int64_t wall_ms) {
+    forget_expired(keys, wall_ms);
+    close_up(keys);
+    EACH (row, &rows->list) {
+        const struct request_key_record *record = row->fields;
+        if (row->table == TABLE_REQUEST_KEYS && record->expires_ms > wall_ms &&
+            !id_map_get(&keys->by_key, slot_of(keys, record->key)))
+            request_keys_add(keys, record);
+    }
+    request_keys_sort(keys);
 }
 
 void request_keys_free(struct request_keys *keys) {

@@ -35,4 +35,6 @@ bool request_keys_check(struct request_keys *keys, const struct request_key *key
 void request_keys_add(struct request_keys *keys, const struct request_key_record *record);
 /* Call once, after adding those that were loaded. */
 void request_keys_sort(struct request_keys *keys);
+/* Adds those among the rows that it lacks, unless they have expired. */
+void request_keys_merge(struct request_keys *keys, const struct records *rows, int64_t wall_ms);
 void request_keys_free(struct request_keys *keys);

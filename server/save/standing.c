@@ -1,5 +1,6 @@
 #include "save/standing.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "save/vault.h"
 
@@ -10,11 +11,26 @@ void standing_save(struct vault *vault, struct account *account) {
                                         own->muted_until_ms, own->is_staff});
 }
 
-bool standing_has_receipt(const struct account *account, uint64_t character, int64_t grant) {
-    EACH (receipt, &account->standing.receipts) {
-        if (receipt->character == (int64_t)character && receipt->number == grant) return true;
+void standing_note_birth(struct vault *vault, struct account *account, uint64_t character) {
+    int64_t last = 0;
+    if (!vault->nobody) return;
+    EACH (row, &vault->nobody->standing.decrees.list) {
+        const struct grant_record *grant = row->fields;
+        if (row->table == TABLE_GRANTS && grant->before_id == ANY_ID && grant->expires_ms > 0)
+            last = whole_max(last, grant->number);
     }
-    return false;
+    if (last) standing_add_receipt(vault, account, character, -last);
+}
+
+bool standing_is_owed(const struct account *account, uint64_t character,
+                      const struct grant_record *grant) {
+    if ((character ? character : account->id) >= (uint64_t)grant->before_id) return false;
+    EACH (receipt, &account->standing.receipts) {
+        if (receipt->character == (int64_t)character &&
+            (receipt->number == grant->number || -receipt->number >= grant->number))
+            return false;
+    }
+    return true;
 }
 
 void standing_add_receipt(struct vault *vault, struct account *account, uint64_t character,
@@ -43,11 +59,13 @@ static bool has_key_of(const struct record *row, enum table table, const void *f
                       ((const struct control_record *)fields)->name);
 }
 
-void decree_put(struct vault *vault, enum table table, const void *fields) {
-    struct records *decrees = &vault->nobody->standing.decrees;
+static bool is_decree(const struct record *row) {
+    return row->table == TABLE_GRANTS || row->table == TABLE_CONTROLS;
+}
+
+static void keep(struct records *decrees, enum table table, const void *fields) {
     struct records fresh = {0};
     bool is_new = true;
-    vault_put(vault, vault->nobody, table, fields);
     EACH (row, &decrees->list) {
         const bool is_replaced = has_key_of(row, table, fields);
         records_put(&fresh, row->table, is_replaced ? fields : row->fields);
@@ -56,6 +74,39 @@ void decree_put(struct vault *vault, enum table table, const void *fields) {
     if (is_new) records_put(&fresh, table, fields);
     records_free(decrees);
     *decrees = fresh;
+}
+
+void decree_put(struct vault *vault, enum table table, const void *fields) {
+    vault_put(vault, vault->nobody, table, fields);
+    keep(&vault->nobody->standing.decrees, table, fields);
+}
+
+static void keep_all(struct records *decrees, const struct records *rows) {
+    EACH (row, &rows->list) {
+        if (is_decree(row)) keep(decrees, row->table, row->fields);
+    }
+}
+
+/* Jobs come back in order, so whatever the store had not seen is in one of the two later commits.
+ */
+void decrees_replace(struct vault *vault, const struct records *rows) {
+    struct records *decrees = &vault->nobody->standing.decrees;
+    records_free(decrees);
+    *decrees = (struct records){0};
+    EACH (row, &rows->list) {
+        if (is_decree(row)) records_put(decrees, row->table, row->fields);
+    }
+    if (vault->committing) keep_all(decrees, &vault->committing->records);
+    keep_all(decrees, &vault->pending);
+}
+
+int64_t decree_last_grant(const struct vault *vault) {
+    int64_t last = 0;
+    EACH (row, &vault->nobody->standing.decrees.list) {
+        if (row->table == TABLE_GRANTS)
+            last = whole_max(last, ((const struct grant_record *)row->fields)->number);
+    }
+    return last;
 }
 
 const char *decree_control(const struct vault *vault, const char *name) {
@@ -75,7 +126,7 @@ void standing_read_row(struct standing *standing, const struct record *row) {
         standing->is_staff = record->staff != 0;
     } else if (row->table == TABLE_RECEIPTS) {
         array_push(&standing->receipts, *(const struct receipt_record *)row->fields);
-    } else if (row->table == TABLE_GRANTS || row->table == TABLE_CONTROLS) {
+    } else if (is_decree(row)) {
         records_put(&standing->decrees, row->table, row->fields);
     }
 }

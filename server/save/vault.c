@@ -254,6 +254,7 @@ struct account *vault_create_account(struct vault *vault, const char *device_has
     account->holds = 1;
     account->created_ms = world_wall_ms(vault->world);
     account_set_device(vault, account, device_hash);
+    standing_note_birth(vault, account, 0);
     return account;
 }
 

@@ -48,6 +48,8 @@ const CASES = [
   ['QuestdAdminTokenRefused', 15, { 'questd_admin_requests_total{outcome="not_authenticated"}': '0+3x60' }, { 'questd_admin_requests_total{outcome="not_authenticated"}': '0+1x60' }],
   ['QuestdLeftClosed', 121, { questd_maintenance: 1, questd_draining: 0 }, { questd_maintenance: '0x5 1x200', questd_draining: 0 }],
   ['QuestdLeftClosed', 121, { questd_maintenance: 0, questd_draining: 1 }, { questd_maintenance: 0, questd_draining: 0 }],
+  ['QuestdNodeDiffers', 16, { 'questd_node_differs{in="content"}': 1 }, { 'questd_node_differs{in="content"}': '1x10 0x10' }],
+  ['QuestdZoneUnowned', 2, { 'questd_zones{owner="none"}': 1 }, { 'questd_zones{owner="none"}': '0 1 0', 'questd_zones{owner="other"}': 1 }],
 ];
 
 function unitTest(alert, minute, given, fires) {

@@ -167,9 +167,11 @@ static void start_call(struct admin_exchange *exchange) {
     else if (exchange->has_bad_operator)
         refuse_exchange(exchange, HTTP_STATUS_BAD_REQUEST, ERROR_BAD_REQUEST,
                         "X-Operator is a name of up to 64 bytes of UTF-8");
-    else
-        exchange->call = admin_start(hub_of(exchange), exchange, exchange->path + strlen("/v1/"),
-                                     buffer_span(&exchange->body), peer, *name ? name : NULL);
+    else {
+        exchange->call = admin_new(hub_of(exchange), peer, *name ? name : NULL);
+        exchange->call->exchange = exchange;
+        admin_start(exchange->call, exchange->path + strlen("/v1/"), buffer_span(&exchange->body));
+    }
 }
 
 static void read_body(struct admin_exchange *exchange) {

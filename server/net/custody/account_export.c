@@ -138,6 +138,7 @@ static void write_standing(struct buffer *out, const struct standing *standing) 
     if (standing->is_staff) write_bool(out, "staff", true);
     write_array(out, "grants");
     EACH (receipt, &standing->receipts) {
+        if (receipt->number < 0) continue; /* for grants from before its time */
         write_object(out, NULL);
         write_id(out, "grant", (uint64_t)receipt->number);
         if (receipt->character) write_id(out, "character", (uint64_t)receipt->character);

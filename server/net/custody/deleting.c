@@ -1,5 +1,6 @@
 #include "net/connection.h"
 #include "net/custody/ops.h"
+#include "net/masters/sanctions.h"
 #include "save/rewriting.h"
 
 void character_evict(struct hub *hub, struct character *character, const char *reason) {
@@ -42,6 +43,7 @@ void delete_account(struct hub *hub, struct account *account, const struct conne
                     const char *by) {
     if (account->playing) connection_leave_world(account->playing);
     hub_expel(hub, account, spared, CLOSE_KICKED, "this account has been deleted");
+    sanctions_expel_visitors(hub, account);
     EACH_POINTER (character, &account->characters)
         tell_backend(hub, account->id, character->actor->id, by);
     tell_backend(hub, account->id, 0, by);

@@ -87,7 +87,8 @@ const struct admin_op action_ops[] = {
      .act = eval_on,
      .only_looks = true},
     {.op = {"advance",
-            "With `server.clock = manual`: moves game time on, firing all that is due, in order.",
+            "With `server.clock = manual`: moves this node's game time on, firing all that is due, "
+            "in order.",
             .arguments = FIELDS({AT(advance_arguments, ms), FIELD_WHOLE, "Milliseconds.",
                                  .required = true, .max = (double)DURATION_MAX_MS}),
             .result =

@@ -5,9 +5,11 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "net/admin.h"
 #include "net/dispatch.h"
+#include "net/masters/canvass.h"
+#include "net/masters/decrees.h"
 #include "net/masters/notices.h"
+#include "net/masters/outlook.h"
 
 /* The names under which they are saved. Maintenance has the message that players get. */
 #define MAINTENANCE "maintenance"
@@ -68,8 +70,10 @@ bool admission_check_entry(struct call *call, const struct character *character)
     struct error *error = call->work.error;
     const int64_t cap = admission_player_cap(hub);
     if (!admission_check_build(call)) return false;
-    /* One that is still in the world has only lost its connection. */
-    if (character->account->standing.is_staff || character->actor->present) return true;
+    /* One that is still in the world has only lost its connection, or is changing nodes. */
+    if (character->account->standing.is_staff || character->actor->present ||
+        character->actor->is_in_transit)
+        return true;
     if (hub->admission.is_draining)
         return refuse_with(error, ERROR_STORAGE_UNAVAILABLE,
                            DETAILS(TEXT_DETAIL("reason", "draining")),
@@ -111,7 +115,7 @@ static bool stays(const struct connection *connection) {
 }
 
 static void send_everyone_away(struct hub *hub) {
-    hub->admission.is_drained = true;
+    hub->admission.has_sent_away = true;
     realm_call_off_battles(&hub->realm);
     EACH_POINTER (connection, &hub->connections) {
         if (!connection->account || stays(connection)) continue;
@@ -123,12 +127,14 @@ static void send_everyone_away(struct hub *hub) {
 }
 
 void admission_tick(struct hub *hub) {
-    const struct admission *admission = &hub->admission;
-    if (!admission->is_draining || admission->is_drained || hub->is_stalled ||
-        hub->realm.world->now_ms < admission->next_notice_ms)
-        return;
-    count_down(hub);
-    if (!drain_left_ms(hub)) send_everyone_away(hub);
+    struct admission *admission = &hub->admission;
+    if (!admission->is_draining || admission->has_sent_away || hub->is_stalled) return;
+    if (!admission->is_drained && hub->realm.world->now_ms >= admission->next_notice_ms) {
+        count_down(hub);
+        admission->is_drained = !drain_left_ms(hub);
+    }
+    /* With an heir, the cluster hands the zones and their players over. */
+    if (admission->is_drained && !outlook_has_heir(hub)) send_everyone_away(hub);
 }
 
 void admission_free(struct admission *admission) {
@@ -144,14 +150,16 @@ struct admission_arguments {
     const json_t *build;
 };
 
-static void finish(struct admin_call *call) {
+static void finish_drain_op(struct admin_call *call) {
     write_integer(&call->result, "players", call->hub->realm.views.viewers.count);
     admin_finish(call, true, 0);
 }
 
 static void set_control(struct admin_call *call, const char *name, const char *value) {
     decree_put(call->hub->realm.vault, TABLE_CONTROLS, &(struct control_record){0, name, value});
-    finish(call);
+    write_integer(&call->result, "players", outlook_players(call->hub));
+    decrees_publish(call);
+    admin_finish(call, true, 0);
 }
 
 static void start_maintenance(struct admin_call *call, const void *given) {
@@ -195,7 +203,7 @@ static void start_drain(struct admin_call *call, const void *given) {
         .drain_message = arguments->message ? memory_copy_text(arguments->message) : NULL};
     log_info("draining: players have %" PRId64 " s", arguments->number);
     admission_tick(hub);
-    finish(call);
+    finish_drain_op(call);
 }
 
 static void start_cancel(struct admin_call *call, const void *given) {
@@ -204,7 +212,7 @@ static void start_cancel(struct admin_call *call, const void *given) {
     if (hub->admission.is_draining && !hub->admission.is_drained)
         notice_send_all(hub, NULL, (struct notice){"drain_cancelled"});
     admission_free(&hub->admission);
-    finish(call);
+    finish_drain_op(call);
 }
 
 static bool set_staff(struct admin_call *call, struct account *account, struct actor *actor) {
@@ -214,8 +222,12 @@ static bool set_staff(struct admin_call *call, struct account *account, struct a
     return true;
 }
 
-static const struct field players_result[] = {
-    {RESULT("players"), FIELD_WHOLE, "How many are in the world.", .required = true}, {0}};
+static const struct field control_result[] = {
+    {RESULT("players"), FIELD_WHOLE, "How many are in the world.", .required = true},
+    UNREACHED_FIELD,
+    {0}};
+static const struct field drain_result[] = {
+    {RESULT("players"), FIELD_WHOLE, "How many are on this node.", .required = true}, {0}};
 
 #define ON_FIELD \
     { AT(admission_arguments, on), FIELD_BOOL, "True or false.", .required = true }
@@ -227,26 +239,27 @@ const struct admin_op admission_ops[] = {
             .arguments = FIELDS(ON_FIELD, {AT(admission_arguments, message), FIELD_TEXT,
                                            "The refusal's message.", .min = 1,
                                            .max = MESSAGE_CHARACTERS_MAX}),
-            .result = players_result},
+            .result = control_result},
      .start = start_maintenance},
     {.op = {"drain",
-            "Counts down with a `notice`, then calls off battles and closes players with 1012. "
+            "Counts down with a `notice`, then calls off battles and closes players with 1012, or "
+            "hands them to other nodes if there are any. It drains only this node. "
             "From now until a restart, `character.enter` gets `storage_unavailable`. Staff are "
             "closed only if they were in a battle, and may enter again.",
             .arguments =
                 FIELDS({NAMED("seconds", admission_arguments, number), FIELD_WHOLE, "Of game time.",
                         .required = true, .max = DRAIN_SECONDS_MAX},
                        {NOTICE_FIELD(admission_arguments, message, "Sent with each notice.")}),
-            .result = players_result},
+            .result = drain_result},
      .start = start_drain},
-    {.op = {"drain.cancel", "Ends a drain, and lets players in again.", .result = players_result},
+    {.op = {"drain.cancel", "Ends a drain, and lets players in again.", .result = drain_result},
      .start = start_cancel},
     {.op = {"player_cap",
-            "With this many players in the world, `character.enter` gets `limit_reached`. It is "
-            "saved.",
+            "With this many players on a node, `character.enter` gets `limit_reached` there. It is "
+            "saved, and is the same for each node.",
             .arguments = FIELDS({NAMED("max", admission_arguments, number), FIELD_WHOLE,
                                  "0 for no cap.", .required = true, .max = 1e9}),
-            .result = players_result},
+            .result = control_result},
      .start = start_player_cap},
     {.op = {"lowest_build",
             "A client whose `hello` gave a lower `build`, or none, is refused and closed with 4003 "
@@ -255,7 +268,7 @@ const struct admin_op admission_ops[] = {
                                  "A whole number, or numbers between dots as text: `\"1.10\"` is "
                                  "above `\"1.9\"`. 0 for any.",
                                  .required = true}),
-            .result = players_result},
+            .result = control_result},
      .start = start_lowest_build},
     {.op = {"staff", "Lets an account past maintenance, a drain and the player cap.",
             .arguments = FIELDS(HOLDER_FIELDS, ON_FIELD)},

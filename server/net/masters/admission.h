@@ -9,7 +9,9 @@ struct character;
 
 /* A drain lasts until a restart, so it is here. The others are saved, as controls. */
 struct admission {
-    bool is_draining, is_drained;
+    bool is_draining;
+    bool is_drained;                       /* the countdown is over */
+    bool has_sent_away;                    /* as there was no other node to take the players */
     int64_t drain_ends_ms, next_notice_ms; /* in game time */
     char *drain_message;                   /* may be NULL */
 };

@@ -5,7 +5,9 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "net/admin.h"
+#include "net/masters/canvass.h"
+#include "net/masters/decrees.h"
+#include "net/masters/forwarding.h"
 #include "net/masters/notices.h"
 #include "save/items.h"
 
@@ -25,6 +27,12 @@ static bool is_open(const struct hub *hub, const struct grant_record *grant) {
     return grant->expires_ms > world_wall_ms(hub->realm.world);
 }
 
+/* A node that has yet to learn that a grant has ended would give it again without its receipt. */
+static bool is_long_over(const struct hub *hub, const struct grant_record *grant) {
+    return !cluster_epoch(hub) ||
+           world_wall_ms(hub->realm.world) - llabs(grant->expires_ms) > DAY_MS;
+}
+
 /* The dead take no effect or healing, and an undo or a void battle would take those back. */
 static bool must_wait(const struct connection *connection) {
     const struct actor *actor = connection->character->actor;
@@ -37,9 +45,7 @@ static void deliver(struct connection *connection, const struct grant_record *gr
     struct character *character = connection->character;
     struct account *account = character->account;
     const uint64_t receiver = grant->per_account ? 0 : character->actor->id;
-    if ((receiver ? receiver : account->id) >= (uint64_t)grant->before_id ||
-        standing_has_receipt(account, receiver, grant->number))
-        return;
+    if (!standing_is_owed(account, receiver, grant)) return;
     if (must_wait(connection)) {
         struct id_map *put_off = &connection->hub->grant_round.put_off;
         id_map_put(put_off, account->id, put_off);
@@ -62,7 +68,8 @@ void grants_deliver(struct connection *connection) {
     const struct hub *hub = connection->hub;
     EACH_GRANT (grant, hub) {
         if (is_open(hub, grant)) deliver(connection, grant);
-        else standing_drop_receipts(hub->realm.vault, connection->account, grant->number);
+        else if (is_long_over(hub, grant))
+            standing_drop_receipts(hub->realm.vault, connection->account, grant->number);
     }
 }
 
@@ -124,7 +131,7 @@ static bool check_actions(const struct content *content, const json_t *actions, 
     return ok;
 }
 
-static void begin_round(struct hub *hub) {
+void grants_begin_round(struct hub *hub) {
     hub->grant_round.accounts.count = 0;
     EACH_POINTER (connection, &hub->connections) {
         if (connection->character) array_push(&hub->grant_round.accounts, connection->account->id);
@@ -141,12 +148,9 @@ static bool make(struct admin_call *call, const struct grant_arguments *argument
     write_canonical(actions, NULL, arguments->actions);
     if (!check_actions(realm->world->content, arguments->actions, actions->length, &call->error))
         return false;
-    int64_t last = 0;
+    const int64_t last = decree_last_grant(realm->vault);
     int64_t open = 0;
-    EACH_GRANT (grant, hub) {
-        last = whole_max(last, grant->number);
-        open += is_open(hub, grant);
-    }
+    EACH_GRANT (grant, hub) open += is_open(hub, grant);
     if (open >= OPEN_GRANTS_MAX || last >= GRANTS_MAX)
         return refuse(&call->error, ERROR_LIMIT_REACHED,
                       "a world has at most %d open grants, and %d in all", OPEN_GRANTS_MAX,
@@ -154,21 +158,30 @@ static bool make(struct admin_call *call, const struct grant_arguments *argument
 
     const int64_t expires_ms =
         arguments->days ? world_wall_ms(realm->world) + arguments->days * DAY_MS : WHOLE_MAX;
+    const int64_t before_id = cluster_epoch(hub) ? ANY_ID : (int64_t)realm->world->ids.next;
     decree_put(realm->vault, TABLE_GRANTS,
-               &(struct grant_record){0, last + 1, (int64_t)realm->world->ids.next,
-                                      arguments->per == PER_ACCOUNT, expires_ms,
-                                      buffer_text(actions), arguments->message});
+               &(struct grant_record){0, last + 1, before_id, arguments->per == PER_ACCOUNT,
+                                      expires_ms, buffer_text(actions), arguments->message});
     write_integer(&call->result, "grant", last + 1);
     realm_remember_key(realm, realm->vault->nobody, &call->work);
-    begin_round(hub);
+    grants_begin_round(hub);
+    decrees_publish(call);
     return true;
 }
 
-static void start_grant(struct admin_call *call, const void *given) {
+static void finish_grant(struct admin_call *call) {
     struct buffer actions = {0};
-    const bool ok = make(call, given, &actions);
+    const bool ok = make(call, (const void *)call->request.arguments, &actions);
     buffer_free(&actions);
     admin_finish(call, ok, vault_latest_gate(call->hub->realm.vault));
+}
+
+/* The eldest node gives out the numbers, after it has read any that an elder gave. */
+static void start_grant(struct admin_call *call, const void *given) {
+    (void)given;
+    call->answer_lags = true;
+    if (cluster_is_eldest(call->hub)) decrees_refresh(call, finish_grant);
+    else admin_finish(call, forwarding_refuse(call, cluster_roll(call->hub)->nodes.at[0].epoch), 0);
 }
 
 static void start_list(struct admin_call *call, const void *given) {
@@ -195,9 +208,14 @@ static void start_cancel(struct admin_call *call, const void *given) {
     EACH_GRANT (grant, call->hub) {
         if (grant->number == number) ended = *grant;
     }
-    ended.expires_ms = 0;
-    if (ended.number) decree_put(call->hub->realm.vault, TABLE_GRANTS, &ended);
-    else error_set(&call->error, ERROR_NOT_FOUND, NULL, "there is no grant %" PRId64, number);
+    /* Before any time on any node's clock, and it still tells when. */
+    ended.expires_ms = -world_wall_ms(call->hub->realm.world);
+    if (ended.number) {
+        decree_put(call->hub->realm.vault, TABLE_GRANTS, &ended);
+        decrees_publish(call);
+    } else {
+        error_set(&call->error, ERROR_NOT_FOUND, NULL, "there is no grant %" PRId64, number);
+    }
     admin_finish(call, ended.number != 0, 0);
 }
 
@@ -217,7 +235,8 @@ const struct admin_op grant_ops[] = {
                         "How long it waits for them. By default, until it is cancelled.", .min = 1,
                         .max = 36500},
                        {NOTICE_FIELD(grant_arguments, message, "Sent with it, in a `notice`.")}),
-            .result = FIELDS({RESULT("grant"), FIELD_WHOLE, "Its number.", .required = true})},
+            .result = FIELDS({RESULT("grant"), FIELD_WHOLE, "Its number.", .required = true},
+                             UNREACHED_FIELD)},
      .start = start_grant},
     {.op = {"grant.list", "Lists the grants that are open.",
             .result = FIELDS({RESULT("grants"), FIELD_JSON,
@@ -228,7 +247,8 @@ const struct admin_op grant_ops[] = {
      .only_looks = true},
     {.op = {"grant.cancel", "Ends a grant. Those who have had it keep it.",
             .arguments = FIELDS({NAMED("grant", grant_arguments, number), FIELD_WHOLE,
-                                 "Its number.", .required = true, .min = 1})},
+                                 "Its number.", .required = true, .min = 1}),
+            .result = FIELDS(UNREACHED_FIELD)},
      .start = start_cancel},
     {.start = NULL},
 };

@@ -16,6 +16,8 @@ struct grant_round {
 /* Gives its character, which is in the world, all that it is owed; or will, once it is alive and
  * out of any battle. */
 void grants_deliver(struct connection *connection);
+/* Gives a new grant to those who are playing, a few each tick. */
+void grants_begin_round(struct hub *hub);
 /* Every TICK_MS. */
 void grants_tick(struct hub *hub);
 void grants_free(struct grant_round *round);

@@ -3,6 +3,9 @@
 #include "base/version.h"
 #include "net/admin.h"
 #include "net/connection.h"
+#include "net/masters/canvass.h"
+#include "net/masters/letters.h"
+#include "net/masters/outlook.h"
 #include "net/masters/sanctions.h"
 #include "net/names.h"
 #include "protocol/patch.h"
@@ -20,6 +23,10 @@ static void start_status(struct admin_call *call, const void *given) {
     write_integer(out, "players", hub->realm.views.viewers.count);
     write_integer(out, "connections", hub->connections.count);
     write_bool(out, "stalled", hub->is_stalled);
+    if (cluster_epoch(hub)) {
+        write_integer(out, "node", (int64_t)cluster_epoch(hub));
+        write_integer(out, "world_players", outlook_players(hub));
+    }
     admission_write(out, hub);
     admin_finish(call, true, 0);
 }
@@ -37,7 +44,13 @@ static void write_character(struct buffer *out, const struct actor *actor) {
 
 struct find_arguments {
     const char *name;
-    const char *folded; /* no field: it is kept here between the stages */
+    /* No fields: these are kept here between the stages. */
+    const char *folded;
+    struct match {
+        struct character_record row;
+        bool is_online;
+    } * matches;
+    uint32_t count; /* of those, or of the players that are listed */
 };
 
 static struct find_arguments *sought(struct admin_call *call) {
@@ -78,37 +91,114 @@ static void search(struct admin_call *call, enum search search, job_callback *ca
               call);
 }
 
-static void on_characters_found(void *context, const struct job *job) {
-    struct admin_call *call = context;
-    if (!admin_has_answer(call, job)) return;
+static uint64_t id_in(const json_t *value) {
+    uint64_t id = 0;
+    return json_is_string(value) && text_to_unsigned(json_string_value(value), &id) ? id : 0;
+}
+
+void lookup_read_locate(struct hub *hub, struct sender sender, const json_t *body) {
+    const json_t *actors = json_object_get(body, "actors");
+    struct buffer members = {0};
+    write_integer(&members, "node", (int64_t)cluster_epoch(hub));
+    write_array(&members, "actors");
+    for (size_t i = 0; i < json_array_size(actors); i++) {
+        const actor_id id = id_in(json_array_get(actors, i));
+        if (actor_find(hub->realm.world, id)) write_id(&members, NULL, id);
+    }
+    write_array_end(&members);
+    post_answer(hub, sender, buffer_span(&members));
+    buffer_free(&members);
+}
+
+static void hear_online(struct admin_call *call, const json_t *answer) {
+    const json_t *actors = json_object_get(answer, "actors");
+    for (size_t i = 0; i < json_array_size(actors); i++) {
+        const int64_t id = (int64_t)id_in(json_array_get(actors, i));
+        for (uint32_t j = 0; j < sought(call)->count; j++)
+            sought(call)->matches[j].is_online |= sought(call)->matches[j].row.id == id;
+    }
+}
+
+static void write_matches(struct admin_call *call, int64_t unreached) {
     struct buffer *out = &call->result;
+    canvass_write_unreached(call, unreached);
     write_array(out, "characters");
-    EACH (row, &job->records.list) {
-        const struct character_record *record = row->fields;
-        if (!text_starts_with(record->folded_name, sought(call)->folded)) break;
+    for (uint32_t i = 0; i < sought(call)->count; i++) {
+        const struct match *match = &sought(call)->matches[i];
         write_object(out, NULL);
-        write_id(out, "character", (uint64_t)record->id);
-        write_id(out, "account", (uint64_t)record->account);
-        write_text(out, "name", record->name);
-        write_text(out, "class", record->class);
-        write_integer(out, "level", record->level);
-        write_bool(out, "online", actor_find(call->hub->realm.world, (actor_id)record->id) != NULL);
+        write_id(out, "character", (uint64_t)match->row.id);
+        write_id(out, "account", (uint64_t)match->row.account);
+        write_text(out, "name", match->row.name);
+        write_text(out, "class", match->row.class);
+        write_integer(out, "level", match->row.level);
+        write_bool(out, "online", match->is_online);
         write_object_end(out);
     }
     write_array_end(out);
-    search(call, SEARCH_ACCOUNT_NAMES, on_accounts_found);
+    if (call->hub->is_stopping) admin_finish(call, hub_check_running(call->hub, &call->error), 0);
+    else search(call, SEARCH_ACCOUNT_NAMES, on_accounts_found);
+}
+
+static void on_characters_found(void *context, const struct job *job) {
+    struct admin_call *call = context;
+    if (!admin_has_answer(call, job)) return;
+    struct find_arguments *finding = sought(call);
+    struct buffer members = {0};
+    finding->matches = arena_new(&call->arena, SEARCH_ROWS_MAX, sizeof *finding->matches);
+    write_array(&members, "actors");
+    EACH (row, &job->records.list) {
+        const struct character_record *record = row->fields;
+        if (!text_starts_with(record->folded_name, finding->folded)) break;
+        finding->matches[finding->count++] = (struct match){
+            {record->id, record->account, arena_copy_text(&call->arena, record->name),
+             .class = arena_copy_text(&call->arena, record->class), record->level},
+            actor_find(call->hub->realm.world, (actor_id)record->id) != NULL};
+        write_id(&members, NULL, (uint64_t)record->id);
+    }
+    write_array_end(&members);
+    canvass_start(
+        call, (struct question){LETTER_LOCATE, buffer_span(&members), hear_online, write_matches});
+    buffer_free(&members);
+}
+
+/* Leaves the list `characters` open, and returns how many it has. */
+static uint32_t write_players(struct buffer *out, const struct hub *hub) {
+    uint32_t listed = 0;
+    write_array(out, "characters");
+    EACH_POINTER (connection, &hub->connections) {
+        if (!connection->character || listed == SEARCH_ROWS_MAX) continue;
+        write_character(out, connection->character->actor);
+        listed++;
+    }
+    return listed;
+}
+
+void lookup_read_players(struct hub *hub, struct sender sender, const json_t *body) {
+    (void)body;
+    struct buffer members = {0};
+    write_players(&members, hub);
+    write_array_end(&members);
+    post_answer(hub, sender, buffer_span(&members));
+    buffer_free(&members);
+}
+
+static void hear_players(struct admin_call *call, const json_t *answer) {
+    const json_t *characters = json_object_get(answer, "characters");
+    uint32_t *listed = &sought(call)->count;
+    for (size_t i = 0; i < json_array_size(characters) && *listed < SEARCH_ROWS_MAX; i++, ++*listed)
+        write_canonical(&call->result, NULL, json_array_get(characters, i));
+}
+
+static void end_players(struct admin_call *call, int64_t unreached) {
+    write_array_end(&call->result);
+    write_raw(&call->result, "accounts", text_span("[]"));
+    canvass_write_unreached(call, unreached);
+    admin_finish(call, true, vault_latest_gate(call->hub->realm.vault));
 }
 
 static void list_players(struct admin_call *call) {
-    uint32_t listed = 0;
-    write_array(&call->result, "characters");
-    EACH_POINTER (connection, &call->hub->connections) {
-        if (connection->character && listed++ < SEARCH_ROWS_MAX)
-            write_character(&call->result, connection->character->actor);
-    }
-    write_array_end(&call->result);
-    write_raw(&call->result, "accounts", text_span("[]"));
-    admin_finish(call, true, vault_latest_gate(call->hub->realm.vault));
+    sought(call)->count = write_players(&call->result, call->hub);
+    canvass_start(call, (struct question){LETTER_PLAYERS, .hear = hear_players, end_players});
 }
 
 static void start_find(struct admin_call *call, const void *given) {
@@ -125,7 +215,7 @@ static void write_connections(struct buffer *out, const struct hub *hub,
                               const struct account *account) {
     write_array(out, "connections");
     EACH_POINTER (connection, &hub->connections) {
-        if (connection->account != account) continue;
+        if (!connection_is_of(connection, account)) continue;
         char address[IP_TEXT_BYTES];
         write_object(out, NULL);
         write_text(out, "address", connection_address_text(connection, address));
@@ -167,9 +257,11 @@ const struct admin_op lookup_ops[] = {
                 {RESULT("catalog"), FIELD_TEXT, "The hash of the catalogue.", .required = true},
                 {RESULT("t"), FIELD_WHOLE, "Game time.", .required = true},
                 {RESULT("time"), FIELD_WHOLE, "Milliseconds since 1970.", .required = true},
-                {RESULT("players"), FIELD_WHOLE, "In the world.", .required = true},
+                {RESULT("players"), FIELD_WHOLE, "In the world, on this node.", .required = true},
                 {RESULT("connections"), FIELD_WHOLE, "Open websockets.", .required = true},
                 {RESULT("stalled"), FIELD_BOOL, "It cannot save just now.", .required = true},
+                {RESULT("node"), FIELD_WHOLE, "With `store.url`: its epoch, as `nodes` lists it."},
+                {RESULT("world_players"), FIELD_WHOLE, "With `store.url`: on all nodes."},
                 {RESULT("maintenance"), FIELD_TEXT, "Its message, while it is on."},
                 {RESULT("drain_left"), FIELD_WHOLE, "In milliseconds; 0 once drained."},
                 {RESULT("player_cap"), FIELD_WHOLE, "If there is one."},
@@ -187,7 +279,8 @@ const struct admin_op lookup_ops[] = {
                         "A list of `character`, `account`, `name`, `class`, `level` and `online`.",
                         .required = true},
                        {RESULT("accounts"), FIELD_JSON,
-                        "A list of `account`, with `name` or `subject`.", .required = true})},
+                        "A list of `account`, with `name` or `subject`.", .required = true},
+                       UNREACHED_FIELD)},
      .start = start_find,
      .only_looks = true},
     {.op = {"inspect", "Shows an account and, if it is given, all of one character.",

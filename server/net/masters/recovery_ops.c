@@ -1,6 +1,7 @@
 /* Getting an account back to its owner. */
 #include "net/admin.h"
 #include "net/logins/login.h"
+#include "net/masters/sanctions.h"
 #include "net/names.h"
 
 enum { MADE_PASSWORD_BYTES = 12 };
@@ -24,29 +25,38 @@ static bool revoke_access(struct admin_call *call, struct account *account, stru
         return refuse(&call->error, ERROR_WRONG_STATE,
                       "this account has no password, so that would leave no way into it");
     if (arguments->subject) account_forget_subject(call->hub->realm.vault, account);
-    return login_revoke(call->hub, account, NULL, arguments->device, &call->error);
+    if (!login_revoke(call->hub, account, NULL, arguments->device, &call->error)) return false;
+    sanctions_expel_visitors(call->hub, account);
+    return true;
 }
 
 static bool set_password(struct admin_call *call, struct account *account, struct actor *actor) {
-    const struct recovery_arguments *arguments = arguments_of(call);
     if (!account->credentials.name)
         return refuse(&call->error, ERROR_WRONG_STATE,
                       "this account is not registered, so it has no password");
-    account_set_password(call->hub->realm.vault, account, arguments->hashing->hash);
+    account_set_password(call->hub->realm.vault, account, call->password_hash);
     write_text(&call->result, "name", account->credentials.name);
-    if (!arguments->password) write_text(&call->result, "password", arguments->hashing->password);
+    if (call->made_password) write_text(&call->result, "password", call->made_password);
     return revoke_access(call, account, actor);
 }
 
 static void on_hashed(void *context) {
     struct admin_call *call = context;
-    if (hub_check_running(call->hub, &call->error) &&
-        password_check_hashed(arguments_of(call)->hashing, &call->error))
-        admin_start_on_holder(call, arguments_of(call));
-    else admin_finish(call, false, 0);
+    const struct password_job *job = arguments_of(call)->hashing;
+    if (!hub_check_running(call->hub, &call->error) || !password_check_hashed(job, &call->error)) {
+        admin_finish(call, false, 0);
+        return;
+    }
+    call->password_hash = job->hash;
+    if (!arguments_of(call)->password) call->made_password = job->password;
+    admin_start_on_holder(call, arguments_of(call));
 }
 
 static void start_password(struct admin_call *call, const void *given) {
+    if (call->password_hash) {
+        admin_start_on_holder(call, given);
+        return;
+    }
     const char *password = ((const struct recovery_arguments *)given)->password;
     struct password_job *job = arena_new(&call->arena, 1, sizeof *job);
     *job =

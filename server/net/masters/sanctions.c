@@ -2,7 +2,9 @@
 
 #include "base/number.h"
 #include "net/admin.h"
+#include "net/masters/letters.h"
 #include "net/masters/notices.h"
+#include "net/nodes/visits.h"
 
 #define FOR_EVER WHOLE_MAX
 
@@ -49,6 +51,23 @@ void sanctions_write(struct buffer *out, const struct hub *hub, const struct acc
         write_sanction(out, "mute", standing->muted_until_ms, NULL);
 }
 
+void sanctions_expel_visitors(struct hub *hub, const struct account *account) {
+    struct buffer members = {0};
+    write_id(&members, "account", account->id);
+    post_send(hub, EVERY_OTHER_NODE, LETTER_EXPEL, buffer_span(&members));
+    buffer_free(&members);
+}
+
+/* One that has the account itself was checked when it took it. */
+void sanctions_read_expulsion(struct hub *hub, struct sender sender, const json_t *body) {
+    (void)sender;
+    const uint64_t account = letter_id(body, "account");
+    EACH_POINTER (connection, &hub->connections) {
+        if (is_visitor(connection) && connection_account_id(connection) == account)
+            connection_close(connection, CLOSE_KICKED, "kicked");
+    }
+}
+
 struct sanction_arguments {
     struct holder holder;
     int64_t seconds;
@@ -75,6 +94,7 @@ static void announce(struct admin_call *call, const struct account *account, con
 
 static void send_away(struct admin_call *call, struct account *account, const char *kind) {
     announce(call, account, kind);
+    sanctions_expel_visitors(call->hub, account);
     write_integer(&call->result, "closed", hub_expel(call->hub, account, NULL, CLOSE_KICKED, kind));
 }
 

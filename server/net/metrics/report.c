@@ -2,9 +2,11 @@
 #include <sys/resource.h>
 
 #include "base/json_writer.h"
+#include "base/number.h"
 #include "base/version.h"
 #include "net/connection.h"
 #include "net/edge/listeners.h"
+#include "net/masters/outlook.h"
 #include "net/metrics/exposition.h"
 #include "net/metrics/tallies.h"
 
@@ -154,6 +156,41 @@ static void write_webhooks(const struct hub *hub, struct buffer *out) {
                  "Webhooks that will never be delivered.");
 }
 
+static void write_nodes(const struct hub *hub, struct buffer *out) {
+    static const struct roll alone;
+    const struct roll *roll = cluster_roll(hub) ? cluster_roll(hub) : &alone;
+    const struct node *own = cluster_find_node(hub, cluster_epoch(hub));
+    expose_value(out, "questd_nodes", roll->nodes.count,
+                 "Nodes that share the store; 0 with SQLite.");
+    expose_value(out, "questd_node_epoch", (double)cluster_epoch(hub),
+                 "This node's, which is new each time that it joins.");
+    expose_value(out, "questd_lease_left_seconds",
+                 own ? (double)whole_max(0, roll->good_until_ms - steward_clock_ms()) / 1000 : 0,
+                 "Until this node's lease could end.");
+    const struct family differs = expose_family(out, "questd_node_differs",
+                                                "1 if this node's content or version is not that "
+                                                "of most, or its schema is not the database's.");
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
+        expose_sample(differs, LABELS({"in", trait_names[trait]}),
+                      own && outlook_differs(roll, own, trait));
+}
+
+static void write_zones(const struct hub *hub, struct buffer *out) {
+    struct zone_leases zones = outlook_zones(hub);
+    uint32_t own = 0;
+    uint32_t unowned = 0;
+    EACH (lease, &zones.list) {
+        own += lease->epoch == cluster_epoch(hub);
+        unowned += !lease->epoch;
+    }
+    const struct family family =
+        expose_family(out, "questd_zones", "Zones, by which node owns them; 0 with SQLite.");
+    expose_sample(family, LABELS({"owner", "this"}), own);
+    expose_sample(family, LABELS({"owner", "other"}), zones.list.count - own - unowned);
+    expose_sample(family, LABELS({"owner", "none"}), unowned);
+    array_free(&zones.list);
+}
+
 static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
@@ -189,5 +226,7 @@ void metrics_write(struct hub *hub, struct buffer *out) {
     write_disks(&hub->metrics->survey, out);
     write_upkeep(hub, out);
     write_webhooks(hub, out);
+    write_nodes(hub, out);
+    write_zones(hub, out);
     write_process(hub->metrics, out);
 }

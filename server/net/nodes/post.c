@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "net/hub.h"
+#include "net/masters/letters.h"
 #include "net/nodes/handover.h"
 #include "net/nodes/visits.h"
 
@@ -13,6 +14,7 @@
 /* Each group ends with a zeroed one. */
 static const struct letter_kind *const kind_groups[] = {
     handover_letters,
+    master_letters,
     visit_letters,
 };
 

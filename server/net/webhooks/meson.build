@@ -3,6 +3,7 @@ net_sources += files(
   'envelope.c',
   'game_events.c',
   'libcurl.c',
+  'orphans.c',
   'outbox.c',
   'signing.c',
   'subscriptions.c',

@@ -10,7 +10,7 @@ enum { LOAD_WAIT_MS = 60000, DOUBLINGS_MAX = 20 };
 static struct delivery *hold(struct outbox *outbox, const struct delivery_record *row) {
     const size_t length = strlen(row->body);
     struct delivery *delivery = memory_new(1, sizeof *delivery + length + 1);
-    delivery->entry = outbox->last_entry = row->entry;
+    delivery->entry = row->entry;
     delivery->wall_ms = row->wall_ms;
     memcpy(delivery->body, row->body, length + 1);
     id_map_put(&outbox->deliveries, (uint64_t)row->entry, delivery);
@@ -34,11 +34,18 @@ static void schedule(struct outbox *outbox, struct delivery *delivery, int64_t d
                                (struct timer_task){.key = (uint64_t)delivery->entry});
 }
 
+void outbox_adopt(struct outbox *outbox, const struct delivery_record *row) {
+    schedule(outbox, hold(outbox, row), 0);
+}
+
 static void on_page(void *context, const struct job *job) {
     struct outbox *outbox = context;
     outbox->has_loaded = job->ok && job->records.list.count < SEARCH_ROWS_MAX;
     if (!job->ok) return;
-    EACH (row, &job->records.list) schedule(outbox, hold(outbox, row->fields), 0);
+    EACH (row, &job->records.list) {
+        outbox_adopt(outbox, row->fields);
+        outbox->last_entry = ((const struct delivery_record *)row->fields)->entry;
+    }
     if (!outbox->has_loaded)
         vault_ask(outbox->vault,
                   (struct job){JOB_SEARCH, .search = SEARCH_DELIVERIES, .from = outbox->last_entry},
@@ -46,6 +53,8 @@ static void on_page(void *context, const struct job *job) {
 }
 
 bool outbox_load(struct outbox *outbox, struct error *error) {
+    outbox->last_entry = outbox_tag(outbox->vault->store->epoch) << ENTRY_COUNT_BITS;
+    if (outbox->last_entry) return true;
     vault_ask(outbox->vault, (struct job){JOB_SEARCH, .search = SEARCH_DELIVERIES}, on_page,
               outbox);
     vault_drain(outbox->vault, LOAD_WAIT_MS);
@@ -67,7 +76,7 @@ bool outbox_add(struct outbox *outbox, const char *body, int64_t wall_ms) {
         outbox->counts.given_up++;
         return false;
     }
-    const struct delivery_record row = {outbox->last_entry + 1, wall_ms, body};
+    const struct delivery_record row = {++outbox->last_entry, wall_ms, body};
     records_put(&outbox->vault->pending, TABLE_DELIVERIES, &row);
     struct delivery *delivery = hold(outbox, &row);
     delivery->gate = outbox->vault->next_commit;

@@ -1,5 +1,6 @@
 /* The deliveries that have yet to arrive, and when to try each. All are both in memory and in the
- * database, which is read only at start-up. Nothing here touches a socket or reads a clock.
+ * database, which is read only at start-up, or for those that another node left. Nothing here
+ * touches a socket or reads a clock.
  *
  * Each delivery backs off by itself, so one that the backend chokes on holds up no other. A failure
  * that is not the delivery's own (no connection, 429 or 503) also pauses them all, and then they go
@@ -17,7 +18,14 @@ enum {
     PAUSE_MS_MAX = 60 * 1000,
     GIVE_UP_MS = 3 * 24 * 60 * 60 * 1000, /* one that is this old ends at its next failure */
     DISCARDS_MAX = 10000,
+    /* Where nodes share the store, an entry is its node's tag, and then a count in these bits. */
+    ENTRY_COUNT_BITS = 40,
 };
+
+/* Epochs leap at a restore, so they are wrapped to fit. The tag 0 is SQLite's. */
+static inline int64_t outbox_tag(uint64_t epoch) {
+    return epoch ? 1 + (int64_t)(epoch % ((INT64_MAX >> ENTRY_COUNT_BITS) - 1)) : 0;
+}
 
 struct delivery {
     int64_t entry, wall_ms;
@@ -40,8 +48,11 @@ struct outbox {
     struct webhook_counts counts;
 };
 
-/* Set the first two members, and zero the rest. Blocks, so it is for start-up only. */
+/* Set the first two members, and zero the rest. Blocks, so it is for start-up only. A node that
+ * shares the store starts with none. */
 bool outbox_load(struct outbox *outbox, struct error *error);
+/* One that is in the database already. It is due at once. */
+void outbox_adopt(struct outbox *outbox, const struct delivery_record *row);
 void outbox_free(struct outbox *outbox);
 
 /* Puts it into the next commit. False if there is no room. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/hub.h"
+#include "net/webhooks/orphans.h"
 #include "net/webhooks/outbox.h"
 #include "net/webhooks/signing.h"
 
@@ -9,6 +10,7 @@ struct webhooks {
     struct secrets secrets;
     struct subscriptions subscriptions;
     struct outbox outbox;
+    struct orphans orphans;
     struct courier *courier;
     uv_async_t parcel_back;
     struct buffer draft; /* between webhook_begin and webhook_finish */

@@ -95,7 +95,8 @@ static void start_discard(struct admin_call *call, const void *given) {
 
 const struct admin_op webhook_ops[] = {
     {.op = {"webhook.status",
-            "Says how webhooks are doing. Counts are from start-up, and times are milliseconds "
+            "Says how this node's webhooks are doing. Counts are from start-up, and times are "
+            "milliseconds "
             "since 1970.",
             .result = FIELDS(
                 {RESULT("backend"), FIELD_TEXT, "The scheme, host and port of `webhook.url`.",

@@ -33,6 +33,7 @@ void webhooks_post(struct webhooks *webhooks, struct delivery *delivery, const c
 void webhooks_tick(struct hub *hub) {
     struct webhooks *webhooks = hub->webhooks;
     if (!webhooks || hub->is_stopping) return;
+    orphans_tick(hub);
     for (struct delivery *next = NULL; (next = outbox_next(&webhooks->outbox, hub_clock_ms(hub)));)
         webhooks_post(webhooks, next, next->body);
 }
@@ -156,6 +157,7 @@ void webhooks_free(struct hub *hub) {
     struct webhooks *webhooks = hub->webhooks;
     if (!webhooks) return;
     subscriptions_free(&webhooks->subscriptions);
+    orphans_free(&webhooks->orphans);
     outbox_free(&webhooks->outbox);
     buffer_free(&webhooks->draft);
     buffer_free(&webhooks->test_body);
