@@ -10,7 +10,10 @@ const path = require('node:path');
 const { test } = require('node:test');
 const tls = require('node:tls');
 const { WebSocket, WebSocketServer } = require('ws');
+const { eventually } = require('./support/disk');
+const { scrape } = require('./support/metrics');
 const { QUESTD, ROOT, Server, scratch, writeGame } = require('./support/server');
+const { twoShores } = require('./support/shores');
 
 const STARTER = { 'game.dir': path.join(ROOT, 'config/games/starter'), 'server.clock': 'real' };
 
@@ -251,4 +254,20 @@ test('a wrong call is refused before anything is sent', async (t) => {
     assert.deepEqual([status, callers], [2, 0]);
     assert.match(stderr, message);
   }
+});
+
+test('bots follow a redirect as they enter, and a handover as they play', async (t) => {
+  const { west, east } = await twoShores(t);
+  const playersOn = async (node) => (await node.ok('status')).players;
+  const { child, ended } = start(east.gameUrl, '--bots 3 --seconds 600 --rate 20 --mix move=1 --json');
+  t.after(() => child.kill());
+  await eventually(async () => (await playersOn(west)) === 3);
+  for (const { character } of (await west.ok('find')).characters) await west.run(character, { do: 'teleport', zone: 'east', pos: [5, 5] });
+  await eventually(async () => (await playersOn(east)) === 3);
+  const moves = async () => (await scrape(east))['questd_requests_total{op="move",outcome="ok"}'];
+  await eventually(async () => (await moves()) > 3);
+  child.kill('SIGINT');
+  const { status, report } = await ended;
+  assert.deepEqual([status, report.errors, report.bots_lost, report.redirects], [0, [], 0, 6]);
+  assert.equal(report.accepted + report.refused, report.sent);
 });

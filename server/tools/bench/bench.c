@@ -60,8 +60,11 @@ static bool read_mix(const struct invocation *invocation, struct mix *mix) {
 
 static bool read_plan(const struct invocation *invocation, struct plan *plan) {
     uint64_t bots = 100;
-    *plan = (struct plan){
-        .seconds = 10, .rate = 1, .patience_seconds = 15, .build = invocation->own[OWN_BUILD]};
+    *plan = (struct plan){.seconds = 10,
+                          .rate = 1,
+                          .patience_seconds = 15,
+                          .build = invocation->own[OWN_BUILD],
+                          .ca_file = invocation->own[OWN_CA_FILE]};
     if (plan->build && strlen(plan->build) > BUILD_BYTES_MAX) {
         cli_wrong_call(invocation, "--build takes up to %d bytes", BUILD_BYTES_MAX);
         return false;
@@ -81,10 +84,9 @@ static bool learn_game(const struct invocation *invocation, const struct plan *p
                        struct target *target, struct lore *lore, struct error *error) {
     struct buffer catalog = {0};
     const struct fetch request = {"/catalog", .patience_seconds = plan->patience_seconds};
-    const bool ok =
-        target_find(target, invocation->own[OWN_CA_FILE], plan->patience_seconds, error) &&
-        fetch(target, request, &catalog, error) &&
-        lore_read(lore, buffer_span(&catalog), invocation->own[OWN_CLASS], error);
+    const bool ok = target_find(target, plan->ca_file, plan->patience_seconds, error) &&
+                    fetch(target, request, &catalog, error) &&
+                    lore_read(lore, buffer_span(&catalog), invocation->own[OWN_CLASS], error);
     buffer_free(&catalog);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "tools/bench/skim.h"
 #include "tools/bench/wire.h"
 
-enum { PROTOCOL = 1, NAME_BYTES = 64, QUOTED_BYTES_MAX = 200 };
+enum { PROTOCOL = 1, NAME_BYTES = 64, QUOTED_BYTES_MAX = 200, REDIRECTS_MAX = 8 };
 
 /* The codes with which the rules turn down a request. Any other means that something is wrong. */
 static const enum error_code refusals[] = {
@@ -20,7 +20,7 @@ static const char address_advice[] =
     "limits.connections_per_address=0 --set limits.logins_per_minute=0";
 
 struct envelope {
-    struct span seq, id, ok, result, error, state, reset;
+    struct span seq, id, ok, result, error, state, reset, events;
 };
 
 void bot_start(struct swarm *swarm, struct bot *bot, uint32_t index) {
@@ -65,7 +65,7 @@ static void fail_to_enter(struct swarm *swarm, const struct bot *bot, struct spa
 static void give_up(struct swarm *swarm, struct bot *bot, const char *code, struct span cause,
                     const char *advice) {
     struct tally *tally = swarm->tally;
-    if (bot->stage != BOT_IN) fail_to_enter(swarm, bot, cause, advice);
+    if (!bot->has_entered) fail_to_enter(swarm, bot, cause, advice);
     troubles_add(&tally->errors, "", text_span(code), cause);
     tally->lost++;
     EACH (pending, &bot->pending) tally->ops[pending->deed.kind].failed++;
@@ -73,6 +73,41 @@ static void give_up(struct swarm *swarm, struct bot *bot, const char *code, stru
     swarm->awaited -= bot->pending.count;
     bot->pending.count = 0;
     links_close(&bot->link);
+}
+
+/* A request that it was waiting for has been turned down by the move. */
+static void redirect(struct swarm *swarm, struct bot *bot, struct span url) {
+    const struct plan *plan = swarm->plan;
+    struct error error;
+    bot->node =
+        other_nodes_find(&swarm->other_nodes, url, plan->ca_file, plan->patience_seconds, &error);
+    if (!bot->node || ++bot->redirects > REDIRECTS_MAX) {
+        give_up(swarm, bot, "redirect",
+                text_span(bot->node ? "the nodes keep sending it on" : error.message), "");
+        return;
+    }
+    struct tally *tally = swarm->tally;
+    EACH (pending, &bot->pending) {
+        tally->ops[pending->deed.kind].refused++;
+        troubles_add(&tally->refusals, deed_ops[pending->deed.kind], text_span("redirect"),
+                     text_span("its character went to another node first"));
+    }
+    tally->all.refused += bot->pending.count;
+    tally->redirects++;
+    swarm->awaited -= bot->pending.count;
+    bot->pending.count = 0;
+    links_close(&bot->link);
+    array_push(&swarm->redirected, bot);
+}
+
+void bots_follow_redirects(struct swarm *swarm) {
+    while (swarm->redirected.count) {
+        struct bot *bot = swarm->redirected.at[--swarm->redirected.count];
+        bot->stage = BOT_CONNECTING;
+        bot->stage_began = wall_seconds();
+        bot->seq = bot->asked = bot->answered = 0;
+        links_open_at(&swarm->links, &bot->link, bot->node, "/");
+    }
 }
 
 void bot_on_loss(struct links *links, struct link *link, const char *cause) {
@@ -122,20 +157,24 @@ static void create_character(struct swarm *swarm, struct bot *bot) {
 static void enter(struct swarm *swarm, struct bot *bot, struct span result) {
     const struct span id = skim_text(skim_find(result, "character"));
     char *own = bot->mind.sight.id;
-    snprintf(own, NUMBER_TEXT_BYTES, "%.*s", (int)id.length, id.length ? id.bytes : "");
+    if (!*own) snprintf(own, NUMBER_TEXT_BYTES, "%.*s", (int)id.length, id.length ? id.bytes : "");
     write_text(begin_request(swarm, bot), "character", own);
     send_request(swarm, bot, "character.enter");
 }
 
 static void take_next_step(struct swarm *swarm, struct bot *bot, struct span result) {
     bot->stage_began = wall_seconds();
+    if (bot->stage == BOT_LOGGING_IN && *bot->mind.sight.id) bot->stage = BOT_CREATING;
     switch (++bot->stage) {
     case BOT_GREETING: greet(swarm, bot); return;
     case BOT_LOGGING_IN: log_in(swarm, bot); return;
     case BOT_CREATING: create_character(swarm, bot); return;
     case BOT_ENTERING: enter(swarm, bot, result); return;
-    default: swarm->entered++;
+    default: break;
     }
+    swarm->entered += !bot->has_entered;
+    bot->has_entered = true;
+    bot->redirects = 0;
 }
 
 void bot_on_open(struct links *links, struct link *link) {
@@ -148,6 +187,10 @@ static void hear_while_entering(struct swarm *swarm, struct bot *bot,
         take_next_step(swarm, bot, reply->result);
         return;
     }
+    if (span_is(skim_find(reply->error, "code"), "\"redirect\"")) {
+        redirect(swarm, bot, skim_text(skim_find(skim_find(reply->error, "details"), "url")));
+        return;
+    }
     const bool is_limited = span_is(skim_find(reply->error, "code"), "\"rate_limited\"");
     const char *advice = is_limited && bot->stage == BOT_LOGGING_IN ? address_advice : "";
     if (span_is(skim_find(skim_find(reply->error, "details"), "reason"), "\"too_old\""))
@@ -156,7 +199,7 @@ static void hear_while_entering(struct swarm *swarm, struct bot *bot,
 }
 
 void bot_take_turn(struct swarm *swarm, struct bot *bot, double due) {
-    if (bot->link.state == LINK_CLOSED) return;
+    if (bot->link.state == LINK_CLOSED || bot->stage != BOT_IN) return;
     const struct deed deed =
         mind_choose(&bot->mind, swarm->lore, &swarm->plan->mix, due, begin_request(swarm, bot));
     array_push(&bot->pending, (struct pending){deed, due});
@@ -210,6 +253,7 @@ static bool open_envelope(struct span frame, struct envelope *envelope) {
         else if (span_is(skim.key, "result")) envelope->result = skim.value;
         else if (span_is(skim.key, "error")) envelope->error = skim.value;
         else if (span_is(skim.key, "reset")) envelope->reset = skim.value;
+        else if (span_is(skim.key, "events")) envelope->events = skim.value;
     }
     return !skim.is_broken;
 }
@@ -217,6 +261,18 @@ static bool open_envelope(struct span frame, struct envelope *envelope) {
 static bool spells(struct span digits, uint64_t number) {
     char text[NUMBER_TEXT_BYTES];
     return span_is(digits, format_id(text, number));
+}
+
+/* No bytes at all if there is no such event. A player's text cannot match, since its quotes are
+ * escaped. */
+static struct span find_redirect(struct span events) {
+    static const char opening[] = "{\"ev\":\"redirect\"";
+    const char *event =
+        events.bytes ? memmem(events.bytes, events.length, opening, strlen(opening)) : NULL;
+    const char *end =
+        event ? memchr(event, '}', events.length - (size_t)(event - events.bytes)) : NULL;
+    if (!end) return (struct span){0};
+    return skim_text(skim_find((struct span){event, (size_t)(end + 1 - event)}, "url"));
 }
 
 /* Returns the code for what is wrong with the frame, or NULL. */
@@ -228,9 +284,13 @@ static const char *take_frame(struct swarm *swarm, struct bot *bot, struct span 
     if (envelope.state.bytes &&
         !sight_patch(&bot->mind.sight, swarm->lore, envelope.state, &swarm->scratch))
         return "bad_frame";
-    if (!envelope.id.bytes) return NULL;
-    if (bot->answered == bot->asked || !spells(envelope.id, ++bot->answered)) return "out_of_turn";
-    (bot->stage == BOT_IN ? hear_in_play : hear_while_entering)(swarm, bot, &envelope);
+    if (envelope.id.bytes) {
+        if (bot->answered == bot->asked || !spells(envelope.id, ++bot->answered))
+            return "out_of_turn";
+        (bot->stage == BOT_IN ? hear_in_play : hear_while_entering)(swarm, bot, &envelope);
+    }
+    const struct span url = find_redirect(envelope.events);
+    if (url.bytes && bot->link.state != LINK_CLOSED) redirect(swarm, bot, url);
     return NULL;
 }
 

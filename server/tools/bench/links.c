@@ -73,7 +73,11 @@ static void flush(const struct links *links, struct link *link) {
 }
 
 void links_open(struct links *links, struct link *link, const char *path) {
-    const struct target *target = links->target;
+    links_open_at(links, link, links->target, path);
+}
+
+void links_open_at(struct links *links, struct link *link, const struct target *target,
+                   const char *path) {
     *link = (struct link){.stream = stream_open(target), .state = LINK_OPENING};
     buffer_format(&link->unsent,
                   "GET %s%s HTTP/1.1\r\nHost: %s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"

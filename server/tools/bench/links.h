@@ -32,6 +32,9 @@ bool links_poll(struct links *links, double deadline);
 
 /* `path` is under the target's. The link must stay where it is until it is closed. */
 void links_open(struct links *links, struct link *link, const char *path);
+/* The same, to another server. Not for a listener to call on the link that it was given. */
+void links_open_at(struct links *links, struct link *link, const struct target *target,
+                   const char *path);
 /* `kind` is WIRE_TEXT or the like, and the payload is under 64 KiB. A closed link ignores it. */
 void links_send(struct links *links, struct link *link, uint8_t kind, struct span payload);
 void links_close(struct link *link);

@@ -6,6 +6,7 @@ tools_sources += files(
   'links.c',
   'lore.c',
   'mind.c',
+  'other_nodes.c',
   'schedule.c',
   'sight.c',
   'skim.c',

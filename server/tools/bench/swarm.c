@@ -31,6 +31,7 @@ static void catch_signals(void) {
 
 static void listen_until(struct run *run, double deadline) {
     links_poll(&run->swarm.links, fmin(deadline, run->patience_due));
+    bots_follow_redirects(&run->swarm);
     const double now = wall_seconds();
     if (now < run->patience_due) return;
     run->patience_due = now + PATIENCE_INTERVAL_SECONDS;
@@ -113,6 +114,8 @@ bool swarm_run(const struct plan *plan, const struct target *target, const struc
     for (uint32_t i = 0; i < plan->bots; i++) bot_free(&run.bots[i]);
     free(run.bots);
     links_free(&swarm->links);
+    other_nodes_free(&swarm->other_nodes);
+    array_free(&swarm->redirected);
     buffer_free(&swarm->request);
     arena_free(&swarm->scratch);
     return ok;

@@ -81,6 +81,7 @@ void tally_print(const struct tally *tally) {
     print_op("all", &tally->all);
     print_troubles("Refused by the game's rules", &tally->refusals);
     print_troubles("Errors", &tally->errors);
+    if (tally->redirects) printf("\nRedirects to another node: %" PRIu64 ".\n", tally->redirects);
     if (tally->lost) printf("\n%u of the bots did not last the run.\n", tally->lost);
     if (!tally->errors.count) puts("\nNo errors.");
     if (own_share(tally) > BUSY_SHARE || tally->latest_turn_ms > LATE_MS)
@@ -126,6 +127,7 @@ void tally_print_json(const struct tally *tally) {
     write_bool(&out, "ok", !tally->errors.count);
     write_integer(&out, "bots", tally->bots);
     write_integer(&out, "bots_lost", tally->lost);
+    write_integer(&out, "redirects", (int64_t)tally->redirects);
     write_rounded(&out, "entering_seconds", tally->entering_seconds);
     write_rounded(&out, "seconds", tally->seconds);
     write_rounded(&out, "replies_per_second", per_second(tally, tally->all.waits.count));

@@ -29,7 +29,7 @@ struct tally {
     uint32_t bots, lost;
     double entering_seconds, seconds; /* the second from the first turn to the last reply */
     double own_cpu_seconds, latest_turn_ms;
-    uint64_t frames, bytes;
+    uint64_t frames, bytes, redirects;
     struct op_tally ops[DEED_COUNT], all;
     struct troubles refusals; /* by the game's rules, which any player meets */
     struct troubles errors;
