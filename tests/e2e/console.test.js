@@ -7,6 +7,7 @@ const { after, test } = require('node:test');
 const { Tab, launch, settles } = require('./support/browser');
 const { Disk } = require('./support/disk');
 const { DRILL, Server, TOKEN, scratch, writeGame } = require('./support/server');
+const { GAME, cross, twoShores } = require('./support/shores');
 const { until } = require('./support/waiting');
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -305,4 +306,21 @@ test('backing up, rolling back, exporting, importing and deleting', async (t) =>
   await tab.shows('main h1', 'Players');
   await tab.visit(`account/${ada.account}`);
   await tab.shows('main .problem', `there is no account ${ada.account}`);
+});
+
+test('the page of nodes shows who has each zone, a node that differs, and the loss of one', async (t) => {
+  const { west, east } = await twoShores(t, {}, { 'game.dir': writeGame({ 'game.json': { ...GAME, items: { shell: {} } } }) });
+  await cross(await west.player(), east);
+  const [first, second] = (await west.ok('nodes')).nodes.map(({ epoch }) => epoch);
+  const tab = await Console.signedIn(t, west);
+  const owners = `${card('Zones')} td:nth-child(3)`;
+  await tab.follow('Nodes');
+  await tab.shows(owners, `#${second}\n#${first}`);
+  await tab.shows(`${card('2 nodes')} td:nth-child(3)`, '0\n1');
+  await tab.shows('.banner', `Node #${second} differs in its content.`);
+  await tab.shows('.pulse', '1 player online');
+
+  await east.stop('SIGKILL');
+  await tab.shows(owners, `#${first}\n#${first}`);
+  await tab.shows('.banner', '');
 });

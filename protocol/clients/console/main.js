@@ -10,6 +10,7 @@ import { economy } from './pages/economy.js';
 import { entrance, signOut } from './pages/entrance.js';
 import { grants } from './pages/grants.js';
 import { items } from './pages/items.js';
+import { nodes } from './pages/nodes.js';
 import { overview } from './pages/overview.js';
 import { players } from './pages/players.js';
 import { duration, plural } from './ui/format.js';
@@ -21,13 +22,14 @@ import { button, h, hashOf } from './ui/parts.js';
  * @property {string} [section] The entry of the menu that it is under, if it has none of its own.
  * @property {(argument: string) => Promise<Data>} [load]
  * @property {(data: Data, argument: string) => boolean} [isLive] Whether to load it again at each poll.
+ * @property {boolean} [whileStalled] It can be loaded though the server cannot save.
  * @property {(argument: string) => unknown} [top] What is shown even before its data has come.
  * @property {(data: Data, argument: string) => unknown} view
  */
 
 /** @type {Record<string, Page>} */
-const PAGES = { overview, players, character, account, items, economy, grants, backups, audit };
-const MENU = { overview: 'Overview', players: 'Players', items: 'Item history', economy: 'Currency flows', grants: 'Grants', backups: 'Backups', audit: 'Audit log' };
+const PAGES = { overview, nodes, players, character, account, items, economy, grants, backups, audit };
+const MENU = { overview: 'Overview', nodes: 'Nodes', players: 'Players', items: 'Item history', economy: 'Currency flows', grants: 'Grants', backups: 'Backups', audit: 'Audit log' };
 
 /** The data is always that of its own argument, which the address may have left behind. @type {{name: string, argument: string, data?: Data, problem?: string}} */
 let shown = { name: '', argument: '' };
@@ -44,22 +46,23 @@ function route() {
 }
 
 function banners() {
-  const { stalled, maintenance, drain_left: left } = live.status;
+  const { stalled, maintenance, drain_left: left, node, players } = live.status;
   const banner = (/** @type {string} */ tone, /** @type {string} */ text) => h('p.banner', { class: tone, role: 'alert' }, text);
   if (live.isLost) return banner('bad', 'The server does not answer. What you see may be out of date.');
   return [
-    stalled && banner('bad', 'The server cannot save, so the game stands still. Look at its disk and its log.'),
+    stalled && banner('bad', `The server cannot save, so the game stands still. Look at its ${node ? 'database' : 'disk'} and its log.`),
     maintenance && banner('warn', `Maintenance is on: ${maintenance}`),
-    left !== undefined && banner('warn', left ? `Draining: players are sent away in ${duration(left)}.` : 'Drained: only staff are left. It is safe to restart.'),
+    left !== undefined && node && banner('warn', left ? `Draining: this node gives up its zones in ${duration(left)}.` : `Drained: this node has ${plural(players, 'player')} left.`),
+    left !== undefined && !node && banner('warn', left ? `Draining: players are sent away in ${duration(left)}.` : 'Drained: only staff are left. It is safe to restart.'),
   ];
 }
 
 /** @param {string} section */
 const menu = (section) => h('aside', {},
   h('div.brand', {}, h('img', { src: 'playground/icon.svg', alt: '' }), h('div', {}, h('b', {}, live.catalog.game?.name ?? 'questd'), h('small', {}, live.status.server))),
-  h('nav', {}, Object.entries(MENU).map(([name, text]) => h('a', { 'href': hashOf(name), 'aria-current': name === section && 'page' }, text))),
+  h('nav', {}, Object.entries(MENU).filter(([name]) => name !== 'nodes' || live.status.node).map(([name, text]) => h('a', { 'href': hashOf(name), 'aria-current': name === section && 'page' }, text))),
   h('footer', {},
-    h('p.pulse', { class: live.isLost || live.status.stalled ? 'bad' : 'good' }, live.isLost ? 'No answer' : `${plural(live.status.players ?? 0, 'player')} online`),
+    h('p.pulse', { class: live.isLost || live.status.stalled ? 'bad' : 'good' }, live.isLost ? 'No answer' : `${plural(live.status.world_players ?? live.status.players ?? 0, 'player')} online`),
     h('p', {}, h('bdi', {}, session.operator), button('Sign out', () => signOut()))));
 
 function frame() {
@@ -104,7 +107,7 @@ async function look(...readers) {
 async function poll() {
   await look(readMetrics, readStatus);
   setTimeout(poll, POLL_MS);
-  const mayLoad = loadsEnded === loadsBegun && !live.isLost && !live.status.stalled && !document.hidden;
+  const mayLoad = loadsEnded === loadsBegun && !live.isLost && (!live.status.stalled || PAGES[shown.name]?.whileStalled) && !document.hidden;
   if (mayLoad && shown.data && PAGES[shown.name].isLive?.(shown.data, shown.argument)) load();
 }
 

@@ -30,8 +30,10 @@ export const endMaintenance = () => ask({
 });
 
 export const drain = () => ask({
-  title: 'Drain the server?',
-  body: 'Players see a countdown, and are then disconnected. Only staff can enter from now until a restart.',
+  title: live.status.node ? 'Drain this node?' : 'Drain the server?',
+  body: live.status.node
+    ? 'Its players see a countdown, and then move to other nodes with its zones. If there is no other, they are disconnected.'
+    : 'Players see a countdown, and are then disconnected. Only staff can enter from now until a restart.',
   fields: [
     { name: 'seconds', label: 'Countdown in seconds', type: 'number', input: { value: 300, min: 0, max: 86400, required: true } },
     { name: 'message', label: 'Message', input: { maxlength: 500 } },

@@ -40,8 +40,8 @@ function upkeep(now) {
   return card('Upkeep', facts([
     ['Running for', duration(live.status.time - total(now, 'process_start_time_seconds') * 1000)],
     ['Newest backup', [backedUp ? `${duration(live.status.time - backedUp)} ago` : dim('none'), total(now, 'questd_backup_failing') > 0 && badge('failing', 'bad')]],
-    ['Database', `${bytes(total(now, 'questd_database_bytes'))}, and ${bytes(total(now, 'questd_wal_bytes'))} in its log`],
-    ['Free disk', [`${bytes(free)} of ${bytes(size)}`, free < size / 10 && badge('low', 'bad')]],
+    !live.status.node && ['Database', `${bytes(total(now, 'questd_database_bytes'))}, and ${bytes(total(now, 'questd_wal_bytes'))} in its log`],
+    size > 0 && ['Free disk', [`${bytes(free)} of ${bytes(size)}`, free < size / 10 && badge('low', 'bad')]],
     total(now, 'questd_reload_failing') > 0 && ['Last reload', badge('failed', 'bad')],
     webhooks > 0 && ['Webhooks waiting', number(webhooks)],
     expires > 0 && ['Certificate expires', moment(expires)],
