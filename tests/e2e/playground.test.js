@@ -7,6 +7,7 @@ const { Tab, launch, settles } = require('./support/browser');
 const { serveTls } = require('./support/edge');
 const { fair } = require('./support/fair');
 const { ROOT, Server, writeGame } = require('./support/server');
+const { GAME, twoShores } = require('./support/shores');
 
 const launching = launch();
 after(async () => (await launching).close());
@@ -309,4 +310,24 @@ test('it plays over https', async (t) => {
   const context = await (await launching).newContext({ ignoreHTTPSErrors: true, reducedMotion: 'reduce' });
   const ada = await (await open(t, context)).play(server, 'Ada');
   assert.deepEqual([new URL(ada.page.url()).protocol, (await server.ok('status')).players], ['https:', 1]);
+});
+
+test('the page follows its character to a node with another catalogue, and back when that node dies', async (t) => {
+  const renamed = { ...GAME, zones: { ...GAME.zones, east: { ...GAME.zones.east, name: 'Far shore' } } };
+  const { west, east } = await twoShores(t, {}, { 'game.dir': writeGame({ 'game.json': renamed }) });
+  const ada = await join(t, west, 'Ada');
+  const playersOn = (node) => async () => (await node.ok('status')).players;
+  await west.run(ada.id, { do: 'teleport', zone: 'east', pos: [5, 5] });
+  await ada.shows('#menu', /Far shore/);
+
+  // The page is the west's, so its entry is redirected.
+  await ada.page.reload();
+  await ada.shows('#menu', /Far shore/);
+  await ada.say('Land ho');
+  await ada.shows('#chat .lines', /Ada: Land ho/);
+  assert.deepEqual([await playersOn(west)(), await playersOn(east)()], [0, 1]);
+
+  await east.stop('SIGKILL');
+  await settles(playersOn(west), 1);
+  await ada.shows('#menu', /East shore/);
 });

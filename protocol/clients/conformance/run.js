@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { Server } = require('../../../tests/e2e/support/server');
+const { nodePerZone } = require('../../../tests/e2e/support/shores');
 const { Driver } = require('./driver');
 const { Mock } = require('./mock');
 const { Proxy } = require('./proxy');
@@ -15,7 +16,12 @@ const read = (...names) => JSON.parse(fs.readFileSync(path.join(__dirname, ...na
 
 async function stage(t, against) {
   if (against === 'mock') return { nodes: { home: await new Mock().listen(t), away: await new Mock().listen(t) } };
-  const server = await Server.start(t, { 'game.dir': path.join(__dirname, 'game'), 'server.clock': 'real' });
+  const settings = { 'game.dir': path.join(__dirname, 'game'), 'server.clock': 'real' };
+  if (against === 'nodes') {
+    const { nodes: [home, away] } = await nodePerZone(t, settings, { square: {}, harbour: {} });
+    return { server: home, nodes: { home: { url: home.gameUrl }, away: { url: away.gameUrl, stop: () => away.stop('SIGKILL') } } };
+  }
+  const server = await Server.start(t, settings);
   return { server, proxy: await new Proxy(server).listen(t) };
 }
 

@@ -38,11 +38,12 @@ static bool send_wire(struct lws *socket, const struct buffer *wire, enum lws_wr
 static const char catalog_headers[] = "Access-Control-Allow-Origin: *\r\n"
                                       "Access-Control-Expose-Headers: ETag\r\n";
 
-/* Trusted types make the browser refuse to parse any text as markup. Any websocket is allowed,
- * since a redirect names another node. */
+/* Trusted types make the browser refuse to parse any text as markup. It may connect anywhere,
+ * since a redirect names another node, which has its own catalogue. */
 static const char playground_headers[] =
     "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; "
+    "img-src 'self'; connect-src 'self' ws: wss: http: https:; base-uri 'none'; form-action "
+    "'none'; "
     "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n"
     "X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n";
 

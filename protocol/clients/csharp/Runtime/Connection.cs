@@ -250,7 +250,7 @@ namespace Questd
 
         void Refuse(Call call, QuestdException error)
         {
-            if (error.Code == Redirect && call.Op == "character.enter" && redirects < RedirectsMax &&
+            if (error.Code == Redirect && redirects < RedirectsMax &&
                 SocketAddress(error.Details["url"].AsString()) is Uri address)
             {
                 Follow(address);

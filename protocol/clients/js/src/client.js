@@ -429,8 +429,7 @@ export class Client {
     for (const lost of skipped) this.#unanswered(lost);
     const error = ok ? null : new QuestdError(refusal?.code, refusal?.message, refusal?.details);
 
-    if (error?.code === 'redirect' && call.op === 'character.enter' && isSocketUrl(error.details.url) &&
-        this.#redirects < REDIRECTS_MAX) {
+    if (error?.code === 'redirect' && isSocketUrl(error.details.url) && this.#redirects < REDIRECTS_MAX) {
       call.id = 0;
       this.#follow(error.details.url);
     } else if (error && call.inDoubt && isPassing(error)) {

@@ -444,7 +444,7 @@ func _take_reply(pending: Call, reply: QuestdReply) -> void:
 
 func _take_refusal(pending: Call, reply: QuestdReply) -> void:
 	var error := reply.error
-	if error.code == REDIRECT and pending.op == QuestdProtocol.OP_CHARACTER_ENTER:
+	if error.code == REDIRECT:
 		if _is_socket_url(error.details.get("url")) and _redirects < REDIRECTS_MAX:
 			pending.id = 0
 			_follow(error.details["url"])
