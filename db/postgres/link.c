@@ -115,7 +115,7 @@ const struct answer *link_queue(struct link *link, const char *sql,
     while (parameters && parameters[statement->count].type) statement->count++;
     assert(statement->count <= PARAMETERS_MAX);
     statement->parameters = arena_new(&link->arena, (size_t)statement->count, sizeof *parameters);
-    for (int i = 0; i < statement->count; i++) {
+    for (int i = 0; parameters && i < statement->count; i++) {
         struct parameter copy = parameters[i];
         if (copy.bytes && copy.type == PARAMETER_TEXT) {
             copy.bytes = link_mend_text(&link->arena, copy.bytes);
