@@ -101,7 +101,7 @@ static void on_account_held(void *context, struct account *account, const struct
     const uint64_t holder = account ? 0 : cluster_holder_of(failure);
     if (!errand_goes_on(errand, holder ? NULL : failure)) {
         if (account) vault_release(vault, account);
-    } else if (holder) {
+    } else if (!account) {
         visit_log_in(errand, holder);
     } else if (errand->opens(errand, account) &&
                sanctions_check_login(errand->hub, account, &errand->error)) {

@@ -157,9 +157,8 @@ static void settle(struct hub *hub) {
 static uint64_t sign(const struct roll *roll) {
     uint64_t hash = 0;
     EACH (node, &roll->nodes) {
-        const uint64_t facts[] = {node->epoch, node->card.content_hash, node->card.is_draining,
-                                  node_is_fresh(node)};
-        hash = hash_bytes(hash, facts, sizeof facts);
+        hash = hash_scramble(hash_scramble(hash ^ node->epoch) ^ node->card.content_hash);
+        hash = hash_scramble(hash + node->card.is_draining + (node_is_fresh(node) ? 2U : 0U));
     }
     EACH (lease, &roll->zones)
         hash = hash_bytes(hash_scramble(hash ^ lease->epoch), lease->zone, strlen(lease->zone));
