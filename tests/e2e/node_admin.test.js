@@ -166,6 +166,8 @@ test('ops on the whole world', async (t) => {
   });
 
   await t.test('a drain hands its own node\'s players over, and the last node sends them away', async () => {
+    await west.ok('drain', { seconds: 600 });
+    await (await west.player()).close();
     await west.ok('drain', { seconds: 0 });
     assert.deepEqual([await ada.closed, await bo.closed], [4004, 4004]);
     assert.equal((await east.ok('status')).drain_left, undefined);

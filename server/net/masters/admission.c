@@ -74,7 +74,8 @@ bool admission_check_entry(struct call *call, const struct character *character)
     if (character->account->standing.is_staff || character->actor->present ||
         character->actor->is_in_transit)
         return true;
-    if (hub->admission.is_draining)
+    /* With an heir, one who enters during the countdown is handed over with the rest. */
+    if (hub->admission.is_drained || (hub->admission.is_draining && !outlook_has_heir(hub)))
         return refuse_with(error, ERROR_STORAGE_UNAVAILABLE,
                            DETAILS(TEXT_DETAIL("reason", "draining")),
                            "the server is about to restart; try again shortly");
@@ -242,10 +243,10 @@ const struct admin_op admission_ops[] = {
             .result = control_result},
      .start = start_maintenance},
     {.op = {"drain",
-            "Counts down with a `notice`, then calls off battles and closes players with 1012, or "
-            "hands them to other nodes if there are any. It drains only this node. "
+            "Counts down with a `notice`, then calls off battles and closes players with 1012. "
             "From now until a restart, `character.enter` gets `storage_unavailable`. Staff are "
-            "closed only if they were in a battle, and may enter again.",
+            "closed only if they were in a battle, and may enter again. While there is another "
+            "node to take them, this one's zones and players are handed over instead.",
             .arguments =
                 FIELDS({NAMED("seconds", admission_arguments, number), FIELD_WHOLE, "Of game time.",
                         .required = true, .max = DRAIN_SECONDS_MAX},
