@@ -205,14 +205,21 @@ struct record {
  * They are done in order, after the rows. What is passed to a node that has gone is set free. */
 struct deed {
     enum deed_kind {
-        DEED_LETTER,       /* of the kind `name`, with `body`; a `to` of 0 is every other node */
-        DEED_PASS_ACCOUNT, /* `number`, if it is this node's; a `to` of 0 sets it free */
-        DEED_PASS_ZONE,    /* `name`, in the same way */
-        DEED_FREE_KEY,     /* whatever was reserved with the ticket `number` */
+        DEED_LETTER,          /* of the kind `name`, with `body`; a `to` of 0 is every other node */
+        DEED_PASS_ACCOUNT,    /* `number`, if it is this node's; a `to` of 0 sets it free */
+        DEED_PASS_ZONE,       /* `name`, in the same way */
+        DEED_FREE_KEY,        /* whatever was reserved with the ticket `number` */
+        DEED_SET_VARIABLE,    /* the world's variable `name` becomes `amount` */
+        DEED_ADD_TO_VARIABLE, /* it gains `amount`, from `start` if it has no row */
     } kind;
     uint64_t to, number;
     const char *name, *body;
+    double amount, start;
 };
+
+static inline bool deed_changes_variable(const struct deed *deed) {
+    return deed->kind == DEED_SET_VARIABLE || deed->kind == DEED_ADD_TO_VARIABLE;
+}
 
 /* A zeroed list is empty. */
 struct records {

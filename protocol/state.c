@@ -1,6 +1,7 @@
 /* Each path of an actor's state, and how it is written. */
 #include "game/abilities/cooldowns.h"
 #include "game/abilities/known.h"
+#include "game/abroad/directory.h"
 #include "game/combat/effects.h"
 #include "game/items/bag.h"
 #include "game/logic/variables.h"
@@ -233,6 +234,19 @@ WRITER(write_variable) {
     write_number(out, def->is.id, variable_get(patch->world, patch->actor, def));
 }
 
+static void write_elsewhere(struct buffer *out, const struct party *party) {
+    write_array(out, "elsewhere");
+    EACH_POINTER (member, &party->elsewhere) {
+        write_object(out, NULL);
+        write_id(out, "actor", member->profile.id);
+        write_text(out, "name", member->profile.name);
+        write_text(out, "zone", member->profile.zone);
+        write_integer(out, "level", member->profile.level);
+        write_object_end(out);
+    }
+    write_array_end(out);
+}
+
 WRITER(write_party) {
     const struct party *party = patch->actor->party;
     if (!party) {
@@ -240,10 +254,13 @@ WRITER(write_party) {
         return;
     }
     write_object(out, name);
-    write_id(out, "leader", party->leader->id);
+    write_id(out, "leader", party->leader);
     write_array(out, "members");
-    EACH_POINTER (member, &party->members) write_id(out, NULL, member->id);
+    for (struct party_cursor member = {0}; party_next(party, &member);)
+        write_id(out, NULL, member.id);
     write_array_end(out);
+    if (party->elsewhere.count) write_elsewhere(out, party);
+    else if (patch->world->node) write_absent(out, patch, "elsewhere");
     write_object_end(out);
 }
 
@@ -457,8 +474,11 @@ const struct state_spec state_specs[CHANGE_LEFT] = {
     [CHANGE_SHARED_VARIABLE] =
         {"vars", "VARIABLE", VISIBLE_OWNER,
          "An `account`, `zone` or `world` variable, unless it is for the server.", write_variable},
-    [CHANGE_PARTY] = {"party", NULL, VISIBLE_OWNER,
-                      "While in one: `leader`, and a list of `members`.", write_party},
+    [CHANGE_PARTY] =
+        {"party", NULL, VISIBLE_OWNER,
+         "While in one: `leader`, and a list of `members`. Those on other nodes are not in "
+         "`actors`, but in a list `elsewhere`, each with its `actor`, `name`, `zone` and `level`.",
+         write_party},
     [CHANGE_INVITATIONS] = {"invitations", NULL, VISIBLE_OWNER,
                             "A list of the players who have invited it to a party, if any have.",
                             write_invitations},

@@ -1,5 +1,6 @@
 #include "db/postgres/deeds.h"
 
+#include "base/json_writer.h"
 #include "db/postgres/arrays.h"
 #include "db/postgres/schema.h"
 
@@ -18,6 +19,32 @@ static const char post_letters[] =
     "  JOIN nodes ON epoch = reader OR (reader = 0 AND epoch != $1)"
     "  ORDER BY turn RETURNING recipient)"
     " SELECT pg_notify('" CHANNEL "', recipient::text) FROM posted GROUP BY recipient";
+
+/* The sum is exact, and kept within what a double holds, so that no value can fail a commit. A text
+ * that is not a number counts as no row. */
+static const char add_to_variable[] =
+    "INSERT INTO variables (account, scope, owner, name, value)"
+    " SELECT 0, 'world', '', $1, trim_scale(least(greatest($3::numeric + coalesce("
+    "  (SELECT value::numeric FROM variables"
+    "   WHERE account = 0 AND scope = 'world' AND owner = '' AND name = $1"
+    "   AND value ~ '^-?[0-9]+([.][0-9]+)?(e[-+]?[0-9]{1,3})?$'), $2::numeric),"
+    "  -1.7976931348623157e308), 1.7976931348623157e308))::text"
+    " ON CONFLICT (account, scope, owner, name) DO UPDATE SET value = excluded.value";
+
+static const char set_variable[] =
+    "INSERT INTO variables (account, scope, owner, name, value) VALUES (0, 'world', '', $1, $2)"
+    " ON CONFLICT (account, scope, owner, name) DO UPDATE SET value = excluded.value";
+
+/* The commit holds LOCK_WORLD_ROWS, so no other comes between the reading and the writing. */
+static void queue_variable(struct link *link, const struct deed *deed) {
+    char texts[2][NUMBER_TEXT_BYTES];
+    const struct parameter name = TEXT_PARAMETER(deed->name);
+    const struct parameter amount = TEXT_PARAMETER(format_number(texts[0], deed->amount));
+    if (deed->kind == DEED_SET_VARIABLE) link_queue(link, set_variable, PARAMETERS(name, amount));
+    else
+        link_queue(link, add_to_variable,
+                   PARAMETERS(name, TEXT_PARAMETER(format_number(texts[1], deed->start)), amount));
+}
 
 static void queue_letters(struct link *link, uint64_t epoch, const struct records *records) {
     struct arena arena = {0};
@@ -63,6 +90,8 @@ void deeds_queue(struct link *link, uint64_t epoch, const struct records *record
                        PARAMETERS(node, TEXT_PARAMETER(deed->name), heir));
             link_queue(link, "SELECT " WAKE_ALL, NULL);
             break;
+        case DEED_SET_VARIABLE:
+        case DEED_ADD_TO_VARIABLE: queue_variable(link, deed); break;
         case DEED_FREE_KEY:
             link_queue(link, "DELETE FROM reserved_keys WHERE epoch = $1 AND ticket = $2",
                        PARAMETERS(node, number));

@@ -204,11 +204,11 @@ static bool is_of_the_world(const struct record *record) {
 
 void rows_queue(struct link *link, uint64_t epoch, const struct records *records) {
     struct writing writing = {link, epoch};
-    EACH (record, &records->list) {
-        if (!is_of_the_world(record)) continue;
+    bool is_shared = false;
+    EACH (record, &records->list) is_shared |= is_of_the_world(record);
+    EACH (deed, &records->deeds) is_shared |= deed_changes_variable(deed);
+    if (is_shared)
         link_queue(link, "SELECT pg_advisory_xact_lock(" WORLD_KEY ", " LOCK_WORLD_ROWS ")", NULL);
-        break;
-    }
     EACH (record, &records->list) {
         if (!record->purges) {
             array_push(&writing.waiting[record->table], record);

@@ -103,6 +103,13 @@ struct effect {
     struct alarm alarm;
 };
 
+/* A character's place in a party. A zeroed one is none. */
+struct seat {
+    uint64_t party;
+    int64_t order; /* rises with each who joins */
+    int64_t lead;  /* above 0 if the lead was handed to it */
+};
+
 struct diminished {
     const struct diminishing_def *category;
     int64_t applications, resets_ms;
@@ -332,6 +339,7 @@ struct actor {
 
     /* party/ */
     struct party *party;
+    struct seat seat; /* it keeps this, and its invitations, in transit */
     ARRAY(actor_id) invitations, blocked;
     int64_t chat_due_ms; /* when all that it has said is paid for, in wall time */
     int64_t muted_ms;    /* until, in wall time */

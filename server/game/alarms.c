@@ -5,12 +5,14 @@
 #include "game/abilities/auto_attack.h"
 #include "game/abilities/casting.h"
 #include "game/abilities/cooldowns.h"
+#include "game/abroad/directory.h"
 #include "game/battle/turns.h"
 #include "game/combat/death.h"
 #include "game/combat/effects.h"
 #include "game/economy/ground.h"
 #include "game/logic/hooks.h"
 #include "game/monsters/encounters.h"
+#include "game/party/party.h"
 #include "game/quests/quests.h"
 #include "game/roster/formation.h"
 #include "game/roster/roster.h"
@@ -60,6 +62,8 @@ static void (*const world_handlers[ALARM_KIND_COUNT])(struct world *world, uint6
     [ALARM_ENCOUNTER] = encounters_on_review,
     [ALARM_BATTLE] = turns_on_alarm,
     [ALARM_RELEASE] = roster_on_release,
+    [ALARM_OVERDUE] = directory_on_overdue,
+    [ALARM_NO_NEWS] = party_on_no_news,
 };
 
 /* In a battle these are fired by battle/clock.c, and not by the queue. */

@@ -33,6 +33,8 @@ enum alarm_kind {
     ALARM_ENCOUNTER,
     ALARM_BATTLE,
     ALARM_RELEASE,
+    ALARM_OVERDUE,
+    ALARM_NO_NEWS,
     ALARM_KIND_COUNT
 };
 

@@ -1,6 +1,7 @@
 /* Fingerprints of the state, to tell whether two runs agree. */
 #include "base/hash.h"
 
+#include "game/abroad/directory.h"
 #include "game/battle/battle.h"
 #include "game/economy/trade.h"
 #include "game/logic/variables.h"
@@ -116,7 +117,7 @@ static void add_logic(struct hasher *hasher, const struct world *world, const st
     }
     EACH_POINTER (variable, &world->content->variables)
         add_number(hasher, variable_get(world, actor, variable));
-    add(hasher, actor->party ? actor->party->leader->id : 0);
+    add(hasher, actor->party ? actor->party->leader : 0);
     EACH (host, &actor->invitations) add(hasher, *host);
     add(hasher, actor->master);
     EACH (threat, &actor->threats) {
@@ -247,6 +248,14 @@ uint64_t world_hash(const struct world *world) {
         add(&of_thing, thing->version);
         add_point(&of_thing, thing->at);
         actors += hash_scramble(of_thing.hash);
+    }
+    cursor = 0;
+    for (const struct foreigner *each = NULL;
+         (each = id_map_next(&world->abroad.foreigners, &cursor));) {
+        struct hasher of_foreigner = {.hash = each->profile.id};
+        add(&of_foreigner, each->node * 2 + each->profile.is_in_transit);
+        add(&of_foreigner, each->profile.seat.party);
+        actors += hash_scramble(of_foreigner.hash);
     }
     struct hasher hasher = {.hash = actors};
     add_time(&hasher, world->now_ms);

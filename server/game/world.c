@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "game/abroad/directory.h"
 #include "game/alarms.h"
 #include "game/battle/ending.h"
 #include "game/combat/groups.h"
@@ -55,7 +56,6 @@ static void free_actors(struct world *world) {
     uint32_t cursor = 0;
     for (struct actor *actor = NULL; (actor = id_map_next(&world->actors, &cursor));) {
         fibers_cancel(world, actor);
-        party_release(actor);
         trade_release(actor);
     }
     cursor = 0;
@@ -73,6 +73,8 @@ void world_destroy(struct world *world) {
     world->is_closing = true;
     moments_free(world);
     free_actors(world);
+    parties_free(world);
+    directory_free(world);
     things_free(world);
     EACH_POINTER (zone, &world->zones) {
         if (zone->battle) battle_free(world, zone->battle);
@@ -96,6 +98,7 @@ void world_destroy(struct world *world) {
     array_free(&world->ledger);
     array_free(&world->honor_writes);
     array_free(&world->bulletins);
+    array_free(&world->tidings);
     free(world->shelves);
     arena_free(&world->event_texts);
     array_free(&world->faults.reported);
@@ -143,7 +146,8 @@ bool world_advance(struct world *world, int64_t to_ms, uint32_t steps) {
 
 void world_clear_reports(struct world *world) {
     world->changes.count = world->events.count = world->variable_writes.count =
-        world->ledger.count = world->honor_writes.count = world->bulletins.count = 0;
+        world->ledger.count = world->honor_writes.count = world->bulletins.count =
+            world->tidings.count = 0;
     arena_reset(&world->event_texts);
     EACH_POINTER (message, &world->faults.messages) free(message);
     world->faults.messages.count = 0;

@@ -57,10 +57,18 @@ struct zone {
     int64_t reviewed_ms;
 };
 
+/* Where several nodes share a game: when, and on which, a group last gained or lost an effect. */
+struct effect_stamp {
+    const struct effect_def *def;
+    int64_t wall_ms;
+    uint64_t node;
+};
+
 /* The world, a faction or a party, as the bearer of effects that it lends to its members. */
 struct group {
     uint64_t id;
     ARRAY(struct effect) effects;
+    ARRAY(struct effect_stamp) stamps;
 };
 
 /* The projectiles that were launched at one millisecond of SWEEP_MS share one timer. */
@@ -76,6 +84,7 @@ struct variable_write {
     actor_id actor;
     const struct zone_def *zone;
     double value;
+    double added; /* if not 0, the store is to add this to whatever it has */
 };
 
 struct honor_write {
@@ -115,6 +124,15 @@ struct id_block {
     uint64_t next, end;
 };
 
+/* What one of several nodes knows of the others: see abroad/. */
+struct abroad {
+    ARRAY(uint64_t) peers;
+    bool knows_peers;
+    struct id_map foreigners, names; /* the second is by the hash of each name */
+    ARRAY(int64_t) echoed_ms;        /* by the index of a schedule's hook */
+    const struct tiding *echo;       /* of the schedule that is being echoed */
+};
+
 struct world {
     const struct content *content;
     int64_t now_ms;
@@ -124,7 +142,7 @@ struct world {
     struct id_block ids, spare_ids;
     struct id_map actors;       /* also the characters that are away */
     ARRAY(struct zone *) zones; /* indexed like content.zones, and then the instances */
-    struct id_map estates, things;
+    struct id_map estates, things, parties;
     struct group everyone, *factions;
     struct flight flights[SWEEP_MS];
     double *variables;
@@ -142,6 +160,7 @@ struct world {
     bool is_closing;
     uint64_t node;   /* which of several it is; 0 if it is the whole world */
     bool has_strays; /* a player may be in a zone that is elsewhere */
+    struct abroad abroad;
 
     /* The step in hand. */
     int64_t work_left;
@@ -164,6 +183,7 @@ struct world {
     ARRAY(struct ledger_entry) ledger;
     ARRAY(struct honor_write) honor_writes;
     ARRAY(struct bulletin) bulletins;
+    ARRAY(struct tiding) tidings;
     struct arena event_texts;
     struct formula_faults faults; /* its messages are warnings for the log */
 };

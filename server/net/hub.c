@@ -9,6 +9,7 @@
 #include "net/masters/decrees.h"
 #include "net/masters/outlook.h"
 #include "net/nodes/cluster.h"
+#include "net/social/social.h"
 #include "save/items.h"
 
 enum { PATIENCE_INTERVAL_MS = 250, SWEEP_INTERVAL_MS = 10000, BACKLOG_PAUSE_MS = 500 };
@@ -30,6 +31,7 @@ bool hub_start(struct hub *hub, struct error *error) {
     dispatch_add_routes(hub);
     archivist_start(hub);
     metrics_start(hub);
+    social_start(hub);
     return jwt_load_keys(&hub->jwt_keys, hub->config, error) && custody_start(hub, error) &&
            webhooks_start(hub, error);
 }
@@ -43,6 +45,7 @@ void hub_reload(struct hub *hub) {
 }
 
 void hub_free(struct hub *hub) {
+    social_free(hub);
     cluster_free(hub);
     custody_free(hub);
     webhooks_free(hub);
@@ -123,6 +126,7 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     decrees_tick(hub);
     grants_tick(hub);
     outlook_tick(hub);
+    social_tick(hub);
     views_start_round(&hub->realm.views);
     vault_save_drift(vault, clock_ms);
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);
@@ -171,6 +175,7 @@ void hub_after_turn(struct hub *hub) {
     do {
         hub_detach_leaving(hub);
         cluster_review(hub);
+        social_post(hub);
         vault_pump(hub->realm.vault, hub_clock_ms(hub));
         metrics_time_commits(hub);
         open_gates(hub);

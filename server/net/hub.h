@@ -35,6 +35,7 @@ struct hub {
     struct metrics *metrics;
     struct webhooks *webhooks;
     struct custody *custody;
+    struct social *social;
     struct listeners *listeners;
     struct cluster *cluster;
     struct catalog catalog; /* use hub_catalog */

@@ -7,6 +7,7 @@ subdir('logins')
 subdir('masters')
 subdir('metrics')
 subdir('nodes')
+subdir('social')
 subdir('webhooks')
 
 net_library = static_library(

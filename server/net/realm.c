@@ -10,6 +10,8 @@
 #include "game/party/chat.h"
 #include "game/scene.h"
 #include "game/world/presence.h"
+#include "net/social/mail.h"
+#include "net/social/wire.h"
 #include "protocol/renewal.h"
 #include "save/transfer.h"
 #include "save/variables.h"
@@ -96,9 +98,10 @@ bool realm_advance_steps(struct realm *realm, int64_t to_ms, uint32_t steps) {
     struct world *world = realm->world;
     const bool reached = world_advance(world, to_ms, steps);
     if (!world->changes.count && !world->events.count && !world->bulletins.count &&
-        !world->faults.messages.count)
+        !world->variable_writes.count && !world->tidings.count && !world->faults.messages.count)
         return reached;
     if (realm->observe) realm->observe(realm->observer, world);
+    if (realm->mail) mail_collect(realm->mail, world);
     views_collect(&realm->views);
     vault_collect(realm->vault);
     log_faults(world);
@@ -176,6 +179,30 @@ void realm_take_variables(struct realm *realm, const struct records *rows) {
     variables_read_rows(realm->world, NULL, rows, &realm->vault->pending);
 }
 
+void realm_hear(struct realm *realm, const struct tiding *tiding) {
+    struct buffer *entry = journal_begin(&realm->vault->journal, realm->world, ENTRY_TIDING);
+    if (entry) {
+        struct tiding noted = *tiding;
+        if (noted.text) noted.text = "-"; /* what a player said is left out */
+        write_id(entry, "id", tiding->node);
+        write_object(entry, "with");
+        tiding_write_members(entry, realm->world, &noted);
+        write_object_end(entry);
+        journal_finish(&realm->vault->journal, realm->world);
+    }
+    tidings_hear(realm->world, tiding);
+    realm_settle(realm);
+}
+
+void realm_hear_json(struct realm *realm, uint64_t node, const json_t *tiding) {
+    struct tiding read;
+    if (tiding_read(realm->world, tiding, &read)) {
+        read.node = node;
+        realm_hear(realm, &read);
+    }
+    tiding_release(&read);
+}
+
 void realm_call_off_battles(struct realm *realm) {
     note(realm, ENTRY_CALL_OFF, 0);
     battles_call_off(realm->world);
@@ -216,6 +243,7 @@ struct world *realm_reload(struct realm *realm, const struct content *content,
     transfer_run(realm->vault, content);
     struct world *world = realm->world = realm->views.world = realm->vault->world;
     if (realm->observe) realm->observe(realm->observer, world);
+    if (realm->mail) mail_collect(realm->mail, world);
     vault_collect(realm->vault);
     views_renew(&realm->views, old, &(struct event){.kind = EVENT_RELOADED, .name = catalog_hash});
     log_faults(world);

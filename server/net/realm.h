@@ -3,6 +3,7 @@
 #pragma once
 
 #include "content/snippet.h"
+#include "game/abroad/tidings.h"
 #include "game/commands.h"
 #include "game/world/placement.h"
 #include "protocol/request.h"
@@ -20,6 +21,7 @@ struct realm {
     /* Optional. Sees each slice's reports before they are cleared. */
     void (*observe)(void *context, const struct world *world);
     void *observer;
+    struct mail *mail; /* optional: gathers what is for other nodes */
 };
 
 /* All that decides how a world starts, but for its content. */
@@ -66,6 +68,9 @@ void realm_depart(struct realm *realm, struct character *character, struct viewe
 void realm_place(struct realm *realm, const struct placement *placement);
 /* Those of a zone that is about to come here. */
 void realm_take_variables(struct realm *realm, const struct records *rows);
+/* Something that another node has said. What is not understood is passed over. */
+void realm_hear(struct realm *realm, const struct tiding *tiding);
+void realm_hear_json(struct realm *realm, uint64_t node, const json_t *tiding);
 void realm_end_lingering(struct realm *realm);
 /* Before a stop sends the players away, which would count as deserting. */
 void realm_call_off_battles(struct realm *realm);

@@ -64,6 +64,14 @@ void state_write_members(struct buffer *out, const struct world *world,
                          const struct character *character);
 int64_t state_read_seniority(const json_t *state);
 void state_read(struct world *world, struct character *character, const json_t *state);
+/* An effect's members, and the effect that they make, which is to be released. */
+void state_write_effect(struct buffer *out, const struct content *content,
+                        const struct effect *effect, int64_t now_ms);
+struct effect state_read_effect(const struct content *content, const struct effect_def *def,
+                                const json_t *saved, int64_t now_ms);
+/* As the member `seat`, unless it is none. */
+void state_write_seat(struct buffer *out, struct seat seat);
+struct seat state_read_seat(const json_t *object);
 /* Makes it if need be. With no `section`, the whole. */
 json_t *character_dormant_section(struct character *character, const char *section);
 

@@ -3,10 +3,11 @@
 #include "base/number.h"
 #include "base/text.h"
 
-const char *const entry_names[] = {
-    "start",         "wall",   "ids",   "account",   "load",   "unload",  "create", "rename",
-    "replace",       "delete", "enter", "leave",     "drop",   "command", "run",    "call_off",
-    "end_lingering", "reload", "place", "variables", "depart", "hash",    "end",    NULL};
+const char *const entry_names[] = {"start",    "wall",          "ids",    "account", "load",
+                                   "unload",   "create",        "rename", "replace", "delete",
+                                   "enter",    "leave",         "drop",   "command", "run",
+                                   "call_off", "end_lingering", "reload", "place",   "variables",
+                                   "depart",   "tiding",        "hash",   "end",     NULL};
 
 enum { COLUMNS_MAX = 16 };
 

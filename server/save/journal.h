@@ -33,6 +33,7 @@ enum entry_kind {
     ENTRY_PLACE,
     ENTRY_VARIABLES,
     ENTRY_DEPART,
+    ENTRY_TIDING,
     ENTRY_HASH,
     ENTRY_END,
     ENTRY_KIND_COUNT

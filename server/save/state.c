@@ -11,6 +11,7 @@
 #include "game/combat/effects.h"
 #include "game/logic/hooks.h"
 #include "game/party/chat.h"
+#include "game/party/party.h"
 #include "game/scene.h"
 #include "game/stats/pools.h"
 #include "game/world/movement.h"
@@ -71,10 +72,8 @@ static void write_chain(struct buffer *out, const struct chain *chain) {
     write_array_end(out);
 }
 
-static void write_effect(struct buffer *out, const struct content *content,
-                         const struct effect *effect, int64_t now_ms) {
-    char serial[NUMBER_TEXT_BYTES];
-    write_object(out, format_id(serial, effect->serial));
+void state_write_effect(struct buffer *out, const struct content *content,
+                        const struct effect *effect, int64_t now_ms) {
     write_text(out, "def", effect->def->is.id);
     write_integer(out, "caster", (int64_t)effect->caster);
     write_integer(out, "stacks", effect->stacks);
@@ -89,7 +88,32 @@ static void write_effect(struct buffer *out, const struct content *content,
     if (effect->absorb > 0) write_number(out, "absorb", effect->absorb);
     if (effect->capture) write_capture(out, content, effect->capture);
     if (effect->chain) write_chain(out, effect->chain);
+}
+
+static void write_effect(struct buffer *out, const struct content *content,
+                         const struct effect *effect, int64_t now_ms) {
+    char serial[NUMBER_TEXT_BYTES];
+    write_object(out, format_id(serial, effect->serial));
+    state_write_effect(out, content, effect, now_ms);
     write_object_end(out);
+}
+
+void state_write_seat(struct buffer *out, struct seat seat) {
+    if (!seat.party) return;
+    write_object(out, "seat");
+    write_integer(out, "party", (int64_t)seat.party);
+    write_integer(out, "order", seat.order);
+    write_integer(out, "lead", seat.lead);
+    write_object_end(out);
+}
+
+/* What would end with its leaving, if it were not bound for another node. */
+static void write_transit(struct buffer *out, const struct actor *actor) {
+    write_bool(out, "transit", true);
+    state_write_seat(out, actor->seat);
+    write_array(out, "invitations");
+    EACH (host, &actor->invitations) write_integer(out, NULL, (int64_t)*host);
+    write_array_end(out);
 }
 
 static void write_numbers(struct buffer *out, const struct world *world,
@@ -175,7 +199,7 @@ static void write_members(struct buffer *out, const struct world *world,
     if (actor->downed) write_bool(out, "downed", true);
     if (actor->downed) write_integer(out, "downed_by", (int64_t)actor->downed_by);
     if (actor->z != 0) write_number(out, "z", actor->z);
-    if (actor->is_in_transit) write_bool(out, "transit", true);
+    if (actor->is_in_transit) write_transit(out, actor);
     if (actor->host && actor->zone->def->instanced)
         write_integer(out, "host", (int64_t)actor->host);
     if (actor->muted_ms) write_integer(out, "muted", actor->muted_ms);
@@ -253,13 +277,12 @@ static struct chain *read_chain(const struct content *content, const json_t *sav
     return chain;
 }
 
-static void read_effect(const struct content *content, struct actor *actor,
-                        const struct effect_def *def, uint64_t serial, const json_t *saved) {
+struct effect state_read_effect(const struct content *content, const struct effect_def *def,
+                                const json_t *saved, int64_t now_ms) {
     const json_t *left = json_object_get(saved, "left");
     const json_t *period = json_object_get(saved, "period");
     const json_t *captured = json_object_get(saved, "captured");
     struct effect effect = {
-        .serial = serial,
         .renewed = (uint64_t)count_at(saved, "renewed"),
         .def = def,
         .amount = json_number_value(json_object_get(saved, "amount")),
@@ -268,8 +291,8 @@ static void read_effect(const struct content *content, struct actor *actor,
         .caster = (actor_id)count_at(saved, "caster"),
         .stacks = whole_within(json_object_get(saved, "stacks"), 1,
                                def->stacking == STACKING_INTENSITY ? def->max_stacks : 1),
-        .ends_ms = left ? time_after(actor, left) : FOREVER,
-        .rhythm_ms = actor->paused_ms - count_at(saved, "age"),
+        .ends_ms = left ? now_ms + whole_within(left, -DURATION_MAX_MS, DURATION_MAX_MS) : FOREVER,
+        .rhythm_ms = now_ms - count_at(saved, "age"),
         .period_ms =
             period ? number_clamp(json_number_value(period), 1, (double)DURATION_MAX_MS) : 0,
         .capture = captured && content->captured.count ? capture_new(content) : NULL,
@@ -283,6 +306,13 @@ static void read_effect(const struct content *content, struct actor *actor,
     for (uint32_t i = 0; effect.capture && i < content->captured.count; i++)
         effect.capture->values[i] =
             read_captured(captured, &content->values.at[content->captured.at[i]]);
+    return effect;
+}
+
+static void read_effect(const struct content *content, struct actor *actor,
+                        const struct effect_def *def, uint64_t serial, const json_t *saved) {
+    struct effect effect = state_read_effect(content, def, saved, actor->paused_ms);
+    effect.serial = serial;
     uint32_t at = actor->effects.count;
     while (at && actor->effects.at[at - 1].serial > serial) at--;
     array_insert(&actor->effects, at, effect);
@@ -384,6 +414,22 @@ static void read_hook_timers(struct world *world, struct actor *actor, const jso
     }
 }
 
+struct seat state_read_seat(const json_t *object) {
+    const json_t *seat = json_object_get(object, "seat");
+    return (struct seat){(uint64_t)count_at(seat, "party"), count_at(seat, "order"),
+                         count_at(seat, "lead")};
+}
+
+static void read_transit(struct actor *actor, const json_t *state) {
+    const json_t *invitations = json_object_get(state, "invitations");
+    actor->is_in_transit = json_is_true(json_object_get(state, "transit"));
+    if (!actor->is_in_transit) return;
+    actor->seat = state_read_seat(state);
+    for (size_t i = 0; i < json_array_size(invitations) && i < INVITATIONS_MAX; i++)
+        array_push(&actor->invitations,
+                   (actor_id)whole_within(json_array_get(invitations, i), 0, WHOLE_MAX));
+}
+
 static void read_place(const struct world *world, struct actor *actor, const json_t *state) {
     const struct content *content = world->content;
     const char *id = json_string_value(json_object_get(state, "zone"));
@@ -395,7 +441,7 @@ static void read_place(const struct world *world, struct actor *actor, const jso
                     " was in the zone '%s', which the game no longer defines; it goes to the start",
                     actor->id, id ? id : "");
     actor->facing = json_number_value(json_object_get(state, "facing"));
-    actor->is_in_transit = json_is_true(json_object_get(state, "transit"));
+    read_transit(actor, state);
     actor->host = (uint64_t)count_at(state, "host");
 }
 

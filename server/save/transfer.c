@@ -61,6 +61,11 @@ void transfer_group(const struct transfer *transfer, const struct group *from, s
                 captured_as(transfer, old->capture, &content->values.at[content->captured.at[i]]);
         array_push(&to->effects, effect);
     }
+    EACH (old, &from->stamps) {
+        const struct effect_stamp stamp = {content_rebind(content, old->def), old->wall_ms,
+                                           old->node};
+        if (stamp.def) array_push(&to->stamps, stamp);
+    }
 }
 
 /* A door that play has left as its definition had it follows the new definition. */

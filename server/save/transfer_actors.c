@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "content/comparison.h"
 #include "game/abilities/auto_attack.h"
+#include "game/abroad/directory.h"
 #include "game/alarms.h"
 #include "game/combat/effects.h"
 #include "game/logic/variables.h"
@@ -163,22 +164,9 @@ static void place_character(const struct transfer *transfer, const struct actor 
     }
 }
 
-static void carry_party(const struct transfer *transfer, const struct party *old) {
-    struct party *party = memory_new(1, sizeof *party);
-    party->group.id = old->group.id;
-    party->leader = actor_find_loaded(transfer->to, old->leader->id);
-    transfer_group(transfer, &old->group, &party->group);
-    EACH_POINTER (was, &old->members) {
-        struct actor *member = actor_find_loaded(transfer->to, was->id);
-        member->party = party;
-        array_push(&party->members, member);
-    }
-}
-
 static void make_ready(const struct transfer *transfer, const struct actor *old,
                        struct actor *actor) {
     if (actor_is_character(actor)) place_character(transfer, old, actor);
-    if (old->party && old->party->leader == old) carry_party(transfer, old->party);
     EACH (id, &old->summons) carry_summon(transfer, actor_find(transfer->from, *id), actor);
 }
 
@@ -264,9 +252,32 @@ static void visit_all(const struct transfer *transfer, visitor *visit) {
     }
 }
 
+static void carry_party(const struct transfer *transfer, const struct party *old) {
+    struct party *party = party_open(transfer->to, old->group.id);
+    party->leader = old->leader;
+    transfer_group(transfer, &old->group, &party->group);
+    EACH_POINTER (was, &old->members) {
+        struct actor *member = actor_find_loaded(transfer->to, was->id);
+        member->party = party;
+        member->seat = was->seat;
+        array_push(&party->members, member);
+    }
+    EACH_POINTER (was, &old->elsewhere)
+        array_push(&party->elsewhere, foreigner_find(transfer->to, was->profile.id));
+    if (party->members.count) party_await_news(transfer->to, party);
+}
+
+static void carry_parties(const struct transfer *transfer) {
+    directory_copy(transfer->from, transfer->to);
+    uint32_t cursor = 0;
+    for (const struct party *old = NULL; (old = id_map_next(&transfer->from->parties, &cursor));)
+        carry_party(transfer, old);
+}
+
 void transfer_actors(const struct transfer *transfer) {
     carry_spawns(transfer);
     visit_all(transfer, make_ready);
+    carry_parties(transfer);
     visit_all(transfer, bring_back);
     visit_all(transfer, list_summons);
     visit_all(transfer, go_on);

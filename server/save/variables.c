@@ -1,5 +1,8 @@
 #include "save/variables.h"
 
+#include <float.h>
+
+#include "base/number.h"
 #include "base/text.h"
 #include "game/logic/variables.h"
 
@@ -64,4 +67,62 @@ void variables_read_rows(struct world *world, struct actor *character, const str
         records_erase(corrections, TABLE_VARIABLES, record);
         variable_write_row(corrections, &write);
     }
+}
+
+static double sum(double a, double b) {
+    return number_clamp(a + b, -DBL_MAX, DBL_MAX);
+}
+
+/* A commit has one deed for each variable. */
+void variable_write_deed(struct records *out, const struct variable_write *write) {
+    const bool adds = write->added != 0;
+    const struct deed deed = {
+        adds ? DEED_ADD_TO_VARIABLE : DEED_SET_VARIABLE, .name = write->def->is.id,
+        .amount = adds ? write->added : write->value, .start = write->def->start};
+    EACH (earlier, &out->deeds) {
+        if (!deed_changes_variable(earlier) || !text_equal(earlier->name, deed.name)) continue;
+        if (adds) earlier->amount = sum(earlier->amount, deed.amount);
+        else
+            *earlier =
+                (struct deed){DEED_SET_VARIABLE, .name = earlier->name, .amount = deed.amount};
+        return;
+    }
+    records_add_deed(out, deed);
+}
+
+static const struct variable_def *find_of_world(const struct content *content, const char *name) {
+    const struct variable_def *def = content_find_saved(content, KIND_VARIABLE, name);
+    return def && def->scope == VARIABLE_OF_WORLD && text_equal(def->is.id, name) ? def : NULL;
+}
+
+static void do_deeds(const struct content *content, double **values, const struct records *commit) {
+    EACH (deed, &commit->deeds) {
+        const struct variable_def *def =
+            deed_changes_variable(deed) ? find_of_world(content, deed->name) : NULL;
+        if (!def) continue;
+        const double before =
+            *values && variable_is_set(*values, def) ? (*values)[def->is.index] : deed->start;
+        variable_restore(content, values, def,
+                         deed->kind == DEED_SET_VARIABLE ? deed->amount
+                                                         : sum(before, deed->amount));
+    }
+}
+
+/* Jobs come back in order, so whatever the store had not seen is in one of the two later commits.
+ */
+double *variables_of_world(const struct vault *vault, const struct records *rows) {
+    const struct content *content = vault->world->content;
+    double *values = NULL;
+    EACH (row, &rows->list) {
+        const struct variable_record *record = row->fields;
+        if (row->table != TABLE_VARIABLES ||
+            !text_equal(record->scope, variable_scope_names[VARIABLE_OF_WORLD]))
+            continue;
+        const struct variable_def *def = find_of_world(content, record->name);
+        const double value = strtod(record->value, NULL);
+        if (def && isfinite(value)) variable_restore(content, &values, def, value);
+    }
+    if (vault->committing) do_deeds(content, &values, &vault->committing->records);
+    do_deeds(content, &values, &vault->pending);
+    return values;
 }

@@ -55,7 +55,10 @@ static struct character *find_keeper(const struct vault *vault, actor_id id) {
 
 void vault_collect(struct vault *vault) {
     EACH (entry, &vault->world->ledger) ledger_write_rows(&vault->pending, entry);
-    EACH (write, &vault->world->variable_writes) variable_write_row(&vault->pending, write);
+    EACH (write, &vault->world->variable_writes) {
+        const bool is_contended = vault->world->node && write->def->scope == VARIABLE_OF_WORLD;
+        (is_contended ? variable_write_deed : variable_write_row)(&vault->pending, write);
+    }
     EACH (write, &vault->world->honor_writes) honor_write_row(&vault->pending, write);
     struct character *character = NULL;
     EACH (change, &vault->world->changes) {

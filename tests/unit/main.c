@@ -27,6 +27,7 @@ static Suite *(*const suites[])(void) = {
     sightings_suite,      respecs_suite,
     mementos_suite,       shared_store_suite,
     steward_suite,        allotment_suite,
+    abroad_suite,
 };
 
 int main(int argc, char **argv) {

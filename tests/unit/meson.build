@@ -6,6 +6,7 @@ endif
 unit = executable(
   'unit',
   files(
+    'abroad.c',
     'allotment.c',
     'containers.c',
     'content_errors.c',
@@ -43,6 +44,7 @@ unit = executable(
     'support/links.c',
     'support/map_files.c',
     'support/moves.c',
+    'support/nodes.c',
     'support/play.c',
     'support/requests.c',
     'support/sight.c',
@@ -77,6 +79,7 @@ foreach suite : [
   'store',
   'ids',
   'allotment',
+  'abroad',
   'copies',
   'refusals',
   'saves',

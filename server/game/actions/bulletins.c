@@ -1,5 +1,6 @@
 /* The action by which content tells the studio's backend. */
 #include "base/json_writer.h"
+#include "game/abroad/schedules.h"
 #include "game/actions/catalog.h"
 
 struct announcement {
@@ -10,6 +11,7 @@ struct announcement {
 static void run_webhook(struct act *act, const void *arguments) {
     const struct announcement *announcement = arguments;
     struct world *world = act->scene.world;
+    if (schedules_is_echo(act)) return;
     struct buffer values = {0};
     write_object(&values, NULL);
     EACH (value, &announcement->values)

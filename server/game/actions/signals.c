@@ -1,5 +1,6 @@
 /* The actions by which one piece of logic tells another. */
 #include "base/number.h"
+#include "game/abroad/schedules.h"
 #include "game/actions/catalog.h"
 #include "game/logic/hooks.h"
 #include "game/logic/variables.h"
@@ -22,10 +23,12 @@ static void run_set(struct act *act, const void *arguments) {
     const struct variable_def *variable = assignment->variable;
     struct actor *owner =
         act->subject || variable->scope < VARIABLE_OF_ZONE ? act->subject : act_holder(act);
-    const double value = assignment->to ? formula_value(assignment->to, &act->scene)
-                                        : variable_get(world, owner, variable) +
-                                              formula_value(assignment->add, &act->scene);
-    variable_set(world, owner, variable, value, act_holder(act));
+    const double value =
+        formula_value(assignment->to ? assignment->to : assignment->add, &act->scene);
+    if (schedules_is_echo(act)) schedules_echo_variable(world, variable);
+    else
+        (assignment->to ? variable_set : variable_add)(world, owner, variable, value,
+                                                       act_holder(act));
 }
 
 const struct action_spec set_action = {

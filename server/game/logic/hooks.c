@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "game/abroad/directory.h"
+#include "game/abroad/schedules.h"
 #include "game/scene.h"
 #include "game/stats/sources.h"
 
@@ -135,22 +137,28 @@ void hooks_set_timer(struct world *world, struct actor *actor, const struct hook
     touch(world, actor, CHANGE_UNSEEN, VISIBLE_SERVER);
 }
 
-static void fire_hook(struct world *world, struct actor *holder, const struct hook *hook,
-                      struct act act) {
-    const struct hook_timer *rest = hook->cooldown && holder ? find_timer(holder, hook) : NULL;
-    if ((rest && rest->alarm.at_ms > actor_now_ms(world, holder)) ||
-        !formula_holds(hook->trigger.when, &act.scene))
-        return;
-    if (hook->chance && formula_value(hook->chance, &act.scene) <= random_fraction(&world->random))
-        return;
-    const int64_t rest_ms = number_seconds_to_ms(formula_or(hook->cooldown, &act.scene, 0));
-    if (rest_ms && holder)
-        hooks_set_timer(world, holder, hook, actor_now_ms(world, holder) + rest_ms);
-    const struct chain link = {1, act.chain ? act.chain->length + 1 : 1, hook,
-                               holder ? holder->id : 0, chain_hold(act.chain)};
+static bool passes(struct world *world, const struct hook *hook, const struct scene *scene) {
+    return formula_holds(hook->trigger.when, scene) &&
+           !(hook->chance && formula_value(hook->chance, scene) <= random_fraction(&world->random));
+}
+
+static void run_hook(const struct hook *hook, actor_id holder, struct act act) {
+    const struct chain link = {1, act.chain ? act.chain->length + 1 : 1, hook, holder,
+                               chain_hold(act.chain)};
     act.chain = memory_copy(&link, sizeof link);
     actions_run(&act, &hook->actions);
     chain_release(act.chain);
+}
+
+static void fire_hook(struct world *world, struct actor *holder, const struct hook *hook,
+                      struct act act) {
+    const struct hook_timer *rest = hook->cooldown ? find_timer(holder, hook) : NULL;
+    if ((rest && rest->alarm.at_ms > actor_now_ms(world, holder)) ||
+        !passes(world, hook, &act.scene))
+        return;
+    const int64_t rest_ms = number_seconds_to_ms(formula_or(hook->cooldown, &act.scene, 0));
+    if (rest_ms) hooks_set_timer(world, holder, hook, actor_now_ms(world, holder) + rest_ms);
+    run_hook(hook, holder->id, act);
 }
 
 /* 0 if the holder was alone in the moment. */
@@ -235,19 +243,26 @@ void hooks_retime(struct world *world, struct actor *actor, struct retiming reti
         alarm_shift(world, actor, &timer->alarm, retiming.shift_ms, ALARM_HOOK, timer->hook->index);
 }
 
-static void schedule_for_game(struct world *world, const struct hook *hook) {
-    alarm_set(world, NULL, &(struct alarm){0}, world->now_ms + hook->every_ms, ALARM_GAME_SCHEDULE,
-              hook->index);
+static void schedule_for_game(struct world *world, const struct hook *hook, int64_t at_ms) {
+    alarm_set(world, NULL, &(struct alarm){0}, at_ms, ALARM_GAME_SCHEDULE, hook->index);
 }
 
 void hooks_start_game_schedules(struct world *world) {
     EACH (hook, &world->content->game.grants.hooks) {
-        if (hook->every_ms) schedule_for_game(world, hook);
+        if (hook->every_ms) schedule_for_game(world, hook, world->now_ms + hook->every_ms);
     }
 }
 
 void hooks_on_game_schedule(struct world *world, uint64_t key) {
     const struct hook *hook = world->content->hooks.at[key];
-    schedule_for_game(world, hook);
-    fire_hook(world, NULL, hook, (struct act){.scene = scene_of(world, NULL), .holder_acts = true});
+    const int64_t due_ms = schedules_due_ms(world, hook);
+    const bool is_due = due_ms <= world->now_ms;
+    schedule_for_game(world, hook, is_due ? world->now_ms + hook->every_ms : due_ms);
+    const struct scene scene = scene_of(world, NULL);
+    if (is_due && directory_is_eldest(world) && passes(world, hook, &scene))
+        schedules_run(world, hook);
+}
+
+void hooks_run_for_game(struct world *world, const struct hook *hook) {
+    run_hook(hook, 0, (struct act){.scene = scene_of(world, NULL), .holder_acts = true});
 }

@@ -51,3 +51,5 @@ void hooks_on_timer(struct world *world, struct actor *actor, uint64_t key);
 void hooks_retime(struct world *world, struct actor *actor, struct retiming retiming);
 void hooks_start_game_schedules(struct world *world);
 void hooks_on_game_schedule(struct world *world, uint64_t key);
+/* Runs one of the game's schedules, whatever its conditions say. */
+void hooks_run_for_game(struct world *world, const struct hook *hook);

@@ -73,14 +73,22 @@ static void note_write(struct world *world, struct variable_write write) {
         struct variable_write *earlier = &world->variable_writes.at[i];
         if (earlier->def != write.def) continue;
         if (earlier->actor != write.actor || earlier->zone != write.zone) break;
+        if (write.added != 0) {
+            if (earlier->added == 0 || earlier->added + write.added == 0 ||
+                !isfinite(earlier->added + write.added))
+                break;
+            write.added += earlier->added;
+        }
         *earlier = write;
         return;
     }
     array_push(&world->variable_writes, write);
 }
 
-void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
-                  double value, const struct actor *setter) {
+static void change(struct world *world, struct actor *actor, struct variable_write write,
+                   const struct actor *setter) {
+    const struct variable_def *def = write.def;
+    const double value = write.value;
     if (actor && (def->scope == VARIABLE_OF_CHARACTER || def->scope == VARIABLE_OF_ACCOUNT))
         actor = actor_keeper(actor);
     double **home = (double **)home_of(world, actor, def->scope);
@@ -95,13 +103,34 @@ void variable_set(struct world *world, struct actor *actor, const struct variabl
     const bool is_of_instance = def->scope == VARIABLE_OF_ZONE && actor->zone->def->instanced;
     if ((is_shared && !is_of_instance) ||
         (!is_shared && def->scope != VARIABLE_OF_ACTOR && actor_is_character(actor))) {
-        note_write(world, (struct variable_write){def, is_shared ? 0 : actor->account,
-                                                  is_shared ? 0 : actor->id,
-                                                  actor ? actor->zone->def : NULL, value});
+        note_write(world, (struct variable_write){
+                              def, is_shared ? 0 : actor->account, is_shared ? 0 : actor->id,
+                              actor ? actor->zone->def : NULL, value, write.added});
         if (actor) touch(world, actor, CHANGE_DURABLE, VISIBLE_SERVER);
         if (setter) touch(world, setter, CHANGE_DURABLE, VISIBLE_SERVER);
     }
     tell_readers(world, actor, def);
+}
+
+void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
+                  double value, const struct actor *setter) {
+    change(world, actor, (struct variable_write){def, .value = value}, setter);
+}
+
+void variable_add(struct world *world, struct actor *actor, const struct variable_def *def,
+                  double amount, const struct actor *setter) {
+    const bool is_contended = world->node && def->scope == VARIABLE_OF_WORLD;
+    change(world, actor,
+           (struct variable_write){def, .value = variable_get(world, actor, def) + amount,
+                                   .added = is_contended ? amount : 0},
+           setter);
+}
+
+void variable_adopt(struct world *world, const struct variable_def *def, double value) {
+    if (variable_get(world, NULL, def) == value) return;
+    variable_restore(world->content, &world->variables, def, value);
+    world->shared_changes++;
+    tell_readers(world, NULL, def);
 }
 
 void variables_restored(struct world *world) {

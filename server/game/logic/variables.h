@@ -9,6 +9,11 @@ double variable_get(const struct world *world, const struct actor *actor,
 /* `setter`, who may be NULL, is not answered until a saved one is on disk. */
 void variable_set(struct world *world, struct actor *actor, const struct variable_def *def,
                   double value, const struct actor *setter);
+/* The same. Where nodes share the game, the store does the adding to one of the world's. */
+void variable_add(struct world *world, struct actor *actor, const struct variable_def *def,
+                  double amount, const struct actor *setter);
+/* One of the world's has that value elsewhere. Nothing is saved. */
+void variable_adopt(struct world *world, const struct variable_def *def, double value);
 
 /* In one of the `variables` arrays, which may be NULL. One that is not set is at its start. */
 bool variable_is_set(const double *variables, const struct variable_def *def);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "game/abroad/directory.h"
 #include "game/party/party.h"
 #include "game/world/movement.h"
 #include "game/world/stealth.h"
@@ -57,16 +58,22 @@ static bool check_may_speak(const struct command *command, const char *text) {
                        "you are chatting too fast");
 }
 
-static struct actor *find_listener(const struct command *command,
-                                   const struct chat_arguments *arguments) {
-    struct actor *found = actor_find(command->world, arguments->actor);
-    for (uint32_t i = 0; arguments->name && !found && i < command->world->zones.count; i++) {
-        EACH_POINTER (player, &command->world->zones.at[i]->players)
+/* On any node; 0 if there is none. */
+static actor_id find_listener(const struct command *command,
+                              const struct chat_arguments *arguments) {
+    const struct world *world = command->world;
+    const struct actor *found = actor_find(world, arguments->actor);
+    for (uint32_t i = 0; arguments->name && !found && i < world->zones.count; i++) {
+        EACH_POINTER (player, &world->zones.at[i]->players)
             found = text_equal(player->name, arguments->name) ? player : found;
     }
-    if (found && actor_is_character(found)) return found;
+    if (found && actor_is_character(found)) return found->id;
+    const struct foreigner *foreigner = arguments->name
+                                            ? foreigner_find_named(world, arguments->name)
+                                            : foreigner_find(world, arguments->actor);
+    if (foreigner) return foreigner->profile.id;
     error_set(command->error, ERROR_NOT_FOUND, NULL, "there is no such player in the world");
-    return NULL;
+    return 0;
 }
 
 /* Whoever speaks near or to the zone while hidden is heard, but not named. */
@@ -81,6 +88,31 @@ static void tell(struct world *world, const struct actor *speaker, const struct 
     array_push(&world->events, event);
 }
 
+void chat_hear(struct world *world, const struct actor *listener, const struct tiding *tiding) {
+    const bool is_whisper = tiding->kind == TIDING_WHISPER;
+    if (actor_has_blocked(listener, tiding->from)) return;
+    array_push(
+        &world->events,
+        (struct event){.kind = EVENT_CHAT,
+                       .channel = channel_names[is_whisper ? CHANNEL_WHISPER : CHANNEL_PARTY],
+                       .source = tiding->from,
+                       .target = is_whisper ? listener->id : 0,
+                       .only = listener->id,
+                       .name = arena_copy_text(&world->event_texts, tiding->name),
+                       .message = arena_copy_text(&world->event_texts, tiding->text)});
+}
+
+/* To a player on any node. */
+static void confide(struct world *world, const struct actor *speaker, actor_id id,
+                    struct event event) {
+    const struct actor *listener = actor_find(world, id);
+    if (listener) tell(world, speaker, listener, event, false);
+    else
+        tidings_deliver(world, (struct tiding){event.target ? TIDING_WHISPER : TIDING_PARTY_CHAT,
+                                               .to = id, .from = speaker->id, .name = event.name,
+                                               .text = event.message});
+}
+
 static bool handle_chat(const struct command *command, const void *given) {
     const struct chat_arguments *arguments = given;
     struct world *world = command->world;
@@ -92,8 +124,8 @@ static bool handle_chat(const struct command *command, const void *given) {
                       "a whisper needs either 'actor' or 'name', and no other channel takes them");
     if (channel == CHANNEL_PARTY && !speaker->party)
         return refuse(command->error, ERROR_WRONG_STATE, "you are in no party");
-    const struct actor *listener =
-        channel == CHANNEL_WHISPER ? find_listener(command, arguments) : speaker;
+    const actor_id listener =
+        channel == CHANNEL_WHISPER ? find_listener(command, arguments) : speaker->id;
     if (!listener || !check_may_speak(command, arguments->text)) return false;
 
     speaker->chat_due_ms =
@@ -101,14 +133,15 @@ static bool handle_chat(const struct command *command, const void *given) {
     const struct event event = {.kind = EVENT_CHAT,
                                 .channel = channel_names[channel],
                                 .source = speaker->id,
-                                .target = channel == CHANNEL_WHISPER ? listener->id : 0,
+                                .target = channel == CHANNEL_WHISPER ? listener : 0,
                                 .name = arena_copy_text(&world->event_texts, speaker->name),
                                 .message = arena_copy_text(&world->event_texts, arguments->text)};
     if (channel == CHANNEL_WHISPER) {
         tell(world, speaker, speaker, event, false);
-        if (listener != speaker) tell(world, speaker, listener, event, false);
+        if (listener != speaker->id) confide(world, speaker, listener, event);
     } else if (channel == CHANNEL_PARTY) {
-        EACH_POINTER (member, &speaker->party->members) tell(world, speaker, member, event, false);
+        for (struct party_cursor member = {0}; party_next(speaker->party, &member);)
+            confide(world, speaker, member.id, event);
     } else {
         EACH_POINTER (player, &speaker->zone->players) {
             if (channel == CHANNEL_ZONE || number_compare(actor_distance(world, speaker, player),

@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 
+#include "game/abroad/directory.h"
 #include "game/party/chat.h"
 #include "game/party/party.h"
-
-enum { INVITATIONS_MAX = 16 };
 
 struct party_arguments {
     actor_id actor;
@@ -13,24 +12,44 @@ struct party_arguments {
 
 #define ABOUT(text) FIELDS({AT(party_arguments, actor), FIELD_ID, (text), .required = true})
 
-static struct actor *find_player(const struct command *command, const void *given) {
-    const actor_id id = ((const struct party_arguments *)given)->actor;
-    struct actor *other = actor_find(command->world, id);
-    if (other == command->actor) error_set(command->error, ERROR_BAD_REQUEST, NULL, "that is you");
-    else if (other && actor_is_character(other)) return other;
+static actor_id id_in(const void *given) {
+    return ((const struct party_arguments *)given)->actor;
+}
+
+/* That of a player on any node; NULL if it is nowhere. */
+static const struct seat *seat_of(const struct world *world, actor_id id) {
+    const struct actor *actor = actor_find(world, id);
+    const struct foreigner *foreigner = foreigner_find(world, id);
+    if (actor && actor_is_character(actor)) return &actor->seat;
+    return foreigner ? &foreigner->profile.seat : NULL;
+}
+
+static const struct seat *find_player(const struct command *command, actor_id id) {
+    const struct seat *seat = seat_of(command->world, id);
+    if (id == command->actor->id) error_set(command->error, ERROR_BAD_REQUEST, NULL, "that is you");
+    else if (seat) return seat;
     else
         error_set(command->error, ERROR_NOT_FOUND, NULL,
                   "there is no player %" PRIu64 " in the world", id);
     return NULL;
 }
 
-static bool check_can_host(const struct command *command, const struct actor *host) {
-    const int64_t max = command->world->content->game.party.max;
-    if (host->party && host->party->leader != host)
-        return refuse(command->error, ERROR_FORBIDDEN, "only a party's leader can add to it");
-    return (host->party ? host->party->members.count : 1) < max ||
-           refuse_with(command->error, ERROR_LIMIT_REACHED, DETAILS(NUMBER_DETAIL("max", max)),
+static bool check_can_host(const struct world *world, actor_id host, struct error *error) {
+    const int64_t max = world->content->game.party.max;
+    const struct party *party = party_find(world, seat_of(world, host)->party);
+    if (party && party->leader != host)
+        return refuse(error, ERROR_FORBIDDEN, "only a party's leader can add to it");
+    return party_size(party) < max ||
+           refuse_with(error, ERROR_LIMIT_REACHED, DETAILS(NUMBER_DETAIL("max", max)),
                        "a party has at most %" PRId64 " members", max);
+}
+
+/* A player on this node hears of it at once. */
+static bool ask(const struct command *command, enum tiding_kind kind, actor_id of,
+                struct seat seat) {
+    tidings_deliver(command->world,
+                    (struct tiding){kind, .to = of, .from = command->actor->id, .seat = seat});
+    return true;
 }
 
 static bool check_invited(const struct command *command, actor_id host) {
@@ -45,16 +64,55 @@ static void withdraw(struct world *world, struct actor *guest, actor_id host) {
     touch(world, guest, CHANGE_INVITATIONS, VISIBLE_OWNER);
 }
 
-static bool handle_invite(const struct command *command, const void *given) {
-    struct actor *guest = find_player(command, given);
-    if (!guest || !check_can_host(command, command->actor)) return false;
-    if (guest->party)
-        return refuse(command->error, ERROR_WRONG_STATE, "that player is in a party already");
-    if (actor_has_blocked(guest, command->actor->id)) return true;
-    withdraw(command->world, guest, command->actor->id);
+static void hear_invitation(struct world *world, struct actor *guest, actor_id host) {
+    if (guest->party || actor_has_blocked(guest, host)) return;
+    withdraw(world, guest, host);
     if (guest->invitations.count == INVITATIONS_MAX) array_remove(&guest->invitations, 0);
-    array_push(&guest->invitations, command->actor->id);
-    return true;
+    array_push(&guest->invitations, host);
+}
+
+/* The seat counts as taken from now on, so two guests cannot both have the last. */
+static void hear_acceptance(struct world *world, struct actor *host, actor_id guest) {
+    const struct seat *has = seat_of(world, guest);
+    struct error untold;
+    if (!has || has->party || guest == host->id || !check_can_host(world, host->id, &untold))
+        return;
+    const struct seat seat = party_make_seat(world, host);
+    const struct foreigner *foreigner = foreigner_find(world, guest);
+    if (foreigner) {
+        struct profile seated = foreigner->profile;
+        seated.seat = seat;
+        directory_put(world, foreigner->node, &seated);
+        groups_tell_party(world, seat.party);
+    }
+    tidings_deliver(world,
+                    (struct tiding){TIDING_SEAT, .to = guest, .from = host->id, .seat = seat});
+}
+
+void party_hear(struct world *world, struct actor *actor, const struct tiding *tiding) {
+    const bool is_of_its_party = actor->party && actor->seat.party == tiding->seat.party;
+    if (tiding->kind == TIDING_INVITE) {
+        hear_invitation(world, actor, tiding->from);
+    } else if (tiding->kind == TIDING_ACCEPT) {
+        hear_acceptance(world, actor, tiding->from);
+    } else if (tiding->kind == TIDING_SEAT && !actor->party && tiding->seat.party) {
+        party_join(world, actor, tiding->seat);
+        party_await_news(world, actor->party);
+    } else if (tiding->kind == TIDING_KICK && is_of_its_party) {
+        party_leave(world, actor);
+    } else if (tiding->kind == TIDING_PROMOTE && is_of_its_party) {
+        party_set_lead(world, actor, tiding->seat.lead);
+    } else {
+        directory_announce(world, actor); /* the sender is wrong about its seat */
+    }
+}
+
+static bool handle_invite(const struct command *command, const void *given) {
+    const struct seat *seat = find_player(command, id_in(given));
+    if (!seat || !check_can_host(command->world, command->actor->id, command->error)) return false;
+    if (seat->party)
+        return refuse(command->error, ERROR_WRONG_STATE, "that player is in a party already");
+    return ask(command, TIDING_INVITE, id_in(given), (struct seat){0});
 }
 
 const struct command_spec party_invite_command = {
@@ -65,15 +123,14 @@ const struct command_spec party_invite_command = {
 };
 
 static bool handle_accept(const struct command *command, const void *given) {
-    struct actor *host = find_player(command, given);
-    if (!host || !check_invited(command, host->id)) return false;
+    const actor_id host = id_in(given);
+    if (!find_player(command, host) || !check_invited(command, host)) return false;
     if (command->actor->party)
         return refuse(command->error, ERROR_WRONG_STATE,
                       "you are in a party already; leave it first");
-    if (!check_can_host(command, host)) return false;
-    withdraw(command->world, command->actor, host->id);
-    party_join(command->world, host, command->actor);
-    return true;
+    if (!check_can_host(command->world, host, command->error)) return false;
+    withdraw(command->world, command->actor, host);
+    return ask(command, TIDING_ACCEPT, host, (struct seat){0});
 }
 
 const struct command_spec party_accept_command = {
@@ -84,7 +141,7 @@ const struct command_spec party_accept_command = {
 };
 
 static bool handle_decline(const struct command *command, const void *given) {
-    const actor_id host = ((const struct party_arguments *)given)->actor;
+    const actor_id host = id_in(given);
     if (!check_invited(command, host)) return false;
     withdraw(command->world, command->actor, host);
     return true;
@@ -115,21 +172,18 @@ const struct command_spec party_leave_command = {
     .when_dead = true,
 };
 
-static struct actor *find_follower(const struct command *command, const void *given) {
-    struct actor *other = check_in_party(command) ? find_player(command, given) : NULL;
-    if (!other) return NULL;
-    if (command->actor->party->leader != command->actor)
-        error_set(command->error, ERROR_FORBIDDEN, NULL, "only the party's leader can do that");
-    else if (other->party != command->actor->party)
-        error_set(command->error, ERROR_NOT_FOUND, NULL, "that player is not in your party");
-    else return other;
-    return NULL;
+static bool check_follower(const struct command *command, actor_id id) {
+    const struct seat *seat = check_in_party(command) ? find_player(command, id) : NULL;
+    if (!seat) return false;
+    if (command->actor->party->leader != command->actor->id)
+        return refuse(command->error, ERROR_FORBIDDEN, "only the party's leader can do that");
+    return seat->party == command->actor->seat.party ||
+           refuse(command->error, ERROR_NOT_FOUND, "that player is not in your party");
 }
 
 static bool handle_kick(const struct command *command, const void *given) {
-    struct actor *follower = find_follower(command, given);
-    if (follower) party_leave(command->world, follower);
-    return follower != NULL;
+    return check_follower(command, id_in(given)) &&
+           ask(command, TIDING_KICK, id_in(given), (struct seat){command->actor->seat.party});
 }
 
 const struct command_spec party_kick_command = {
@@ -139,9 +193,10 @@ const struct command_spec party_kick_command = {
 };
 
 static bool handle_promote(const struct command *command, const void *given) {
-    struct actor *follower = find_follower(command, given);
-    if (follower) party_set_leader(command->world, follower);
-    return follower != NULL;
+    const struct actor *leader = command->actor;
+    return check_follower(command, id_in(given)) &&
+           ask(command, TIDING_PROMOTE, id_in(given),
+               (struct seat){leader->seat.party, .lead = party_next_lead(leader->party)});
 }
 
 const struct command_spec party_promote_command = {

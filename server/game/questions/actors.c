@@ -159,7 +159,7 @@ ANSWER(answer_summons) {
 }
 
 ANSWER(answer_party_size) {
-    return actor->party ? actor->party->members.count : 1;
+    return party_size(actor->party);
 }
 
 ANSWER(answer_quest_ready) {

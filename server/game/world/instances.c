@@ -1,5 +1,7 @@
 #include "game/world/instances.h"
 
+#include "base/text.h"
+#include "game/abroad/directory.h"
 #include "game/alarms.h"
 #include "game/battle/memento.h"
 #include "game/monsters/encounters.h"
@@ -11,31 +13,36 @@
 #include "game/world/presence.h"
 #include "game/world/zones.h"
 
-static bool has_admitted(const struct zone *zone, const struct actor *actor) {
+static bool has_admitted(const struct zone *zone, actor_id character) {
     EACH (id, &zone->admitted) {
-        if (*id == actor->id) return true;
+        if (*id == character) return true;
     }
     return false;
 }
 
-static struct zone *find_admitting(const struct world *world, const struct actor *actor,
+static struct zone *find_admitting(const struct world *world, actor_id character,
                                    const struct zone_def *def) {
     for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
-        if (world->zones.at[i]->def == def && has_admitted(world->zones.at[i], actor))
+        if (world->zones.at[i]->def == def && has_admitted(world->zones.at[i], character))
             return world->zones.at[i];
+    }
+    return NULL;
+}
+
+static struct zone *find_occupied(const struct party *party, const struct zone_def *def) {
+    EACH_POINTER (member, &party->members) {
+        if (member->zone->def == def && member->zone->is_instance) return member->zone;
     }
     return NULL;
 }
 
 static struct zone *find_instance(const struct world *world, const struct actor *actor,
                                   const struct zone_def *def) {
-    if (!actor->party) return find_admitting(world, actor, def);
-    EACH_POINTER (member, &actor->party->members) {
-        if (member->zone->def == def && member->zone->is_instance) return member->zone;
-    }
-    struct zone *found = find_admitting(world, actor->party->leader, def);
-    EACH_POINTER (member, &actor->party->members)
-        found = found ? found : find_admitting(world, member, def);
+    if (!actor->party) return find_admitting(world, actor->id, def);
+    struct zone *found = find_occupied(actor->party, def);
+    if (!found) found = find_admitting(world, actor->party->leader, def);
+    for (struct party_cursor member = {0}; !found && party_next(actor->party, &member);)
+        found = find_admitting(world, member.id, def);
     return found;
 }
 
@@ -67,17 +74,32 @@ static struct zone *admit(struct world *world, struct actor *actor, const struct
                   def->is.id);
         return NULL;
     }
-    struct zone *earlier = find_admitting(world, actor, def);
+    struct zone *earlier = find_admitting(world, actor->id, def);
     if (earlier) array_remove_value(&earlier->admitted, actor->id);
     array_push(&zone->admitted, actor->id);
     actor->host = world->node;
     return zone;
 }
 
+/* The node on which a member is in that zone, or for which it is bound; 0 if none is. */
+static uint64_t find_host_of_party(const struct world *world, const struct party *party,
+                                   const struct zone_def *def) {
+    if (find_occupied(party, def)) return world->node;
+    EACH_POINTER (member, &party->elsewhere) {
+        if (!text_equal(member->profile.zone, def->is.id)) continue;
+        EACH (host, &world_zone(world, def)->hosts) {
+            if (*host == member->profile.host) return *host;
+        }
+    }
+    return 0;
+}
+
 static uint64_t choose_host(const struct world *world, const struct actor *actor,
                             const struct zone_def *def) {
+    const uint64_t host = actor->party ? find_host_of_party(world, actor->party, def) : 0;
+    if (host) return host;
     if (!world->node || find_instance(world, actor, def)) return world->node;
-    return placement_choose_host(world, def, actor->party ? actor->party->leader->id : actor->id);
+    return placement_choose_host(world, def, actor->party ? actor->party->leader : actor->id);
 }
 
 bool instances_travel(struct world *world, struct actor *actor, const struct zone_def *def,
@@ -114,7 +136,8 @@ void instances_send_back(struct world *world, struct actor *actor) {
 
 void instances_return(struct world *world, struct actor *actor, const struct zone_def *def,
                       struct point to) {
-    struct zone *zone = def->instanced ? find_admitting(world, actor, def) : world_zone(world, def);
+    struct zone *zone =
+        def->instanced ? find_admitting(world, actor->id, def) : world_zone(world, def);
     const struct destination back = way_back(world->content, def, false);
     movement_teleport(world, actor, zone ? zone : world_zone(world, back.zone),
                       zone ? to : back.pos.at);
@@ -136,7 +159,7 @@ void instances_evacuate(struct world *world, const struct zone_def *def) {
 void instances_forget(struct world *world, const struct actor *actor) {
     for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
         struct zone *zone = world->zones.at[i];
-        if (zone != actor->zone && has_admitted(zone, actor))
+        if (zone != actor->zone && has_admitted(zone, actor->id))
             array_remove_value(&zone->admitted, actor->id);
     }
 }
@@ -146,7 +169,7 @@ void instances_readmit(struct world *world, struct actor *actor) {
     struct error full; /* then it is sent back */
     if (def->instanced)
         actor->zone = actor->is_in_transit ? admit(world, actor, def, &full)
-                                           : find_admitting(world, actor, def);
+                                           : find_admitting(world, actor->id, def);
     if (!actor->zone) {
         const struct destination back = way_back(world->content, def, false);
         actor->zone = world_zone(world, back.zone);

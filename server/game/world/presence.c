@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "game/abilities/casting.h"
 #include "game/abilities/cooldowns.h"
+#include "game/abroad/directory.h"
 #include "game/battle/ending.h"
 #include "game/battle/memento.h"
 #include "game/battle/starting.h"
@@ -209,8 +210,10 @@ void actor_enter(struct world *world, struct actor *actor) {
 void character_enter(struct world *world, struct actor *actor) {
     world_begin_step(world);
     if (actor->is_in_transit) character_catch_up(world, actor);
+    directory_note_entering(world, actor);
     instances_readmit(world, actor);
     actor_enter(world, actor);
+    directory_note_entered(world, actor);
     roster_pass_on(world, actor);
     roster_enter(world, actor);
     actor->is_in_transit = false;
@@ -234,8 +237,7 @@ void character_leave(struct world *world, struct actor *actor) {
     fibers_cancel(world, actor);
     movement_stop(world, actor);
     shops_forget_sales(actor);
-    party_leave(world, actor);
-    array_free(&actor->invitations);
+    if (actor_is_character(actor)) directory_note_leaving(world, actor);
     effects_recall(world, actor, ANY_LENDER, NULL);
     variables_clear_blackboard(world, actor);
     array_free(&actor->attackers);

@@ -8,6 +8,7 @@
 #include "net/masters/letters.h"
 #include "net/nodes/handover.h"
 #include "net/nodes/visits.h"
+#include "net/social/social.h"
 
 #define ANSWER "answer"
 
@@ -16,6 +17,7 @@ static const struct letter_kind *const kind_groups[] = {
     handover_letters,
     master_letters,
     visit_letters,
+    social_letters,
 };
 
 struct question {

@@ -358,6 +358,11 @@ bool playback_apply(struct playback *playback, const json_t *entry, struct error
     case ENTRY_RELOAD: return apply_reload(playback, entry, error);
     case ENTRY_PLACE: return apply_place(&playback->realm, entry, error);
     case ENTRY_VARIABLES: return apply_variables(realm, entry, error);
+    case ENTRY_TIDING:
+        if (!realm->world->node || !number)
+            return refuse(error, ERROR_BAD_REQUEST, "it is from no other node");
+        realm_hear_json(realm, number, json_object_get(entry, "with"));
+        return true;
     case ENTRY_HASH:
     case ENTRY_END: return true;
     default: return refuse(error, ERROR_BAD_REQUEST, "it is no entry of a journal");

@@ -112,7 +112,8 @@ static void check_party(const struct play *play, const struct actor *actor) {
     if (!party) return;
     require_of(play, actor,
                actor->present && HOLDS(&party->members, actor) &&
-                   HOLDS(&party->members, party->leader) && party->members.count >= 2 &&
+                   HOLDS(&party->members, actor_find(play_world(play), party->leader)) &&
+                   party->members.count >= 2 &&
                    party->members.count <= play->stage->content->game.party.max,
                "its party of %u is not a proper one", party->members.count);
 }

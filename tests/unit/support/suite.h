@@ -23,6 +23,7 @@ Suite *shared_store_suite(void);
 Suite *steward_suite(void);
 Suite *allotment_suite(void);
 Suite *ids_suite(void);
+Suite *abroad_suite(void);
 Suite *copies_suite(void);
 Suite *refusals_suite(void);
 Suite *saves_suite(void);

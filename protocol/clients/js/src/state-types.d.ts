@@ -68,7 +68,7 @@ export interface State<Game extends AnyGame = AnyGame> extends Open {
   wallet?: By<Game['currencies'], number>;
   quests?: By<Game['quests'], Open & { status: 'active' | 'ready' | 'done'; progress: Record<string, number> }>;
   vars?: By<Game['variables'], number>;
-  party?: { leader: Id; members: Id[] };
+  party?: { leader: Id; members: Id[]; elsewhere?: { actor: Id; name: string; zone: string; level: number }[] };
   invitations?: Id[];
   projectiles?: Record<string, Projectile<Game>>;
 }

@@ -53,6 +53,9 @@ export const me = () => actor(game.self) ?? {};
 
 export const zone = () => def('zones', me().zone);
 
+/** What is known of a party member who is on another node. @param {string} id @returns {Data | undefined} */
+export const memberElsewhere = (id) => game.state.party?.elsewhere?.find((/** @type {Data} */ each) => each.actor === id);
+
 /** Those who can be drawn: a party member may be in another zone. */
 export function actorsHere() {
   const { zone: here } = me();

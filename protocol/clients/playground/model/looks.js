@@ -1,5 +1,5 @@
 // Names, colours and numbers as they are shown. What a game does not give is made from its ids.
-import { actor, def } from './game.js';
+import { actor, def, memberElsewhere } from './game.js';
 
 /** @typedef {import('./game.js').Data} Data */
 
@@ -12,7 +12,7 @@ export const nameOf = (kind, id) => def(kind, id).name ?? words(id);
 /** @param {string | undefined} id @returns {string} */
 export function actorName(id) {
   const who = actor(id);
-  if (!who) return 'Someone';
+  if (!who) return memberElsewhere(id)?.name ?? 'Someone';
   return who.name && who.name !== who.def ? who.name : nameOf('actors', who.def);
 }
 

@@ -1,7 +1,7 @@
 // Other players: the party, those in sight, and what they have asked of this one.
 import { act, whenNear } from '../control/orders.js';
 import { isPlayer } from '../model/actors.js';
-import { actor, actorsHere, all, game } from '../model/game.js';
+import { actor, actorsHere, all, game, memberElsewhere } from '../model/game.js';
 import { note } from '../model/journal.js';
 import { request } from '../model/link.js';
 import { actorName, colorOf, nameOf } from '../model/looks.js';
@@ -23,9 +23,12 @@ export function playerButtons(id) {
     button(isBlocked ? 'Unblock' : 'Block', () => act(isBlocked ? 'chat.unblock' : 'chat.block', { actor: id })));
 }
 
+/** @param {import('../model/game.js').Data | undefined} who */
+const zoneName = (who) => who && nameOf('zones', who.zone);
+
 /** @param {string} id @param {import('../ui/dom.js').Content} actions */
 const playerRow = (id, actions) =>
-  row(glyph(id === game.state.party?.leader ? 'crown' : 'person', colorOf('actors', actor(id)?.def)), actorName(id), actor(id) && nameOf('zones', actor(id)?.zone), actions, { key: id });
+  row(glyph(id === game.state.party?.leader ? 'crown' : 'person', colorOf('actors', actor(id)?.def)), actorName(id), zoneName(actor(id) ?? memberElsewhere(id)), actions, { key: id });
 
 export function partyWindow() {
   const { leader, members = [] } = game.state.party ?? {};

@@ -1,0 +1,1 @@
+net_sources += files('mail.c', 'social.c', 'wire.c')
