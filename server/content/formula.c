@@ -12,7 +12,7 @@ struct evaluation {
     bool faulted;
 };
 
-static double evaluate(struct evaluation *evaluation, const struct node *node);
+static double evaluate(struct evaluation *evaluation, const struct formula_node *node);
 
 double scene_read(const struct scene *scene, struct value_read read) {
     const struct participant *who = &scene->roles[read.role];
@@ -40,7 +40,7 @@ static double look_up(const struct table_def *table, double key) {
     return before.y + (after.y - before.y) * (key - before.x) / (after.x - before.x);
 }
 
-static double call(struct evaluation *evaluation, const struct node *node) {
+static double call(struct evaluation *evaluation, const struct formula_node *node) {
     double arguments[FORMULA_ARGUMENTS_MAX];
     for (uint32_t i = 0; i < node->children.count; i++)
         arguments[i] = evaluate(evaluation, node->children.at[i]);
@@ -77,19 +77,19 @@ static double combine(enum node_kind kind, double a, double b) {
     }
 }
 
-static bool is_true(struct evaluation *evaluation, const struct node *node) {
+static bool is_true(struct evaluation *evaluation, const struct formula_node *node) {
     return number_compare(evaluate(evaluation, node), 0) != 0;
 }
 
-static double ask(const struct scene *scene, const struct node *node) {
+static double ask(const struct scene *scene, const struct formula_node *node) {
     const struct actor *actor = scene->roles[node->question.role].actor;
     const bool about_nothing = node->question.spec->about != KIND_COUNT && !node->question.about;
     if (about_nothing || !(actor || node->question.spec->impersonal)) return 0;
     return node->question.spec->answer(scene, actor, node->question.about);
 }
 
-static double evaluate_unchecked(struct evaluation *evaluation, const struct node *node) {
-    const struct node *const *children = node->children.at;
+static double evaluate_unchecked(struct evaluation *evaluation, const struct formula_node *node) {
+    const struct formula_node *const *children = node->children.at;
     switch (node->kind) {
     case NODE_NUMBER: return node->number;
     case NODE_VALUE: return scene_read(evaluation->scene, node->read);
@@ -111,7 +111,7 @@ static double evaluate_unchecked(struct evaluation *evaluation, const struct nod
     return combine(node->kind, left, evaluate(evaluation, children[1]));
 }
 
-static double evaluate(struct evaluation *evaluation, const struct node *node) {
+static double evaluate(struct evaluation *evaluation, const struct formula_node *node) {
     const double value = evaluate_unchecked(evaluation, node);
     if (isfinite(value)) return value;
     evaluation->faulted = true;
@@ -147,7 +147,7 @@ bool formula_is_literal(const struct formula *formula, double *value) {
     return true;
 }
 
-static bool names_a_secret(const struct node *node, const struct content *content) {
+static bool names_a_secret(const struct formula_node *node, const struct content *content) {
     EACH_POINTER (child, &node->children) {
         if (names_a_secret(child, content)) return true;
     }
@@ -166,7 +166,7 @@ bool formula_names_a_secret(const struct formula *formula, const struct content 
 
 bool formula_blame(const struct formula *formula, const struct scene *scene, double sides[2]) {
     struct evaluation evaluation = {.scene = scene};
-    const struct node *node = formula->root;
+    const struct formula_node *node = formula->root;
     while (node->kind == NODE_AND)
         node = node->children.at[is_true(&evaluation, node->children.at[0])];
     if (node->kind < NODE_EQUAL) return false;

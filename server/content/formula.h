@@ -59,7 +59,7 @@ struct value_read {
 struct formula {
     const char *text;
     const char *path; /* where it stands in the content; see path.h */
-    const struct node *root;
+    const struct formula_node *root;
     unsigned uses;
     uint32_t cost, depth; /* of the tree, with the functions that it calls */
     uint32_t number;      /* counts from 1 within the content; 0 for a snippet's */

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const struct node *compiler_error(struct compiler *compiler, const char *where, const char *format,
-                                  ...) {
+const struct formula_node *compiler_error(struct compiler *compiler, const char *where,
+                                          const char *format, ...) {
     if (compiler->failed) return NULL;
     compiler->failed = true;
     char message[ERROR_MESSAGE_BYTES];
@@ -17,8 +17,9 @@ const struct node *compiler_error(struct compiler *compiler, const char *where, 
     return NULL;
 }
 
-const struct node *compiler_node(struct compiler *compiler, struct node node,
-                                 const struct node *const *children, uint32_t count) {
+const struct formula_node *compiler_node(struct compiler *compiler, struct formula_node node,
+                                         const struct formula_node *const *children,
+                                         uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (!children[i]) return NULL;
         if (children[i]->depth > node.depth) node.depth = children[i]->depth;
@@ -33,7 +34,7 @@ const struct node *compiler_node(struct compiler *compiler, struct node node,
                               "with the functions that it calls, this formula has over %d steps",
                               FORMULA_COST_MAX);
     struct arena *arena = compiler->reader->arena;
-    node.children.at = arena_copy(arena, children, count * sizeof(const struct node *));
+    node.children.at = arena_copy(arena, children, count * sizeof(const struct formula_node *));
     node.children.count = count;
     return arena_copy(arena, &node, sizeof node);
 }
@@ -54,14 +55,14 @@ static void capture_reads(struct reader *reader, const struct formula *formula) 
     }
 }
 
-static const struct node *compile_root(struct compiler *compiler, const json_t *value) {
+static const struct formula_node *compile_root(struct compiler *compiler, const json_t *value) {
     struct reader *reader = compiler->reader;
     if (json_is_number(value) || json_is_boolean(value)) {
         char text[NUMBER_TEXT_BYTES];
         const double number = json_is_true(value) ? 1 : json_number_value(value) + 0.0;
         compiler->text = arena_copy_text(reader->arena, format_number(text, number));
-        return compiler_node(compiler, (struct node){.kind = NODE_NUMBER, .number = number}, NULL,
-                             0);
+        return compiler_node(compiler, (struct formula_node){.kind = NODE_NUMBER, .number = number},
+                             NULL, 0);
     }
     if (!json_is_string(value)) {
         reader_error(reader, NULL, "expected a number or a formula, not %s",
@@ -81,7 +82,7 @@ static const struct node *compile_root(struct compiler *compiler, const json_t *
 const struct formula *reader_read_formula(struct reader *reader, const json_t *value,
                                           const struct function_def *function) {
     struct compiler compiler = {.reader = reader, .function = function};
-    const struct node *root = compile_root(&compiler, value);
+    const struct formula_node *root = compile_root(&compiler, value);
     struct formula *formula = NULL;
     if (root && !compiler.failed) {
         formula = arena_new(reader->arena, 1, sizeof *formula);

@@ -26,21 +26,23 @@ struct name {
 /* What stands in a call's brackets: perhaps an id in quotes, then numbers. */
 struct call_arguments {
     const char *quoted, *quoted_start;
-    const struct node *nodes[FORMULA_ARGUMENTS_MAX];
+    const struct formula_node *nodes[FORMULA_ARGUMENTS_MAX];
     uint32_t count;
 };
 
 /* Reports the formula's first mistake, at `where` in its text. Always NULL. */
-__attribute__((format(printf, 3, 4))) const struct node *
+__attribute__((format(printf, 3, 4))) const struct formula_node *
 compiler_error(struct compiler *compiler, const char *where, const char *format, ...);
 /* NULL if any child is. */
-const struct node *compiler_node(struct compiler *compiler, struct node node,
-                                 const struct node *const *children, uint32_t count);
+const struct formula_node *compiler_node(struct compiler *compiler, struct formula_node node,
+                                         const struct formula_node *const *children,
+                                         uint32_t count);
 
-const struct node *compiler_parse(struct compiler *compiler);
-const struct node *compiler_resolve_name(struct compiler *compiler, const struct name *name);
-const struct node *compiler_resolve_call(struct compiler *compiler, const struct name *name,
-                                         const struct call_arguments *arguments);
+const struct formula_node *compiler_parse(struct compiler *compiler);
+const struct formula_node *compiler_resolve_name(struct compiler *compiler,
+                                                 const struct name *name);
+const struct formula_node *compiler_resolve_call(struct compiler *compiler, const struct name *name,
+                                                 const struct call_arguments *arguments);
 
 /* True for a word of the language, which no stat, pool or function may take. */
 bool formula_reserves(const char *word);

@@ -50,14 +50,14 @@ static void note_read(struct compiler *compiler, struct value_read read) {
 }
 
 /* Says nothing when the name may be in a file that could not be parsed. */
-static const struct node *unknown(struct compiler *compiler, const char *where,
-                                  const char *message) {
+static const struct formula_node *unknown(struct compiler *compiler, const char *where,
+                                          const char *message) {
     const struct load *load = compiler->reader->load;
     if (load && load->incomplete) compiler->failed = true;
     return compiler_error(compiler, where, "%s", message);
 }
 
-static const struct node *unknown_name(struct compiler *compiler, const struct name *name) {
+static const struct formula_node *unknown_name(struct compiler *compiler, const struct name *name) {
     static const char *const nouns[] = {
         [PART_NONE] = "name", [PART_BASE] = "stat", [PART_MAX] = "pool"};
     struct nearest nearest = {.wanted = name->word};
@@ -97,28 +97,30 @@ static const struct question_spec *find_question(const struct content *content, 
     return NULL;
 }
 
-static const struct node *leaf(struct compiler *compiler, const struct name *name, unsigned uses,
-                               struct node node) {
+static const struct formula_node *leaf(struct compiler *compiler, const struct name *name,
+                                       unsigned uses, struct formula_node node) {
     return use(compiler, name, uses) ? compiler_node(compiler, node, NULL, 0) : NULL;
 }
 
-const struct node *compiler_resolve_name(struct compiler *compiler, const struct name *name) {
+const struct formula_node *compiler_resolve_name(struct compiler *compiler,
+                                                 const struct name *name) {
     const struct content *content = compiler->reader->content;
     if (!name->has_role && name->part == PART_NONE) {
         for (uint32_t i = 0; compiler->function && i < compiler->function->args.count; i++) {
             if (text_equal(compiler->function->args.at[i], name->word))
-                return leaf(compiler, name, 0, (struct node){.kind = NODE_ARGUMENT, .argument = i});
+                return leaf(compiler, name, 0,
+                            (struct formula_node){.kind = NODE_ARGUMENT, .argument = i});
         }
         if (text_equal(name->word, "amount"))
-            return leaf(compiler, name, USES_AMOUNT, (struct node){.kind = NODE_AMOUNT});
+            return leaf(compiler, name, USES_AMOUNT, (struct formula_node){.kind = NODE_AMOUNT});
         if (text_equal(name->word, "stacks"))
-            return leaf(compiler, name, USES_STACKS, (struct node){.kind = NODE_STACKS});
+            return leaf(compiler, name, USES_STACKS, (struct formula_node){.kind = NODE_STACKS});
     }
     struct value_read read = {.role = name->role};
     if (find_value(content, name, &read.value)) {
         note_read(compiler, read);
         return leaf(compiler, name, 1U << read.role,
-                    (struct node){.kind = NODE_VALUE, .read = read});
+                    (struct formula_node){.kind = NODE_VALUE, .read = read});
     }
     if (name->part == PART_NONE && content_find(content, KIND_CURRENCY, name->word))
         return compiler_error(compiler, name->start, "write currency('%s') for a currency",
@@ -154,9 +156,9 @@ static bool takes_numbers(struct compiler *compiler, const struct name *name,
                           name->word, fewest, most, arguments->count);
 }
 
-static const struct node *call_function(struct compiler *compiler, const struct name *name,
-                                        const struct call_arguments *arguments,
-                                        const struct function_def *function) {
+static const struct formula_node *call_function(struct compiler *compiler, const struct name *name,
+                                                const struct call_arguments *arguments,
+                                                const struct function_def *function) {
     if (compiler->reader->load &&
         !reader_read_definition(compiler->reader, KIND_FUNCTION, &function->is))
         return compiler_error(
@@ -173,9 +175,9 @@ static const struct node *call_function(struct compiler *compiler, const struct 
         return NULL;
     EACH (read, &body->reads) note_read(compiler, *read);
     compiler->cost += body->cost;
-    return compiler_node(compiler,
-                         (struct node){.kind = NODE_CALL, .body = body, .depth = body->depth},
-                         arguments->nodes, arguments->count);
+    return compiler_node(
+        compiler, (struct formula_node){.kind = NODE_CALL, .body = body, .depth = body->depth},
+        arguments->nodes, arguments->count);
 }
 
 static const void *find_quoted(struct compiler *compiler, const struct call_arguments *arguments,
@@ -188,10 +190,11 @@ static const void *find_quoted(struct compiler *compiler, const struct call_argu
     return found;
 }
 
-static const struct node *call_question(struct compiler *compiler, const struct name *name,
-                                        const struct call_arguments *arguments,
-                                        const struct question_spec *spec) {
-    struct node node = {.kind = NODE_QUESTION, .question = {.spec = spec, .role = name->role}};
+static const struct formula_node *call_question(struct compiler *compiler, const struct name *name,
+                                                const struct call_arguments *arguments,
+                                                const struct question_spec *spec) {
+    struct formula_node node = {.kind = NODE_QUESTION,
+                                .question = {.spec = spec, .role = name->role}};
     const bool takes_name = spec->about != KIND_COUNT || spec->resolve;
     if (!takes_name && (arguments->quoted || arguments->count))
         return compiler_error(compiler, name->start, "'%s' takes no arguments", spec->name);
@@ -218,17 +221,19 @@ static const struct node *call_question(struct compiler *compiler, const struct 
                 node);
 }
 
-static const struct node *call_table(struct compiler *compiler, const struct name *name,
-                                     const struct call_arguments *arguments) {
+static const struct formula_node *call_table(struct compiler *compiler, const struct name *name,
+                                             const struct call_arguments *arguments) {
     if (!arguments->quoted || arguments->count != 1 || name->has_role)
         return compiler_error(compiler, name->start, "a look-up is written table('id', key)");
     const struct table_def *table = find_quoted(compiler, arguments, KIND_TABLE);
-    return table ? compiler_node(compiler, (struct node){.kind = NODE_TABLE, .table = table},
-                                 arguments->nodes, 1)
-                 : NULL;
+    return table
+               ? compiler_node(compiler, (struct formula_node){.kind = NODE_TABLE, .table = table},
+                               arguments->nodes, 1)
+               : NULL;
 }
 
-static const struct node *unknown_function(struct compiler *compiler, const struct name *name) {
+static const struct formula_node *unknown_function(struct compiler *compiler,
+                                                   const struct name *name) {
     const struct content *content = compiler->reader->content;
     struct nearest nearest = {.wanted = name->word};
     reader_offer_ids(compiler->reader, KIND_FUNCTION, &nearest);
@@ -244,15 +249,16 @@ static const struct node *unknown_function(struct compiler *compiler, const stru
 }
 
 /* A game's own function comes first, so that a new built-in never changes what a game means. */
-const struct node *compiler_resolve_call(struct compiler *compiler, const struct name *name,
-                                         const struct call_arguments *arguments) {
+const struct formula_node *compiler_resolve_call(struct compiler *compiler, const struct name *name,
+                                                 const struct call_arguments *arguments) {
     const struct content *content = compiler->reader->content;
     const struct function_def *function = content_find(content, KIND_FUNCTION, name->word);
     if (function) return call_function(compiler, name, arguments, function);
     if (text_equal(name->word, "table")) return call_table(compiler, name, arguments);
     if (text_equal(name->word, "if"))
         return takes_numbers(compiler, name, arguments, 3, 3)
-                   ? compiler_node(compiler, (struct node){.kind = NODE_IF}, arguments->nodes, 3)
+                   ? compiler_node(compiler, (struct formula_node){.kind = NODE_IF},
+                                   arguments->nodes, 3)
                    : NULL;
     const struct question_spec *question = find_question(content, name->word);
     if (question) return call_question(compiler, name, arguments, question);
@@ -261,11 +267,11 @@ const struct node *compiler_resolve_call(struct compiler *compiler, const struct
     if (!takes_numbers(compiler, name, arguments, builtin->fewest, builtin->most) ||
         !use(compiler, name, builtin->uses | (builtin->random ? USES_RANDOM : 0)))
         return NULL;
-    const struct node *first = arguments->nodes[0];
+    const struct formula_node *first = arguments->nodes[0];
     if (text_equal(builtin->name, "chance") && first->kind == NODE_NUMBER && first->number > 1)
         reader_warning(compiler->reader, NULL,
                        "chance(%g) always holds; for %g%%, write chance(%g)", first->number,
                        first->number, first->number / 100);
-    return compiler_node(compiler, (struct node){.kind = NODE_BUILTIN, .builtin = builtin},
+    return compiler_node(compiler, (struct formula_node){.kind = NODE_BUILTIN, .builtin = builtin},
                          arguments->nodes, arguments->count);
 }

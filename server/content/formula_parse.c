@@ -11,7 +11,7 @@ struct operator_spec {
     enum node_kind kind;
 };
 
-typedef const struct node *parse_function(struct compiler *compiler);
+typedef const struct formula_node *parse_function(struct compiler *compiler);
 static parse_function parse_or, parse_not, parse_signed;
 
 static bool is_word_byte(char byte) {
@@ -31,7 +31,7 @@ static bool accept(struct compiler *compiler, const char *spelling) {
     return true;
 }
 
-static const struct node *unexpected(struct compiler *compiler, const char *wanted) {
+static const struct formula_node *unexpected(struct compiler *compiler, const char *wanted) {
     static const char *const others[][2] = {
         {"&&", "and"}, {"||", "or"}, {"!", "not"}, {"=", "=="}, {"?", "if(c, a, b)"}};
     const char *at = peek(compiler);
@@ -44,19 +44,21 @@ static const struct node *unexpected(struct compiler *compiler, const char *want
     return compiler_error(compiler, at, "expected %s at \"%.20s\"", wanted, at);
 }
 
-static const struct node *nested(struct compiler *compiler, parse_function *parse) {
+static const struct formula_node *nested(struct compiler *compiler, parse_function *parse) {
     if (++compiler->nesting > NESTING_MAX)
         return compiler_error(compiler, compiler->at, "nested over %d deep", NESTING_MAX);
-    const struct node *node = parse(compiler);
+    const struct formula_node *node = parse(compiler);
     compiler->nesting--;
     return node;
 }
 
-static const struct node *literal(struct compiler *compiler, double number) {
-    return compiler_node(compiler, (struct node){.kind = NODE_NUMBER, .number = number}, NULL, 0);
+static const struct formula_node *literal(struct compiler *compiler, double number) {
+    return compiler_node(compiler, (struct formula_node){.kind = NODE_NUMBER, .number = number},
+                         NULL, 0);
 }
 
-static const struct node *parse_dice(struct compiler *compiler, const char *start, double count) {
+static const struct formula_node *parse_dice(struct compiler *compiler, const char *start,
+                                             double count) {
     char *end = NULL;
     const double sides = (double)strtoull(compiler->at + 1, &end, 10);
     compiler->at = end;
@@ -69,7 +71,7 @@ static const struct node *parse_dice(struct compiler *compiler, const char *star
                                  &arguments);
 }
 
-static const struct node *parse_number(struct compiler *compiler) {
+static const struct formula_node *parse_number(struct compiler *compiler) {
     const char *start = compiler->at;
     char *end = NULL;
     const double number = strtod(start, &end);
@@ -106,7 +108,7 @@ static bool parse_quoted(struct compiler *compiler, struct call_arguments *argum
     return true;
 }
 
-static const struct node *parse_call(struct compiler *compiler, const struct name *name) {
+static const struct formula_node *parse_call(struct compiler *compiler, const struct name *name) {
     struct call_arguments arguments = {0};
     for (bool first = true; !accept(compiler, ")"); first = false) {
         if (!first && !accept(compiler, ",")) return unexpected(compiler, "',' or ')'");
@@ -117,14 +119,14 @@ static const struct node *parse_call(struct compiler *compiler, const struct nam
         if (arguments.count == FORMULA_ARGUMENTS_MAX)
             return compiler_error(compiler, compiler->at, "a call has at most %d arguments",
                                   FORMULA_ARGUMENTS_MAX);
-        const struct node *argument = nested(compiler, parse_or);
+        const struct formula_node *argument = nested(compiler, parse_or);
         if (!argument) return NULL;
         arguments.nodes[arguments.count++] = argument;
     }
     return compiler_resolve_call(compiler, name, &arguments);
 }
 
-static const struct node *parse_name(struct compiler *compiler) {
+static const struct formula_node *parse_name(struct compiler *compiler) {
     struct name name = {.start = compiler->at};
     for (enum role role = 0; role < ROLE_COUNT && !name.has_role; role++) {
         name.has_role = take_prefix(compiler, role_names[role]);
@@ -146,35 +148,36 @@ static const struct node *parse_name(struct compiler *compiler) {
     return compiler_resolve_name(compiler, &name);
 }
 
-static const struct node *parse_atom(struct compiler *compiler) {
+static const struct formula_node *parse_atom(struct compiler *compiler) {
     const char *at = peek(compiler);
     if (isdigit((unsigned char)at[at[0] == '.'])) return parse_number(compiler);
     if (accept(compiler, "true")) return literal(compiler, 1);
     if (accept(compiler, "false")) return literal(compiler, 0);
     if (is_word_byte(*at)) return parse_name(compiler);
     if (!accept(compiler, "(")) return unexpected(compiler, "a number or a name");
-    const struct node *inner = nested(compiler, parse_or);
+    const struct formula_node *inner = nested(compiler, parse_or);
     return !inner || accept(compiler, ")") ? inner : unexpected(compiler, "')'");
 }
 
-static const struct node *binary(struct compiler *compiler, enum node_kind kind,
-                                 const struct node *left, const struct node *right) {
-    return compiler_node(compiler, (struct node){.kind = kind},
-                         (const struct node *[]){left, right}, 2);
+static const struct formula_node *binary(struct compiler *compiler, enum node_kind kind,
+                                         const struct formula_node *left,
+                                         const struct formula_node *right) {
+    return compiler_node(compiler, (struct formula_node){.kind = kind},
+                         (const struct formula_node *[]){left, right}, 2);
 }
 
-static const struct node *parse_power(struct compiler *compiler) {
-    const struct node *base = parse_atom(compiler);
+static const struct formula_node *parse_power(struct compiler *compiler) {
+    const struct formula_node *base = parse_atom(compiler);
     if (!base || !accept(compiler, "^")) return base;
     return binary(compiler, NODE_POWER, base, nested(compiler, parse_signed));
 }
 
-static const struct node *parse_signed(struct compiler *compiler) {
+static const struct formula_node *parse_signed(struct compiler *compiler) {
     if (accept(compiler, "+")) return nested(compiler, parse_signed);
     if (!accept(compiler, "-")) return parse_power(compiler);
-    const struct node *operand = nested(compiler, parse_signed);
+    const struct formula_node *operand = nested(compiler, parse_signed);
     if (operand && operand->kind == NODE_NUMBER) return literal(compiler, 0 - operand->number);
-    return compiler_node(compiler, (struct node){.kind = NODE_NEGATE}, &operand, 1);
+    return compiler_node(compiler, (struct formula_node){.kind = NODE_NEGATE}, &operand, 1);
 }
 
 static const struct operator_spec *accept_any(struct compiler *compiler,
@@ -185,27 +188,28 @@ static const struct operator_spec *accept_any(struct compiler *compiler,
     return NULL;
 }
 
-static const struct node *parse_chain(struct compiler *compiler, parse_function *parse_operand,
-                                      const struct operator_spec *operators) {
-    const struct node *left = parse_operand(compiler);
+static const struct formula_node *parse_chain(struct compiler *compiler,
+                                              parse_function *parse_operand,
+                                              const struct operator_spec *operators) {
+    const struct formula_node *left = parse_operand(compiler);
     for (const struct operator_spec *found = NULL;
          left && (found = accept_any(compiler, operators));)
         left = binary(compiler, found->kind, left, parse_operand(compiler));
     return left;
 }
 
-static const struct node *parse_product(struct compiler *compiler) {
+static const struct formula_node *parse_product(struct compiler *compiler) {
     static const struct operator_spec operators[] = {
         {"*", NODE_MULTIPLY}, {"/", NODE_DIVIDE}, {"%", NODE_REMAINDER}, {0}};
     return parse_chain(compiler, parse_signed, operators);
 }
 
-static const struct node *parse_sum(struct compiler *compiler) {
+static const struct formula_node *parse_sum(struct compiler *compiler) {
     static const struct operator_spec operators[] = {{"+", NODE_ADD}, {"-", NODE_SUBTRACT}, {0}};
     return parse_chain(compiler, parse_product, operators);
 }
 
-static const struct node *parse_comparison(struct compiler *compiler) {
+static const struct formula_node *parse_comparison(struct compiler *compiler) {
     static const struct operator_spec operators[] = {{"==", NODE_EQUAL},
                                                      {"!=", NODE_UNEQUAL},
                                                      {"<=", NODE_AT_MOST},
@@ -213,33 +217,33 @@ static const struct node *parse_comparison(struct compiler *compiler) {
                                                      {"<", NODE_LESS},
                                                      {">", NODE_GREATER},
                                                      {0}};
-    const struct node *left = parse_sum(compiler);
+    const struct formula_node *left = parse_sum(compiler);
     const struct operator_spec *found = left ? accept_any(compiler, operators) : NULL;
     if (!found) return left;
-    const struct node *node = binary(compiler, found->kind, left, parse_sum(compiler));
+    const struct formula_node *node = binary(compiler, found->kind, left, parse_sum(compiler));
     const char *next = peek(compiler);
     if (node && accept_any(compiler, operators))
         return compiler_error(compiler, next, "comparisons do not chain; join two with 'and'");
     return node;
 }
 
-static const struct node *parse_not(struct compiler *compiler) {
+static const struct formula_node *parse_not(struct compiler *compiler) {
     if (!accept(compiler, "not")) return parse_comparison(compiler);
-    const struct node *operand = nested(compiler, parse_not);
-    return compiler_node(compiler, (struct node){.kind = NODE_NOT}, &operand, 1);
+    const struct formula_node *operand = nested(compiler, parse_not);
+    return compiler_node(compiler, (struct formula_node){.kind = NODE_NOT}, &operand, 1);
 }
 
-static const struct node *parse_and(struct compiler *compiler) {
+static const struct formula_node *parse_and(struct compiler *compiler) {
     static const struct operator_spec operators[] = {{"and", NODE_AND}, {0}};
     return parse_chain(compiler, parse_not, operators);
 }
 
-static const struct node *parse_or(struct compiler *compiler) {
+static const struct formula_node *parse_or(struct compiler *compiler) {
     static const struct operator_spec operators[] = {{"or", NODE_OR}, {0}};
     return parse_chain(compiler, parse_and, operators);
 }
 
-const struct node *compiler_parse(struct compiler *compiler) {
-    const struct node *root = parse_or(compiler);
+const struct formula_node *compiler_parse(struct compiler *compiler) {
+    const struct formula_node *root = parse_or(compiler);
     return root && *peek(compiler) ? unexpected(compiler, "an operator") : root;
 }

@@ -57,10 +57,10 @@ struct builtin_spec {
 extern const struct builtin_spec builtin_specs[];
 const struct builtin_spec *builtin_find(const char *name);
 
-struct node {
+struct formula_node {
     enum node_kind kind;
     uint32_t depth;
-    LIST(const struct node *) children;
+    LIST(const struct formula_node *) children;
     union {
         double number;
         struct value_read read;

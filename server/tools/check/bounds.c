@@ -50,7 +50,8 @@ static struct bounds combine(enum node_kind kind, struct bounds a, struct bounds
     }
 }
 
-static struct bounds bounds_of(const struct node *node, const struct possibilities *possible) {
+static struct bounds bounds_of(const struct formula_node *node,
+                               const struct possibilities *possible) {
     switch (node->kind) {
     case NODE_NUMBER: return (struct bounds){node->number, node->number};
     case NODE_VALUE:

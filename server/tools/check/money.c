@@ -44,7 +44,7 @@ static struct worth *worth_of(const struct market *market, const struct definiti
     return &market->worths[good->index + (good->kind == KIND_CURRENCY ? items : 0)];
 }
 
-static bool asks_of_play(const struct node *node) {
+static bool asks_of_play(const struct formula_node *node) {
     EACH_POINTER (child, &node->children) {
         if (asks_of_play(child)) return true;
     }

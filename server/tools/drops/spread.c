@@ -52,7 +52,7 @@ static bool add_dice(struct working *working, double dice, double sides, double 
     return true;
 }
 
-static bool add_draw(struct working *working, const char *name, const struct node *numbers,
+static bool add_draw(struct working *working, const char *name, const struct formula_node *numbers,
                      double chance, struct spread *out) {
     const double a = numbers[0].number;
     const double b = numbers[1].number;
@@ -76,7 +76,7 @@ static bool add_draw(struct working *working, const char *name, const struct nod
 }
 
 /* A part of a formula may divide by zero where the whole would not have come to it. */
-static bool add_value(struct working *working, const struct node *node, double chance,
+static bool add_value(struct working *working, const struct formula_node *node, double chance,
                       struct spread *out) {
     struct formula part = *working->formula;
     struct formula_faults faults = {0};
@@ -91,13 +91,13 @@ static bool add_value(struct working *working, const struct node *node, double c
     return is_sound;
 }
 
-static bool combine(struct working *working, const struct node *node, const struct spread *spreads,
-                    struct spread *out) {
+static bool combine(struct working *working, const struct formula_node *node,
+                    const struct spread *spreads, struct spread *out) {
     const uint32_t count = node->children.count;
-    struct node numbers[FORMULA_ARGUMENTS_MAX] = {0};
-    const struct node *children[FORMULA_ARGUMENTS_MAX];
+    struct formula_node numbers[FORMULA_ARGUMENTS_MAX] = {0};
+    const struct formula_node *children[FORMULA_ARGUMENTS_MAX];
     uint32_t chosen[FORMULA_ARGUMENTS_MAX] = {0};
-    struct node filled = *node;
+    struct formula_node filled = *node;
     filled.children.at = children;
     for (uint32_t carried = 0; carried < count || !out->count;) {
         double chance = 1;
@@ -117,7 +117,8 @@ static bool combine(struct working *working, const struct node *node, const stru
     return gather(out);
 }
 
-static bool spread_node(struct working *working, const struct node *node, struct spread *out) {
+static bool spread_node(struct working *working, const struct formula_node *node,
+                        struct spread *out) {
     struct spread spreads[FORMULA_ARGUMENTS_MAX] = {0};
     bool ok = node->children.count <= FORMULA_ARGUMENTS_MAX &&
               !(node->kind == NODE_CALL && (node->body->uses & USES_RANDOM));
