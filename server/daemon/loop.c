@@ -18,13 +18,10 @@ static void announce_end_of_reload(struct server *server) {
     systemd_notify("READY=1");
 }
 
-/* Under overload ticks come late, so patches hold more and are fewer, while replies stay prompt. */
 static void on_tick(uv_timer_t *timer) {
     struct server *server = timer->loop->data;
-    server->owes_tick = server->hub.realm.views.round.is_on;
-    if (server->owes_tick) return;
     hub_tick(&server->hub, wall_clock_ms());
-    rounds_play(&server->rounds);
+    rounds_tick(&server->rounds);
     listeners_tick(&server->listeners);
     announce_end_of_reload(server);
     /* A failing disk does not starve the watchdog: a restart would only lose what is waiting for
@@ -33,11 +30,6 @@ static void on_tick(uv_timer_t *timer) {
         return;
     server->watchdog_due_ms = hub_clock_ms(&server->hub) + server->watchdog_interval_ms;
     systemd_notify("WATCHDOG=1");
-}
-
-static void on_round_end(struct rounds *rounds) {
-    struct server *server = rounds->turn.loop->data;
-    if (server->owes_tick) on_tick(&server->tick);
 }
 
 /* The work is done in on_before_wait; these two only keep the loop from sleeping. */
@@ -169,7 +161,7 @@ void loop_init(struct server *server) {
     uv_loop_init(&server->loop);
     server->loop.data = server;
     uv_timer_init(&server->loop, &server->tick);
-    server->rounds = (struct rounds){.views = &server->hub.realm.views, .on_end = on_round_end};
+    server->rounds = (struct rounds){.hub = &server->hub};
     uv_idle_init(&server->loop, &server->rounds.turn);
     uv_prepare_init(&server->loop, &server->before_wait);
     uv_idle_init(&server->loop, &server->backlog);

@@ -14,7 +14,6 @@ struct server {
 
     uv_timer_t tick;
     struct rounds rounds;
-    bool owes_tick; /* it fell due during the round of the last */
     uv_prepare_t before_wait;
     uv_idle_t backlog;
     uv_async_t store_done;

@@ -1,18 +1,18 @@
 /* Gives a tick's round of patches a slice of each turn of the loop, so that requests are read and
- * answered in between. */
+ * answered in between. A round that falls due during another waits for its end. So under overload
+ * patches are fewer and hold more, while replies stay prompt. */
 #pragma once
 
-#include <uv.h>
+#include "net/hub.h"
 
-#include "protocol/views.h"
-
-/* Set `views` and `on_end`, and zero the rest. */
+/* Set `hub`, and zero the rest. */
 struct rounds {
     uv_idle_t turn; /* first, so that it is its rounds */
-    struct views *views;
-    void (*on_end)(struct rounds *rounds); /* of one that took more than a slice */
+    struct hub *hub;
+    bool is_owed;
+    int64_t began_ms;
     uint64_t paused_ns;
 };
 
-/* Call it when the views have started a round. The first slice is taken at once. */
-void rounds_play(struct rounds *rounds);
+/* Every TICK_MS, after hub_tick. */
+void rounds_tick(struct rounds *rounds);

@@ -127,7 +127,6 @@ void hub_tick(struct hub *hub, int64_t wall_ms) {
     grants_tick(hub);
     outlook_tick(hub);
     social_tick(hub);
-    views_start_round(&hub->realm.views);
     vault_save_drift(vault, clock_ms);
     recorder_tick(&hub->recorder, &hub->realm, clock_ms);
     reloader_tick(hub);

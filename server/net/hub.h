@@ -87,7 +87,7 @@ uint32_t hub_expel(struct hub *hub, struct account *account, const struct connec
 /* Lets go of the characters and accounts of the connections that have been closed. */
 void hub_detach_leaving(struct hub *hub);
 
-/* Every TICK_MS. It starts a round of the views, for the caller to go on with. */
+/* Every TICK_MS. The round of the views is left to the caller. */
 void hub_tick(struct hub *hub, int64_t wall_ms);
 /* After each turn of the loop: starts the next commit, and opens the gates that the last one
  * allows. */

@@ -33,10 +33,15 @@ void metrics_start(struct hub *hub) {
 }
 
 /* The ticks that a long hold-up left out count too, or it would weigh no more than a short one. */
-static void note_lag(struct metrics *metrics) {
+void metrics_note_round(struct hub *hub, int64_t began_ms) {
+    struct metrics *metrics = hub->metrics;
     const int64_t tick_us = (int64_t)TICK_MS * 1000;
-    const int64_t due_us = metrics->ticked_ms * 1000 + tick_us;
-    for (int64_t lag_us = whole_max(0, clock_us() - due_us); lag_us >= 0; lag_us -= tick_us)
+    const int64_t now_us = clock_us();
+    const int64_t due_us = metrics->round_due_us;
+    /* What this round ran over is not laid to the next as well. */
+    metrics->round_due_us = whole_max(began_ms * 1000 + tick_us, now_us);
+    if (!due_us || hub->is_stopping) return;
+    for (int64_t lag_us = whole_max(0, now_us - due_us); lag_us >= 0; lag_us -= tick_us)
         histogram_add(&metrics->loop_lag, lag_us);
 }
 
@@ -44,7 +49,6 @@ void metrics_tick(struct hub *hub) {
     struct metrics *metrics = hub->metrics;
     const int64_t clock_ms = hub_clock_ms(hub);
     if (hub->is_stopping) return;
-    if (metrics->ticked_ms) note_lag(metrics);
     if (metrics->was_stalled) metrics->stalled_ms += clock_ms - metrics->ticked_ms;
     else metrics->stalls += hub->is_stalled;
     metrics->was_stalled = hub->is_stalled;

@@ -7,8 +7,10 @@
 struct hub;
 
 void metrics_start(struct hub *hub);
-/* Every TICK_MS, once the tick's frames are sent. */
+/* Every TICK_MS. */
 void metrics_tick(struct hub *hub);
+/* Once a tick's frames are sent. */
+void metrics_note_round(struct hub *hub, int64_t began_ms);
 /* After each vault_pump. */
 void metrics_time_commits(struct hub *hub);
 /* `op` is NULL for a request that was refused before its op was known. */

@@ -32,7 +32,7 @@ struct metrics {
     struct attempts backups, reloads;
     struct histogram loop_lag, commit_time, gate_wait;
 
-    int64_t ticked_ms; /* 0 before the first */
+    int64_t ticked_ms, round_due_us; /* 0 before the first */
     int64_t stalls, stalled_ms;
     bool was_stalled;
     uint64_t timed_commit; /* the one in flight, or 0 */
