@@ -70,9 +70,8 @@ bool interest_is_stale(const struct views *views, const struct viewer *viewer) {
 }
 
 static bool comes_before(const struct candidate *a, const struct candidate *b) {
-    if (actor_is_character(a->actor) != actor_is_character(b->actor))
-        return actor_is_character(b->actor);
-    return a->distance != b->distance ? a->distance < b->distance : a->actor->id < b->actor->id;
+    if (a->is_character != b->is_character) return b->is_character;
+    return a->distance != b->distance ? a->distance < b->distance : a->id < b->id;
 }
 
 /* Quickselect: leaves the `wanted` that come first at the front, in any order. */
@@ -110,8 +109,10 @@ static void find_in_sight(struct views *views, struct viewer *viewer, const stru
         if (fabs(distance - radius) < leeway) leeway = fabs(distance - radius);
         const bool in_view =
             distance <= radius || (distance < radius + 1 && number_compare(distance, radius) == 0);
-        if (in_view && other != self && actor_perceives(views->world, self, other))
-            array_push(&views->candidates, (struct candidate){other, distance});
+        if (!in_view || other == self) continue;
+        if (!self->zone->hidden || actor_perceives(views->world, self, other))
+            array_push(&views->candidates,
+                       (struct candidate){other->id, distance, actor_is_character(other)});
     }
     if (views->candidates.count > limit) {
         select_first(views->candidates.at, views->candidates.count, limit);
@@ -128,17 +129,17 @@ static void find_candidates(struct views *views, struct viewer *viewer, const st
     EACH (id, &viewer->followed) {
         const struct actor *other = actor_find(world, *id);
         if (other && other != self && actor_perceives(views->world, self, other))
-            array_push(&views->candidates, (struct candidate){other, 0});
+            array_push(&views->candidates, (struct candidate){other->id});
     }
     for (uint32_t i = 0; self->party && i < self->party->members.count; i++) {
         const struct actor *mate = self->party->members.at[i];
-        if (mate != self) array_push(&views->candidates, (struct candidate){mate, 0});
+        if (mate != self) array_push(&views->candidates, (struct candidate){mate->id});
     }
-    EACH_POINTER (unit, &self->units) array_push(&views->candidates, (struct candidate){unit, 0});
+    EACH_POINTER (unit, &self->units) array_push(&views->candidates, (struct candidate){unit->id});
     for (uint32_t i = 0; self->battle && i < self->battle->combatants.count; i++) {
         const struct actor *other = self->battle->combatants.at[i]->actor;
         if (other != self && actor_perceives(views->world, self, other))
-            array_push(&views->candidates, (struct candidate){other, 0});
+            array_push(&views->candidates, (struct candidate){other->id});
     }
 }
 
@@ -185,7 +186,7 @@ static uint32_t mark_candidates(struct views *views, const struct viewer *viewer
     uint32_t staying = 0;
     EACH (number, &viewer->watching) views->numbered.at[*number]->mark = watched;
     EACH (candidate, &views->candidates) {
-        struct subject *subject = subject_of(views, candidate->actor->id);
+        struct subject *subject = subject_of(views, candidate->id);
         if (subject->mark == watched) staying++;
         else if (subject->mark != seen) array_push(&views->arrivals, subject);
         subject->mark = seen;

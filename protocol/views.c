@@ -11,6 +11,7 @@
 
 /* An array that one burst made longer than this is freed once it is empty. */
 enum { KEPT_ENTRIES_MAX = 16, KEPT_BYTES_MAX = 256 };
+enum { NUMBERS_PER_CACHE_LINE = 16 };
 
 void views_free(struct views *views) {
     while (views->viewers.count) viewer_close(views, views->viewers.at[0]);
@@ -371,10 +372,28 @@ static bool may_be_owed(const struct views *views, const struct viewer *viewer) 
            things_are_stale(views, viewer);
 }
 
+/* The kernel's work on a frame leaves little of ours in the cache, so what the next viewers need is
+ * fetched meanwhile. */
+static void prefetch_next(const struct views *views) {
+    const uint32_t next = views->round.next;
+    if (next + 2 >= views->viewers.count) return;
+    const struct viewer *later = views->viewers.at[next + 2];
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->leeway);
+    __builtin_prefetch(&later->things);
+    const struct viewer *viewer = views->viewers.at[next];
+    if (!viewer->is_stirred) return;
+    __builtin_prefetch(viewer->outlet);
+    __builtin_prefetch(viewer->events.at);
+    for (uint32_t i = 0; i < viewer->watching.count; i += NUMBERS_PER_CACHE_LINE)
+        __builtin_prefetch(&viewer->watching.at[i]);
+}
+
 void views_continue_round(struct views *views, uint32_t viewers) {
     if (!views->round.is_on) return;
     for (; viewers && views->round.next < views->viewers.count; viewers--) {
         struct viewer *viewer = views->viewers.at[views->round.next++];
+        prefetch_next(views);
         if (may_be_owed(views, viewer)) viewer_flush(views, viewer, (struct span){0});
     }
     if (views->round.next == views->viewers.count) end_round(views);

@@ -63,8 +63,9 @@ struct viewer {
 };
 
 struct candidate {
-    const struct actor *actor;
+    actor_id id;
     double distance;
+    bool is_character;
 };
 
 /* Set `world`, and zero the rest. */

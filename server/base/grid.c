@@ -1,6 +1,8 @@
 #include "base/grid.h"
 
 enum { BLOCK_SIDE = 8, BLOCK_CELLS = BLOCK_SIDE * BLOCK_SIDE };
+/* Up to this many are quicker to go through in one list than to fetch from their cells. */
+enum { UNDIVIDED_MAX = 24 };
 
 /* The column of the coordinate 0, which leaves as much room on either side. */
 #define MIDDLE_COLUMN (UINT32_C(1) << 31U)
@@ -13,10 +15,17 @@ struct grid_member {
     struct grid_spot *spot;
 };
 
+struct grid_cell {
+    struct grid_member *at;
+    uint32_t count, capacity;
+};
+
+/* It is one large cell until it first gets crowded. */
 struct grid_block {
     uint64_t key;
-    uint64_t taken;                               /* a bit for each cell that has members */
-    ARRAY(struct grid_member) cells[BLOCK_CELLS]; /* row by row */
+    uint64_t taken;          /* a bit for each cell that has members */
+    struct grid_cell *cells; /* row by row, or else just `whole` */
+    struct grid_cell whole;
 };
 
 struct box {
@@ -30,9 +39,25 @@ static uint64_t column_of(const struct grid *grid, double coordinate) {
     return column >= UINT32_MAX ? UINT32_MAX : column > 0 ? (uint32_t)column : 0;
 }
 
+static uint32_t cell_of(uint64_t column, uint64_t row) {
+    return (uint32_t)(row % BLOCK_SIDE * BLOCK_SIDE + column % BLOCK_SIDE);
+}
+
+static bool is_divided(const struct grid_block *block) {
+    return block->cells != &block->whole;
+}
+
+static struct grid_block *new_block(uint64_t key) {
+    struct grid_block *block = memory_new(1, sizeof *block);
+    *block = (struct grid_block){.key = key, .cells = &block->whole};
+    return block;
+}
+
 static void free_block(struct grid_block *block) {
-    for (uint64_t taken = block ? block->taken : 0; taken; taken &= taken - 1)
+    if (!block) return;
+    for (uint64_t taken = block->taken; taken; taken &= taken - 1)
         free(block->cells[__builtin_ctzll(taken)].at);
+    if (is_divided(block)) free(block->cells);
     free(block);
 }
 
@@ -64,12 +89,24 @@ static void join(struct grid_block *block, uint32_t cell, struct grid_spot *spot
     block->taken |= UINT64_C(1) << cell;
 }
 
+static void divide(const struct grid *grid, struct grid_block *block) {
+    block->cells = memory_new(BLOCK_CELLS, sizeof *block->cells);
+    block->taken = 0;
+    EACH (member, &block->whole) {
+        const uint32_t cell = cell_of(column_of(grid, member->at.x), column_of(grid, member->at.y));
+        join(block, cell, member->spot, member->at);
+    }
+    array_free(&block->whole);
+}
+
+/* With room for one more. */
 static struct grid_block *open_block(struct grid *grid, uint64_t key) {
     struct grid_block *block = id_map_get(&grid->blocks, key);
-    if (block) return block;
-    block = memory_new(1, sizeof *block);
-    block->key = key;
-    id_map_put(&grid->blocks, key, block);
+    if (!block) {
+        block = new_block(key);
+        id_map_put(&grid->blocks, key, block);
+    }
+    if (block->whole.count == UNDIVIDED_MAX) divide(grid, block);
     return block;
 }
 
@@ -77,22 +114,23 @@ void grid_put(struct grid *grid, struct grid_spot *spot, struct point at) {
     const uint64_t column = column_of(grid, at.x);
     const uint64_t row = column_of(grid, at.y);
     const uint64_t key = (row / BLOCK_SIDE) << 32U | column / BLOCK_SIDE;
-    const uint32_t cell = (uint32_t)(row % BLOCK_SIDE * BLOCK_SIDE + column % BLOCK_SIDE);
+    const uint32_t cell = cell_of(column, row);
     struct grid_block *block = spot->block;
     if (!block || block == grid->loose || block->key != key) {
         grid_remove(grid, spot);
-        join(open_block(grid, key), cell, spot, at);
-    } else if (cell != spot->cell) {
+        block = open_block(grid, key);
+        join(block, is_divided(block) ? cell : 0, spot, at);
+    } else if (is_divided(block) && cell != spot->cell) {
         quit(*spot);
         join(block, cell, spot, at);
     } else {
-        block->cells[cell].at[spot->index].at = at;
+        block->cells[spot->cell].at[spot->index].at = at;
     }
 }
 
 void grid_put_loose(struct grid *grid, struct grid_spot *spot) {
     grid_remove(grid, spot);
-    if (!grid->loose) grid->loose = memory_new(1, sizeof *grid->loose);
+    if (!grid->loose) grid->loose = new_block(0);
     join(grid->loose, 0, spot, (struct point){0});
 }
 
@@ -104,6 +142,18 @@ static uint64_t bits_between(uint64_t low, uint64_t high, uint64_t first, uint64
     return UINT64_MAX >> (BLOCK_CELLS - (to - from) * width) << from * width;
 }
 
+/* With no branch on a member's place, which the processor could not predict. */
+static void search_cell(struct grid_cell cell, const struct box *box, struct grid_spots *found) {
+    array_reserve(found, found->count + cell.count);
+    uint32_t count = found->count;
+    EACH (member, &cell) {
+        found->at[count] = member->spot;
+        count += (member->at.x >= box->low.x) & (member->at.x <= box->high.x) &
+                 (member->at.y >= box->low.y) & (member->at.y <= box->high.y);
+    }
+    found->count = count;
+}
+
 static void search_block(const struct grid_block *block, const struct box *box,
                          struct grid_spots *found) {
     const uint64_t left = (block->key & UINT32_MAX) * BLOCK_SIDE;
@@ -111,15 +161,11 @@ static void search_block(const struct grid_block *block, const struct box *box,
     if (box->right < left || box->left >= left + BLOCK_SIDE || box->bottom < top ||
         box->top >= top + BLOCK_SIDE)
         return;
-    uint64_t cells = block->taken & bits_between(box->top, box->bottom, top, BLOCK_SIDE) &
-                     bits_between(box->left, box->right, left, 1) * FIRST_COLUMN;
-    for (; cells; cells &= cells - 1) {
-        EACH (member, &block->cells[__builtin_ctzll(cells)]) {
-            if (member->at.x >= box->low.x && member->at.x <= box->high.x &&
-                member->at.y >= box->low.y && member->at.y <= box->high.y)
-                array_push(found, member->spot);
-        }
-    }
+    uint64_t cells = block->taken;
+    if (is_divided(block))
+        cells &= bits_between(box->top, box->bottom, top, BLOCK_SIDE) &
+                 bits_between(box->left, box->right, left, 1) * FIRST_COLUMN;
+    for (; cells; cells &= cells - 1) search_cell(block->cells[__builtin_ctzll(cells)], box, found);
 }
 
 void grid_search(const struct grid *grid, struct point low, struct point high,

@@ -1,5 +1,6 @@
 /* Finds what is near a point. Square cells, in blocks of 8 by 8 in a hash table, so that empty
- * space costs nothing and most searches take one look-up. */
+ * space costs nothing and most searches take one look-up. A block with few members keeps them in
+ * one list. */
 #pragma once
 
 #include "base/array.h"

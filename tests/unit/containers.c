@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "base/grid.h"
 #include "base/id_map.h"
 #include "base/name_map.h"
 #include "base/random.h"
@@ -93,10 +94,45 @@ START_TEST(an_arena_gives_zeroed_aligned_and_separate_blocks_even_after_a_reset)
 }
 END_TEST
 
+/* Four blocks, which fill from empty to crowded. */
+static struct point some_point(struct random *random) {
+    const double x = (double)random_below(random, 16) - 8;
+    return (struct point){x, (double)random_below(random, 16) - 8};
+}
+
+START_TEST(a_grid_finds_just_what_is_in_a_box_whether_sparse_or_crowded) {
+    struct grid grid = {.cell_size = 1};
+    struct grid_spot spots[KEYS] = {0};
+    struct point places[KEYS] = {0};
+    struct grid_spots found = {0};
+    struct random random = {SEED};
+    for (int step = 0; step < STEPS; step++) {
+        const uint64_t moved = random_below(&random, KEYS);
+        places[moved] = some_point(&random);
+        if (random_below(&random, 5)) grid_put(&grid, &spots[moved], places[moved]);
+        else grid_remove(&grid, &spots[moved]);
+        const struct point low = some_point(&random);
+        const struct point high = {low.x + 5, low.y + 2};
+        grid_search(&grid, low, high, &found);
+        int times[KEYS] = {0};
+        EACH_POINTER (spot, &found) times[spot - spots]++;
+        for (int i = 0; i < KEYS; i++) {
+            const bool is_inside = spots[i].block && places[i].x >= low.x &&
+                                   places[i].x <= high.x && places[i].y >= low.y &&
+                                   places[i].y <= high.y;
+            require(times[i] == is_inside, "spot %d was found %d times", i, times[i]);
+        }
+    }
+    array_free(&found);
+    grid_free(&grid);
+}
+END_TEST
+
 Suite *containers_suite(void) {
     return suite_of(
         "containers",
         TESTS(a_name_map_keeps_the_last_value_of_each_name_as_it_grows, an_array_keeps_its_order),
         TESTS(an_id_map_agrees_with_a_plain_array,
+              a_grid_finds_just_what_is_in_a_box_whether_sparse_or_crowded,
               an_arena_gives_zeroed_aligned_and_separate_blocks_even_after_a_reset));
 }

@@ -98,4 +98,11 @@ void zone_search(struct world *world, const struct zone *zone, struct point a, s
     const struct point low = {(a.x < b.x ? a.x : b.x) - margin, (a.y < b.y ? a.y : b.y) - margin};
     const struct point high = {(a.x < b.x ? b.x : a.x) + margin, (a.y < b.y ? b.y : a.y) + margin};
     grid_search(&zone->actor_grid, low, high, &world->nearby);
+    /* In a wide world they are not in the cache, and this way their misses overlap. */
+    EACH_POINTER (spot, &world->nearby) {
+        const struct actor *actor = actor_of_spot(spot);
+        __builtin_prefetch(actor);
+        __builtin_prefetch(&actor->pos);
+        __builtin_prefetch(&actor->motion.arrival);
+    }
 }
