@@ -6,48 +6,14 @@
 #include <stdlib.h>
 
 #include "hoard.h"
+#include "lag.h"
 #include "play.h"
 #include "town.h"
 
-enum { BUCKETS_MAX = 64, SPELLS = 4 };
+enum { SPELLS = 4 };
 
 #define SLICE_SECONDS 0.05
 #define PERCENTILE 0.99
-
-struct histogram {
-    double bounds[BUCKETS_MAX], counts[BUCKETS_MAX]; /* each count includes those before it */
-    uint32_t length;
-};
-
-static struct histogram read_lag(struct server server) {
-    static const char bucket[] = "\nquestd_loop_lag_seconds_bucket{le=\"";
-    struct histogram lag = {0};
-    char *metrics = rig_fetch(server.admin_port, "/metrics", NULL);
-    for (char *rest = metrics; lag.length < BUCKETS_MAX && (rest = strstr(rest, bucket));) {
-        lag.bounds[lag.length] = strtod(rest + strlen(bucket), &rest);
-        lag.counts[lag.length++] = strtod(rest + strlen("\"}"), &rest);
-    }
-    free(metrics);
-    if (lag.length < 2) die("/metrics has no histogram questd_loop_lag_seconds");
-    return lag;
-}
-
-/* As Prometheus works it out: evenly within a bucket, and no further than the last finite bound. */
-static double percentile_ms(const struct histogram *before, const struct histogram *after) {
-    const uint32_t last = after->length - 1;
-    const double rank = PERCENTILE * (after->counts[last] - before->counts[last]);
-    if (rank <= 0) die("the server noted no lag at all");
-    double low = 0;
-    double below = 0;
-    for (uint32_t i = 0; i < last; i++) {
-        const double within = after->counts[i] - before->counts[i];
-        if (within >= rank)
-            return 1000 * (low + (after->bounds[i] - low) * (rank - below) / (within - below));
-        low = after->bounds[i];
-        below = within;
-    }
-    return 1000 * low;
-}
 
 struct keeper {
     struct server server;
@@ -72,7 +38,7 @@ struct delay {
 
 /* Plays for that long, and then until the keeper, if there is one, is done. */
 static struct delay watch_play(struct load *load, struct keeper *keeper, double seconds) {
-    const struct histogram before = read_lag(load->server);
+    const struct lag before = lag_read(load->server);
     const double start = wall_seconds();
     pthread_t thread = 0;
     if (keeper && pthread_create(&thread, NULL, back_up, keeper) != 0) die("cannot start a thread");
@@ -82,8 +48,8 @@ static struct delay watch_play(struct load *load, struct keeper *keeper, double 
     while (keeper && !keeper->is_done) play_on(&play, SLICE_SECONDS);
     play_finish(&play);
     if (keeper) pthread_join(thread, NULL);
-    const struct histogram after = read_lag(load->server);
-    return (struct delay){percentile_ms(&before, &after),
+    const struct lag after = lag_read(load->server);
+    return (struct delay){lag_p99_ms(&before, &after),
                           latencies_percentile_ms(&play.waits, PERCENTILE), wall_seconds() - start};
 }
 

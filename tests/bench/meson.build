@@ -12,6 +12,7 @@ questd_bench = executable(
     'floor.c',
     'hoard.c',
     'instructions.c',
+    'lag.c',
     'load.c',
     'loading.c',
     'main.c',

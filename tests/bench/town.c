@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "colyseus.h"
 #include "floor.h"
+#include "lag.h"
 #include "play.h"
 #include "players.h"
 
@@ -42,6 +43,7 @@ void town_open(const struct rig *rig, struct load *load) {
 struct spell {
     double cpu_ms, frames; /* for each second of play */
     double reply_ms, load_share;
+    double lag_ms;               /* for questd */
     int reply_bytes, news_bytes; /* on average */
 };
 
@@ -56,18 +58,23 @@ static struct spell time_play(struct load *load, const struct deeds *deeds, uint
     play_start(&play, load, deeds, group);
     play_on(&play, WARM_UP_SECONDS);
     play_finish(&play);
+    const bool is_questd = load->server.admin_port;
+    const struct lag lag_before = is_questd ? lag_read(load->server) : (struct lag){0};
     const double before = server_cpu_seconds(load->server);
     const double own_before = own_cpu_seconds();
     play_start(&play, load, deeds, group);
     play_on(&play, seconds);
     play_finish(&play);
-    const struct spell spell = {
-        .cpu_ms = (server_cpu_seconds(load->server) - before) * 1000 / seconds,
-        .frames = (double)(play.replies.frames + play.news.frames) / seconds,
-        .reply_ms = latencies_percentile_ms(&play.waits, 0.99),
-        .load_share = (own_cpu_seconds() - own_before) / seconds,
-        .reply_bytes = mean_bytes(play.replies),
-        .news_bytes = mean_bytes(play.news)};
+    struct spell spell = {.cpu_ms = (server_cpu_seconds(load->server) - before) * 1000 / seconds,
+                          .frames = (double)(play.replies.frames + play.news.frames) / seconds,
+                          .reply_ms = latencies_percentile_ms(&play.waits, 0.99),
+                          .load_share = (own_cpu_seconds() - own_before) / seconds,
+                          .reply_bytes = mean_bytes(play.replies),
+                          .news_bytes = mean_bytes(play.news)};
+    if (is_questd) {
+        const struct lag lag_after = lag_read(load->server);
+        spell.lag_ms = lag_p99_ms(&lag_before, &lag_after);
+    }
     load_close(load);
     return spell;
 }
@@ -141,8 +148,9 @@ struct sample town_city_reply(const struct rig *rig, double seconds) {
     const struct spell spell = time_play(&load, &questd_deeds, CITY_GROUP, SPELLS * seconds);
     struct sample sample = {.questd = spell.reply_ms};
     snprintf(sample.note, sizeof sample.note,
-             "%.0f frames a second; the server took %.0f%% of its core, and the load %.0f%%",
-             spell.frames, spell.cpu_ms / 10, spell.load_share * 100);
+             "%.0f frames a second, at a p99 lag of %.0f ms; the server took %.0f%% of its core, "
+             "and the load %.0f%%",
+             spell.frames, spell.lag_ms, spell.cpu_ms / 10, spell.load_share * 100);
     return sample;
 }
 

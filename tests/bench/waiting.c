@@ -3,6 +3,8 @@
 #include "players.h"
 
 enum { BATTLES = 1000, IDLERS = 2000, IDLE_GROUP = 50, IDLE_SPELLS = 14 };
+/* Of `seconds`. Idling costs so little that one alone would measure mostly chance. */
+enum { WAITING_SPELLS = 10 };
 
 /* Within this, each character has been saved since it last moved. */
 #define SETTLING_SECONDS 4.5
@@ -35,7 +37,7 @@ static double cost_of_players(const struct rig *rig, bool are_in_battles, double
     load_open(&load, rig_start_questd(rig), BATTLES);
     players_enter(&load, ALONE);
     if (are_in_battles) all_start_battles(&load);
-    const double cost = idle_cost(&load, seconds);
+    const double cost = idle_cost(&load, WAITING_SPELLS * seconds);
     load_close(&load);
     return cost;
 }
