@@ -1,6 +1,5 @@
 #include "db/postgres/rolls.h"
 
-#include "db/postgres/arrays.h"
 #include "db/postgres/schema.h"
 
 /* A roll takes no further letter once it has this much. */
@@ -30,11 +29,13 @@ bool rolls_renew(struct link *link, uint64_t epoch, const struct node_card *card
     return answer;
 }
 
-bool rolls_claim_zone(struct link *link, uint64_t epoch, const char *zone, struct error *error) {
+/* In order, so that two nodes cannot deadlock. */
+bool rolls_claim_zones(struct link *link, uint64_t epoch, struct sql_array *zones, struct error *error) {
     return link_run(link,
-                    "WITH taken AS (INSERT INTO zone_leases VALUES ($2, $1) ON CONFLICT DO NOTHING"
-                    " RETURNING zone) SELECT " WAKE_ALL " FROM taken",
-                    PARAMETERS(WHOLE_PARAMETER(epoch), TEXT_PARAMETER(zone)), error);
+                    "WITH taken AS (INSERT INTO zone_leases SELECT zone, $1 FROM unnest($2) AS zone"
+                    " ORDER BY zone ON CONFLICT DO NOTHING RETURNING zone)"
+                    " SELECT " WAKE_ALL " FROM taken LIMIT 1",
+                    PARAMETERS(WHOLE_PARAMETER(epoch), sql_array_parameter(zones, true)), error);
 }
 
 bool rolls_delete_letters(struct link *link, uint64_t epoch, struct read_letters *read,

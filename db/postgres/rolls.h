@@ -1,7 +1,7 @@
 /* The statements of a steward's round. */
 #pragma once
 
-#include "db/postgres/link.h"
+#include "db/postgres/arrays.h"
 #include "db/steward.h"
 
 struct renewal {
@@ -11,7 +11,8 @@ struct renewal {
 /* Renews the lease and writes the card. With `wakes`, the other nodes are told. */
 bool rolls_renew(struct link *link, uint64_t epoch, const struct node_card *card, bool wakes,
                  struct renewal *renewal, struct error *error);
-bool rolls_claim_zone(struct link *link, uint64_t epoch, const char *zone, struct error *error);
+/* Takes those that nobody has. */
+bool rolls_claim_zones(struct link *link, uint64_t epoch, struct sql_array *zones, struct error *error);
 
 /* Letters that were read and are still in the outbox. They are deleted apart from their reading, so
  * that a lost answer loses none. */

@@ -123,22 +123,22 @@ static bool renew_if_due(struct steward *steward, struct error *error) {
            can_go_on(steward, error);
 }
 
+/* The first `count`. A zone that is asked for again meanwhile is answered by this round's roll. */
 static bool claim_zones(struct steward *steward, uint32_t count, struct error *error) {
+    if (!count) return true;
+    struct sql_array zones = {0};
+    pthread_mutex_lock(&steward->lock);
+    for (uint32_t i = 0; i < count; i++) sql_array_add_text(&zones, steward->claims.at[i]);
+    pthread_mutex_unlock(&steward->lock);
+    const bool ok = rolls_claim_zones(steward->link, steward->epoch, &zones, error);
+    sql_array_free(&zones);
+    if (!ok) return can_go_on(steward, error);
+    pthread_mutex_lock(&steward->lock);
     for (; count; count--) {
-        pthread_mutex_lock(&steward->lock);
-        char *zone = steward->claims.at[0];
+        free(steward->claims.at[0]);
         array_remove(&steward->claims, 0);
-        pthread_mutex_unlock(&steward->lock);
-        const bool ok = rolls_claim_zone(steward->link, steward->epoch, zone, error);
-        if (ok) {
-            free(zone);
-            continue;
-        }
-        pthread_mutex_lock(&steward->lock);
-        array_push(&steward->claims, zone);
-        pthread_mutex_unlock(&steward->lock);
-        return can_go_on(steward, error);
     }
+    pthread_mutex_unlock(&steward->lock);
     return true;
 }
 
