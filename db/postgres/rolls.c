@@ -30,7 +30,8 @@ bool rolls_renew(struct link *link, uint64_t epoch, const struct node_card *card
 }
 
 /* In order, so that two nodes cannot deadlock. */
-bool rolls_claim_zones(struct link *link, uint64_t epoch, struct sql_array *zones, struct error *error) {
+bool rolls_claim_zones(struct link *link, uint64_t epoch, struct sql_array *zones,
+                       struct error *error) {
     return link_run(link,
                     "WITH taken AS (INSERT INTO zone_leases SELECT zone, $1 FROM unnest($2) AS zone"
                     " ORDER BY zone ON CONFLICT DO NOTHING RETURNING zone)"

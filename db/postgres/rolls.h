@@ -12,7 +12,8 @@ struct renewal {
 bool rolls_renew(struct link *link, uint64_t epoch, const struct node_card *card, bool wakes,
                  struct renewal *renewal, struct error *error);
 /* Takes those that nobody has. */
-bool rolls_claim_zones(struct link *link, uint64_t epoch, struct sql_array *zones, struct error *error);
+bool rolls_claim_zones(struct link *link, uint64_t epoch, struct sql_array *zones,
+                       struct error *error);
 
 /* Letters that were read and are still in the outbox. They are deleted apart from their reading, so
  * that a lost answer loses none. */
