@@ -143,8 +143,19 @@ static void find_candidates(struct views *views, struct viewer *viewer, const st
     }
 }
 
-static void stop_watching(struct viewer *viewer, struct subject *subject) {
+/* Or whoever has once passed through the middle of a crowd would keep room for all of it. */
+static void remove_watcher(struct subject *subject, const struct viewer *viewer) {
+    enum { KEPT_WATCHERS = 16 };
     array_remove_value(&subject->watchers, viewer->self->number);
+    const uint32_t count = subject->watchers.count;
+    if (subject->watchers.capacity <= 2 * count + KEPT_WATCHERS) return;
+    subject->watchers.capacity = count + count / 4 + 1;
+    subject->watchers.at = memory_resize(subject->watchers.at,
+                                         subject->watchers.capacity * sizeof *subject->watchers.at);
+}
+
+static void stop_watching(struct viewer *viewer, struct subject *subject) {
+    remove_watcher(subject, viewer);
     array_push(&viewer->gone, subject->id);
 }
 
@@ -228,10 +239,7 @@ void interest_update(struct views *views, struct viewer *viewer) {
 }
 
 void interest_clear(const struct views *views, struct viewer *viewer) {
-    EACH (number, &viewer->watching) {
-        struct subject *subject = views->numbered.at[*number];
-        array_remove_value(&subject->watchers, viewer->self->number);
-    }
+    EACH (number, &viewer->watching) remove_watcher(views->numbered.at[*number], viewer);
     array_free(&viewer->watching);
     array_free(&viewer->gone);
     array_free(&viewer->followed);

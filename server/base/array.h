@@ -101,3 +101,12 @@ static inline uint32_t array_next_capacity(uint32_t capacity, uint32_t wanted) {
     const uint32_t grown = capacity < 4 ? 4 : capacity + capacity / 2;
     return grown > wanted ? grown : wanted;
 }
+
+#define array_reserve_one(array) \
+    /* For large elements, of which there is seldom a second: a push would make room for four. */ \
+    do { \
+        if (!(array)->capacity) { \
+            (array)->at = memory_resize(NULL, sizeof *(array)->at); \
+            (array)->capacity = 1; \
+        } \
+    } while (0)

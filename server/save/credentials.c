@@ -51,11 +51,7 @@ void account_forget_subject(struct vault *vault, struct account *account) {
 static void keep_session(struct credentials *credentials, const struct session_record *record) {
     struct session session = {.expires_ms = record->expires_ms};
     snprintf(session.token_hash, sizeof session.token_hash, "%s", record->token_hash);
-    /* Most accounts have one, and the least that an array grows to would hold four. */
-    if (!credentials->sessions.capacity) {
-        credentials->sessions.at = memory_new(1, sizeof session);
-        credentials->sessions.capacity = 1;
-    }
+    array_reserve_one(&credentials->sessions);
     array_push(&credentials->sessions, session);
 }
 

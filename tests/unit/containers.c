@@ -57,7 +57,10 @@ END_TEST
 
 START_TEST(an_array_keeps_its_order) {
     ARRAY(char) letters = {0};
+    array_reserve_one(&letters);
+    ck_assert_uint_eq(letters.capacity, 1);
     for (const char *letter = "abcb"; *letter; letter++) array_push(&letters, *letter);
+    array_reserve_one(&letters);
     array_insert(&letters, 0, 'x');
     array_insert(&letters, 5, 'y');
     array_remove_value(&letters, 'b');

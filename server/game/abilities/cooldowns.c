@@ -63,6 +63,7 @@ static void touch_cooldown(struct world *world, const struct actor *actor,
 void cooldown_set(struct world *world, struct actor *actor, struct cooldown cooldown,
                   int64_t left_ms) {
     const struct ability_def *ability = cooldown.ability;
+    array_reserve_one(&actor->cooldowns);
     if (!cooldown_find(actor, ability))
         array_push(&actor->cooldowns, (struct cooldown){.ability = ability});
     struct cooldown *kept = cooldown_find(actor, ability);

@@ -221,6 +221,7 @@ static struct effect *find_like(const struct actor *actor, const struct effect *
 }
 
 static struct effect *add(struct world *world, struct actor *actor, const struct effect *fresh) {
+    array_reserve_one(&actor->effects);
     array_push(&actor->effects, *fresh);
     struct effect *effect = &actor->effects.at[actor->effects.count - 1];
     effect->serial = ++actor->last_serial;
