@@ -331,3 +331,17 @@ test('the page follows its character to a node with another catalogue, and back 
   await settles(playersOn(west), 1);
   await ada.shows('#menu', /East shore/);
 });
+
+test('the party window names a member who has gone to another node, and its zone', async (t) => {
+  const { west } = await twoShores(t);
+  const [ada, bo] = [await join(t, west, 'Ada'), await join(t, west, 'Bo')];
+  await bo.key('p');
+  await bo.press('Invite', '#window');
+  await ada.press('Join');
+  await bo.shows('#window', /Kick/);
+  await west.run(ada.id, { do: 'teleport', zone: 'east', pos: [5, 5] });
+  await ada.shows('#menu', /East shore/);
+  await bo.shows('#window', /Ada.*East shore/);
+  await bo.press('Kick', '#window');
+  await bo.shows('#window', /^(?!.*Ada)/);
+});
