@@ -1,7 +1,7 @@
 // Runs the examples in the README and docs/. A block's language says how:
 //   jsonc     a content file; those of one page are one game, which must pass `questd check`
 //   scenario  a scenario file for that game
-//   ini       a config file, for which keys are made in place of those in /etc/questd
+//   ini       a config file, for which keys are made in place of those in /etc/questd, and a database for its store.url
 //   wire      requests (>) and their replies (<), on one connection to the starter game
 //   console   commands ($) and their output, with that server running
 // In expected text, … stands for anything, and a line that is indented goes on from the last.
@@ -12,6 +12,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { issue, openssl } = require('./support/edge');
+const { Postgres } = require('./support/postgres');
 const { QUESTD, ROOT, Server, TOKEN, questd, writeGame } = require('./support/server');
 
 const STARTER = path.join(ROOT, 'config/games/starter');
@@ -80,7 +81,9 @@ for (const page of pages) {
   if (has('ini')) {
     test(`${page}: a server starts with each of its config files`, async (t) => {
       for (const text of blocks(page, 'ini')) {
-        const server = await Server.start(t, {}, { args: ['--config', writeConfig(text)] });
+        const shared = text.includes('postgresql://') &&
+          { 'store.path': null, 'store.url': (await Postgres.shared()).createDatabase(), 'game.dir': STARTER };
+        const server = await Server.start(t, shared || {}, { args: ['--config', writeConfig(text)] });
         assert.match(server.readyLine, /^questd ready /);
       }
     });
