@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "db/thread.h"
 
@@ -21,6 +22,7 @@ struct worker {
     pthread_mutex_t lock;
     struct queue waiting, done;
     atomic_bool stopping, failing, has_done;
+    _Atomic int64_t commit_since_ms; /* 0 while there is none */
 };
 
 static void push(struct queue *queue, struct job *job) {
@@ -99,6 +101,7 @@ static void *work(void *argument) {
     struct worker *worker = argument;
     for (struct job *job = NULL; (job = await_job(worker));) {
         perform(worker, job);
+        if (job->kind == JOB_COMMIT) worker->commit_since_ms = 0;
         pthread_mutex_lock(&worker->lock);
         push(&worker->done, job);
         worker->has_done = true;
@@ -134,6 +137,7 @@ void worker_free(struct worker *worker) {
 }
 
 void worker_submit(struct worker *worker, struct job *job) {
+    if (job->kind == JOB_COMMIT) worker->commit_since_ms = monotonic_clock_ms();
     pthread_mutex_lock(&worker->lock);
     push(&worker->waiting, job);
     pthread_mutex_unlock(&worker->lock);
@@ -151,6 +155,11 @@ struct job *worker_take(struct worker *worker, int wait_ms) {
     worker->has_done = worker->done.first != NULL;
     pthread_mutex_unlock(&worker->lock);
     return job;
+}
+
+int64_t worker_commit_age_ms(const struct worker *worker) {
+    const int64_t since_ms = worker->commit_since_ms;
+    return since_ms ? monotonic_clock_ms() - since_ms : -1;
 }
 
 bool worker_is_failing(const struct worker *worker) {

@@ -50,3 +50,6 @@ void worker_submit(struct worker *worker, struct job *job);
 /* The next job that is done, or NULL if there is none within `wait_ms`. */
 struct job *worker_take(struct worker *worker, int wait_ms);
 bool worker_is_failing(const struct worker *worker);
+/* How long the commit that is not done yet has been with it; -1 if there is none. One that is done
+ * does not count, so a caller who is slow to take it does not pass for a slow disk. */
+int64_t worker_commit_age_ms(const struct worker *worker);

@@ -73,8 +73,8 @@ void hub_free(struct hub *hub) {
 void hub_catch_up(struct hub *hub) {
     const int64_t clock_ms = hub_clock_ms(hub);
     const bool was_stalled = hub->is_stalled;
-    hub->is_stalled = !cluster_check_lease(hub) || hub->is_stopping ||
-                      vault_is_stalled(hub->realm.vault, clock_ms);
+    hub->is_stalled =
+        !cluster_check_lease(hub) || hub->is_stopping || vault_is_stalled(hub->realm.vault);
     if (hub->is_stalled || was_stalled) hub->origin_ms = clock_ms - hub->realm.world->now_ms;
     hub->is_behind =
         !hub->is_stalled &&

@@ -138,9 +138,9 @@ uint64_t vault_latest_gate(const struct vault *vault) {
     return vault->next_commit - !has_unsaved(vault);
 }
 
-bool vault_is_stalled(const struct vault *vault, int64_t clock_ms) {
+bool vault_is_stalled(const struct vault *vault) {
     return worker_is_failing(vault->worker) ||
-           (vault->committing && clock_ms - vault->committing_since_ms > COMMIT_STALL_MS) ||
+           worker_commit_age_ms(vault->worker) > COMMIT_STALL_MS ||
            world_is_short_of_ids(vault->world);
 }
 
@@ -153,10 +153,9 @@ void vault_write_due(struct vault *vault) {
     vault->due.count = 0;
 }
 
-static void start_commit(struct vault *vault, int64_t clock_ms) {
+static void start_commit(struct vault *vault) {
     vault_write_due(vault);
     vault->owes_time = false;
-    vault->committing_since_ms = clock_ms;
     vault->committing =
         submit(vault, (struct vault_job){.job = {.kind = JOB_COMMIT,
                                                  .number = vault->next_commit++,
@@ -365,7 +364,7 @@ static void drop_idle(struct vault *vault) {
 
 void vault_pump(struct vault *vault, int64_t clock_ms) {
     for (struct job *job = NULL; (job = worker_take(vault->worker, 0));) finish(vault, job);
-    if (!vault->committing && has_unsaved(vault)) start_commit(vault, clock_ms);
+    if (!vault->committing && has_unsaved(vault)) start_commit(vault);
     drop_idle(vault);
     retry_finds(vault, clock_ms);
     if (!vault->reserving && world_ids_left(vault->world) < ID_BLOCK_SIZE / 2) {

@@ -68,7 +68,6 @@ struct vault {
     ARRAY(struct character *)
     due; /* these are written when it starts, so that each is written once */
     struct job *committing;
-    int64_t committing_since_ms;
     uint64_t next_commit, committed;
     uint32_t jobs;
     uint64_t last_ticket;
@@ -96,7 +95,7 @@ void vault_pump(struct vault *vault, int64_t clock_ms);
 /* Blocks until all is saved and no job is left. False if that takes over `wait_ms`. */
 bool vault_drain(struct vault *vault, int wait_ms);
 /* While it is, the game must not run. */
-bool vault_is_stalled(const struct vault *vault, int64_t clock_ms);
+bool vault_is_stalled(const struct vault *vault);
 /* The commit after which everything durable so far is on disk. */
 uint64_t vault_latest_gate(const struct vault *vault);
 
