@@ -264,6 +264,7 @@ struct actor {
     bool is_departing;  /* it is leaving the world, for another node */
     bool is_in_transit; /* from then until it enters there */
     uint64_t host;      /* the node that has its instance, or is to make one */
+    int64_t partings;   /* from its instances. Other nodes learn of one when it next enters there */
 
     /* world/movement.c */
     struct point pos; /* where its motion started */

@@ -22,6 +22,12 @@ struct encounter {
     struct alarm review;
 };
 
+/* A character that an instance has admitted, and its `partings` at the time. */
+struct guest {
+    actor_id id;
+    int64_t partings;
+};
+
 struct zone {
     const struct zone_def *def;
     uint32_t index;               /* among the world's */
@@ -45,7 +51,7 @@ struct zone {
 
     /* An instance's. One that is closed is kept, to be opened again. */
     bool is_instance, is_closed;
-    ARRAY(actor_id) admitted;
+    ARRAY(struct guest) admitted;
     struct alarm closing;
 
     uint32_t things;

@@ -55,7 +55,7 @@ struct errand {
     /* What an op keeps between its stages. */
     const char *folded_name, *secret_hash, *session, *subject;
     uint64_t account, holder;
-    bool evicts;
+    actor_id entrant; /* the character that a visitor is about to enter with, or 0 */
     struct password_job password;
     bool (*opens)(struct errand *errand, const struct account *account);
 };

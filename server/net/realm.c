@@ -176,7 +176,7 @@ void realm_place(struct realm *realm, const struct placement *placement) {
 
 void realm_take_variables(struct realm *realm, const struct records *rows) {
     journal_note_rows(&realm->vault->journal, realm->world, ENTRY_VARIABLES, 0, rows);
-    variables_read_rows(realm->world, NULL, rows, &realm->vault->pending);
+    variables_read_zone_rows(realm->world, rows, &realm->vault->pending);
 }
 
 void realm_hear(struct realm *realm, const struct tiding *tiding) {

@@ -202,6 +202,7 @@ static void write_members(struct buffer *out, const struct world *world,
     if (actor->is_in_transit) write_transit(out, actor);
     if (actor->host && actor->zone->def->instanced)
         write_integer(out, "host", (int64_t)actor->host);
+    if (actor->partings) write_integer(out, "partings", actor->partings);
     if (actor->muted_ms) write_integer(out, "muted", actor->muted_ms);
     if (actor->chat_due_ms > world_wall_ms(world))
         write_integer(out, "chat_due", actor->chat_due_ms);
@@ -443,6 +444,7 @@ static void read_place(const struct world *world, struct actor *actor, const jso
     actor->facing = json_number_value(json_object_get(state, "facing"));
     read_transit(actor, state);
     actor->host = (uint64_t)count_at(state, "host");
+    actor->partings = count_at(state, "partings");
 }
 
 int64_t state_read_seniority(const json_t *state) {

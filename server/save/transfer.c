@@ -93,7 +93,7 @@ static struct zone *carry_instance(const struct transfer *transfer, const struct
     struct world *world = transfer->to;
     struct zone *zone = zone_open(world, def);
     zone->is_instance = true;
-    EACH (id, &from->admitted) array_push(&zone->admitted, *id);
+    EACH (guest, &from->admitted) array_push(&zone->admitted, *guest);
     alarm_set(world, NULL, &zone->closing,
               from->closing.set ? from->closing.at_ms : world->now_ms + def->empty_ms,
               ALARM_INSTANCE, zone->index);

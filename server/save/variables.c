@@ -47,8 +47,8 @@ static double **home_of(struct world *world, struct actor *character,
     }
 }
 
-void variables_read_rows(struct world *world, struct actor *character, const struct records *rows,
-                         struct records *corrections) {
+static void read_rows(struct world *world, struct actor *character, const struct records *rows,
+                      bool even_elsewhere, struct records *corrections) {
     EACH (row, &rows->list) {
         const struct variable_record *record = row->fields;
         if (row->table != TABLE_VARIABLES) continue;
@@ -59,7 +59,8 @@ void variables_read_rows(struct world *world, struct actor *character, const str
                           text_equal(variable_scope_names[write.def->scope], record->scope) &&
                           isfinite(write.value);
         double **home = fits ? home_of(world, character, record, &write) : NULL;
-        if (!home) continue;
+        if (!home || (write.zone && world_zone(world, write.zone)->is_elsewhere && !even_elsewhere))
+            continue;
         variable_restore(world->content, home, write.def, write.value);
         if (text_equal(write.def->is.id, record->name) &&
             (!write.zone || text_equal(write.zone->is.id, record->owner)))
@@ -67,6 +68,16 @@ void variables_read_rows(struct world *world, struct actor *character, const str
         records_erase(corrections, TABLE_VARIABLES, record);
         variable_write_row(corrections, &write);
     }
+}
+
+void variables_read_rows(struct world *world, struct actor *character, const struct records *rows,
+                         struct records *corrections) {
+    read_rows(world, character, rows, false, corrections);
+}
+
+void variables_read_zone_rows(struct world *world, const struct records *rows,
+                              struct records *corrections) {
+    read_rows(world, NULL, rows, true, corrections);
 }
 
 static double sum(double a, double b) {

@@ -11,6 +11,10 @@ void variables_copy_zone_rows(struct records *out, const struct content *content
  * no variable is left as it is. A renamed one is moved, by rows added to `corrections`. */
 void variables_read_rows(struct world *world, struct actor *character, const struct records *rows,
                          struct records *corrections);
+/* That leaves out a zone that is elsewhere, whose rows only its own node may move. This reads them,
+ * for a zone that is about to come here. */
+void variables_read_zone_rows(struct world *world, const struct records *rows,
+                              struct records *corrections);
 
 /* Where nodes share the store, a change to one of the world's is a deed, which the store does to
  * whatever value it has by then. */

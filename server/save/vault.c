@@ -351,12 +351,19 @@ static void finish(struct vault *vault, struct job *job) {
     free(job);
 }
 
+/* One that is passed on goes as soon as its commit has started: a reload might change it, and
+ * nothing may be written for it after that. */
+static bool may_drop(const struct vault *vault, const struct account *account) {
+    return account->passed_to ? account->gate < vault->next_commit
+                              : account->gate <= vault->committed;
+}
+
 static void drop_idle(struct vault *vault) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < vault->idle.count; i++) {
         struct account *account = vault->idle.at[i];
         if (account->holds) account->is_idle = false;
-        else if (account->gate <= vault->committed) drop_account(vault, account, true);
+        else if (may_drop(vault, account)) drop_account(vault, account, true);
         else vault->idle.at[kept++] = account;
     }
     vault->idle.count = kept;

@@ -52,7 +52,7 @@ struct account {
     uint32_t holds;
     bool is_loading, is_idle;
     bool is_deleted;    /* nothing more may be put for it, and it cannot be held again */
-    uint64_t passed_to; /* the node that has it once its gate is open; it cannot be held again */
+    uint64_t passed_to; /* the node to which the next commit gives it; it cannot be held again */
     ARRAY(struct waiter) waiters;
 };
 

@@ -49,6 +49,16 @@ void ground_on_end(struct world *world, uint64_t key) {
     drop_free(drop);
 }
 
+void ground_clear(struct world *world, const struct zone *zone) {
+    ARRAY(uint64_t) drops = {0};
+    uint32_t cursor = 0;
+    for (const struct thing *thing = NULL; (thing = id_map_next(&world->things, &cursor));) {
+        if (thing->kind == THING_DROP && thing->zone == zone) array_push(&drops, thing->id);
+    }
+    EACH (id, &drops) ground_on_end(world, *id);
+    array_free(&drops);
+}
+
 struct drop_arguments {
     struct item_choice item;
     int64_t count;

@@ -26,5 +26,6 @@ struct drop *ground_find(struct world *world, const struct actor *actor, uint64_
 /* For a reload: one that keeps its id, and the rest of its `thing`. It takes over the item's roll.
  */
 void ground_put_back(struct world *world, const struct drop *drop, int64_t ends_ms);
+void ground_clear(struct world *world, const struct zone *zone);
 void drop_free(struct drop *drop);
 void ground_on_end(struct world *world, uint64_t key);

@@ -13,17 +13,21 @@
 #include "game/world/presence.h"
 #include "game/world/zones.h"
 
-static bool has_admitted(const struct zone *zone, actor_id character) {
-    EACH (id, &zone->admitted) {
-        if (*id == character) return true;
+static struct guest *find_guest(const struct zone *zone, actor_id character) {
+    EACH (guest, &zone->admitted) {
+        if (guest->id == character) return guest;
     }
-    return false;
+    return NULL;
+}
+
+static void remove_guest(struct zone *zone, const struct guest *guest) {
+    array_remove(&zone->admitted, guest - zone->admitted.at);
 }
 
 static struct zone *find_admitting(const struct world *world, actor_id character,
                                    const struct zone_def *def) {
     for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
-        if (world->zones.at[i]->def == def && has_admitted(world->zones.at[i], character))
+        if (world->zones.at[i]->def == def && find_guest(world->zones.at[i], character))
             return world->zones.at[i];
     }
     return NULL;
@@ -75,8 +79,8 @@ static struct zone *admit(struct world *world, struct actor *actor, const struct
         return NULL;
     }
     struct zone *earlier = find_admitting(world, actor->id, def);
-    if (earlier) array_remove_value(&earlier->admitted, actor->id);
-    array_push(&zone->admitted, actor->id);
+    if (earlier) remove_guest(earlier, find_guest(earlier, actor->id));
+    array_push(&zone->admitted, (struct guest){actor->id, actor->partings});
     actor->host = world->node;
     return zone;
 }
@@ -156,17 +160,25 @@ void instances_evacuate(struct world *world, const struct zone_def *def) {
     }
 }
 
-void instances_forget(struct world *world, const struct actor *actor) {
+/* From the copies that admitted it before its latest parting. */
+static void part(struct world *world, const struct actor *actor) {
     for (uint32_t i = world->content->zones.count; i < world->zones.count; i++) {
-        struct zone *zone = world->zones.at[i];
-        if (zone != actor->zone && has_admitted(zone, actor->id))
-            array_remove_value(&zone->admitted, actor->id);
+        const struct guest *guest = find_guest(world->zones.at[i], actor->id);
+        if (guest && guest->partings != actor->partings) remove_guest(world->zones.at[i], guest);
     }
+}
+
+void instances_forget(struct world *world, struct actor *actor) {
+    struct guest *stays = find_guest(actor->zone, actor->id);
+    actor->partings++;
+    if (stays) stays->partings = actor->partings;
+    part(world, actor);
 }
 
 void instances_readmit(struct world *world, struct actor *actor) {
     const struct zone_def *def = actor->zone->def;
     struct error full; /* then it is sent back */
+    if (world->node && actor->partings) part(world, actor);
     if (def->instanced)
         actor->zone = actor->is_in_transit ? admit(world, actor, def, &full)
                                            : find_admitting(world, actor->id, def);
@@ -188,8 +200,8 @@ void instances_note_players(struct world *world, struct zone *zone) {
 }
 
 static bool awaits_fighter(const struct world *world, const struct zone *zone) {
-    EACH (id, &zone->admitted) {
-        const struct actor *player = actor_find(world, *id);
+    EACH (guest, &zone->admitted) {
+        const struct actor *player = actor_find(world, guest->id);
         if (player && player->before_battle && player->before_battle->zone == zone->def)
             return true;
     }

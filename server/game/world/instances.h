@@ -22,7 +22,7 @@ void instances_return(struct world *world, struct actor *actor, const struct zon
 /* Sends the players of every copy to its way back. */
 void instances_evacuate(struct world *world, const struct zone_def *def);
 /* It gets new copies from now on, of all but the zone that it is in. */
-void instances_forget(struct world *world, const struct actor *actor);
+void instances_forget(struct world *world, struct actor *actor);
 /* A player has come or gone. */
 void instances_note_players(struct world *world, struct zone *zone);
 void instances_on_empty(struct world *world, uint64_t key);

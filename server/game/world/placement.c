@@ -1,5 +1,6 @@
 #include "game/world/placement.h"
 
+#include "game/economy/ground.h"
 #include "game/monsters/encounters.h"
 #include "game/world/doors.h"
 #include "game/world/instances.h"
@@ -39,6 +40,7 @@ static void clear(struct world *world, struct zone *zone) {
         else movement_teleport(world, monster, monster->home, monster->spawn->pos.at);
     }
     array_free(&monsters);
+    ground_clear(world, zone);
     doors_reset(zone);
     free(zone->variables);
     zone->variables = NULL;
@@ -70,6 +72,10 @@ uint64_t placement_choose_host(const struct world *world, const struct zone_def 
         chosen = *host;
     }
     return chosen;
+}
+
+bool character_is_in_transit(const struct world *world, const struct actor *actor) {
+    return actor->is_in_transit && world_wall_ms(world) - actor->paused_wall_ms <= TRANSIT_MS_MAX;
 }
 
 void character_depart(struct world *world, struct actor *actor) {

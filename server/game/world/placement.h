@@ -25,5 +25,7 @@ void placement_set(struct world *world, const struct placement *placement);
 /* The node for a new instance. It is the same on every node that knows the same hosts. */
 uint64_t placement_choose_host(const struct world *world, const struct zone_def *def,
                                actor_id leader);
+/* Whether another node has sent it on, and not too long ago. */
+bool character_is_in_transit(const struct world *world, const struct actor *actor);
 /* The stray leaves the world, so as to go on in another node's. */
 void character_depart(struct world *world, struct actor *actor);

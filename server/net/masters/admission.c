@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "game/world/placement.h"
 #include "net/dispatch.h"
 #include "net/masters/canvass.h"
 #include "net/masters/decrees.h"
@@ -72,10 +73,10 @@ bool admission_check_entry(struct call *call, const struct character *character)
     if (!admission_check_build(call)) return false;
     /* One that is still in the world has only lost its connection, or is changing nodes. */
     if (character->account->standing.is_staff || character->actor->present ||
-        character->actor->is_in_transit)
+        character_is_in_transit(hub->realm.world, character->actor))
         return true;
     /* With an heir, one who enters during the countdown is handed over with the rest. */
-    if (hub->admission.is_drained || (hub->admission.is_draining && !outlook_has_heir(hub)))
+    if (hub->admission.is_drained || (hub->admission.is_draining && !cluster_find_heir(hub)))
         return refuse_with(error, ERROR_STORAGE_UNAVAILABLE,
                            DETAILS(TEXT_DETAIL("reason", "draining")),
                            "the server is about to restart; try again shortly");
@@ -135,7 +136,7 @@ void admission_tick(struct hub *hub) {
         admission->is_drained = !drain_left_ms(hub);
     }
     /* With an heir, the cluster hands the zones and their players over. */
-    if (admission->is_drained && !outlook_has_heir(hub)) send_everyone_away(hub);
+    if (admission->is_drained && !cluster_find_heir(hub)) send_everyone_away(hub);
 }
 
 void admission_free(struct admission *admission) {

@@ -16,15 +16,6 @@ int64_t outlook_players(const struct hub *hub) {
     return players;
 }
 
-bool outlook_has_heir(const struct hub *hub) {
-    if (!cluster_roll(hub)) return false;
-    EACH (node, &cluster_roll(hub)->nodes) {
-        if (node->epoch != cluster_epoch(hub) && !node->card.is_draining && node_is_fresh(node))
-            return true;
-    }
-    return false;
-}
-
 static bool are_alike(const struct node *left, const struct node *right, enum trait trait) {
     return trait == TRAIT_CONTENT ? left->card.content_hash == right->card.content_hash
                                   : text_equal(left->card.version, right->card.version);

@@ -6,8 +6,6 @@
 
 /* In the world, on all nodes. */
 int64_t outlook_players(const struct hub *hub);
-/* Whether another node, which is not draining, could take this one's players. */
-bool outlook_has_heir(const struct hub *hub);
 
 enum trait { TRAIT_CONTENT, TRAIT_VERSION, TRAIT_SCHEMA, TRAIT_COUNT };
 extern const char *const trait_names[TRAIT_COUNT];

@@ -1,5 +1,6 @@
 #include "net/nodes/allotment.h"
 
+#include "base/text.h"
 #include "net/nodes/cluster.h"
 
 enum { NOBODY = NODES_MAX };
@@ -70,12 +71,20 @@ static bool move_zones(const struct allotment *allotment, const struct content *
         if (!evens_out && from != NOBODY &&
             *appetite_at(allotment, from, zone) == *appetite_at(allotment, to, zone))
             continue;
-        loads[from]--;
+        if (from != NOBODY) loads[from]--;
         loads[to]++;
         places[zone] = to;
         has_moved = true;
     }
     return has_moved;
+}
+
+/* Nodes that know different zones would each even out in their own way, and undo each other. */
+static bool have_same_zones(const struct roll *roll) {
+    EACH (node, &roll->nodes) {
+        if (!text_equal(node->card.zones, roll->nodes.at[0].card.zones)) return false;
+    }
+    return true;
 }
 
 struct allotment allotment_make(const struct content *content, const struct roll *roll) {
@@ -90,12 +99,13 @@ struct allotment allotment_make(const struct content *content, const struct roll
     for (uint32_t zone = 0; zone < zone_count; zone++) places[zone] = NOBODY;
     EACH (lease, &roll->zones) {
         const struct zone_def *zone = content_find(content, KIND_ZONE, lease->zone);
-        if (zone && !zone->instanced) places[zone->is.index] = find_place(roll, lease->epoch);
+        const uint32_t place = find_place(roll, lease->epoch);
+        if (zone && !zone->instanced) places[zone->is.index] = place;
+        loads[place]++; /* also for one that this node does not know, so that all count alike */
     }
-    for (uint32_t zone = 0; zone < zone_count; zone++) loads[places[zone]]++;
     /* What must move goes first, which often evens the loads out by itself. */
     move_zones(&allotment, content, places, loads, false);
-    while (move_zones(&allotment, content, places, loads, true)) continue;
+    while (have_same_zones(roll) && move_zones(&allotment, content, places, loads, true)) continue;
     for (uint32_t zone = 0; zone < zone_count; zone++)
         allotment.owners[zone] = places[zone] == NOBODY ? 0 : roll->nodes.at[places[zone]].epoch;
     free(places);

@@ -44,6 +44,15 @@ bool cluster_has_others(const struct hub *hub) {
     return hub->cluster && hub->cluster->roll->nodes.count > 1;
 }
 
+uint64_t cluster_find_heir(const struct hub *hub) {
+    if (!hub->cluster) return 0;
+    EACH (node, &hub->cluster->roll->nodes) {
+        if (node->epoch != hub->cluster->epoch && !node->card.is_draining && node_is_fresh(node))
+            return node->epoch;
+    }
+    return 0;
+}
+
 bool cluster_is_eldest(const struct hub *hub) {
     return !hub->cluster || hub->cluster->roll->nodes.at[0].epoch == hub->cluster->epoch;
 }
@@ -212,6 +221,21 @@ bool cluster_is_settled(const struct hub *hub) {
     return !hub->cluster || zoning_is_settled(hub);
 }
 
+/* What ran here before a crash has the same URL too, but has not renewed since this node joined. */
+static void report_namesake(struct hub *hub) {
+    struct cluster *cluster = hub->cluster;
+    const struct node *own = cluster_find_node(hub, cluster->epoch);
+    const bool had_one = cluster->has_namesake;
+    cluster->has_namesake = false;
+    EACH (node, &cluster->roll->nodes) {
+        cluster->has_namesake |= own && node != own && text_equal(node->card.url, own->card.url) &&
+                                 node->lease_ms - node->left_ms < own->age_ms;
+    }
+    if (cluster->has_namesake && !had_one)
+        log_error("another node also has the node.url %s, so neither can send players to the other",
+                  cluster->card.url);
+}
+
 /* A node that is stopping reads no letter: their senders learn that it has gone. */
 static void read_rolls(struct hub *hub) {
     struct cluster *cluster = hub->cluster;
@@ -222,6 +246,7 @@ static void read_rolls(struct hub *hub) {
         if (!hub->is_stopping) post_deliver(hub, cluster->roll);
         cluster->roll->letters.count = 0;
     }
+    if (cluster->unread.count) report_namesake(hub);
     cluster->unread.count = 0;
 }
 

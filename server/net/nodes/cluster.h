@@ -12,7 +12,7 @@ struct cluster {
     ARRAY(struct roll *) unread; /* oldest first */
     uint64_t rolls;              /* how many have been read */
     int64_t serves_until_ms;     /* by steward_clock_ms */
-    bool is_lapsed, is_struck_off, is_leaving;
+    bool is_lapsed, is_struck_off, is_leaving, has_namesake;
     struct node_card card; /* as it was last declared */
     struct buffer url, zones, preferred;
     int64_t players_due_ms;
@@ -63,6 +63,8 @@ uint64_t cluster_epoch(const struct hub *hub);
 const struct node *cluster_find_node(const struct hub *hub, uint64_t epoch);
 /* Whether the last roll has any other node. */
 bool cluster_has_others(const struct hub *hub);
+/* The epoch of another node that could take this one's players; 0 if there is none. */
+uint64_t cluster_find_heir(const struct hub *hub);
 /* The oldest node does what must be done once for the whole world. True with SQLite. Two nodes may
  * disagree for a round while one goes. */
 bool cluster_is_eldest(const struct hub *hub);

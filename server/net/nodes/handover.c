@@ -32,11 +32,8 @@ static void tell_where(struct connection *connection, const char *url) {
 /* Where the client can wait for a zone that has no node just now. */
 static const char *find_waiting_room(const struct hub *hub) {
     const struct cluster *cluster = hub->cluster;
-    EACH (node, &cluster->roll->nodes) {
-        const char *url = cluster_url_of(hub, node->epoch);
-        if (cluster->card.is_draining && url && !node->card.is_draining) return url;
-    }
-    return cluster->card.url;
+    const char *url = cluster_url_of(hub, cluster->card.is_draining ? cluster_find_heir(hub) : 0);
+    return url ? url : cluster->card.url;
 }
 
 static void send_away(struct hub *hub, struct character *character) {
@@ -121,7 +118,7 @@ void handover_review(struct hub *hub) {
 struct want {
     struct hub *hub;
     struct sender sender;
-    bool evicts;
+    actor_id entrant;
 };
 
 static void evict(struct hub *hub, struct account *account) {
@@ -135,11 +132,17 @@ static void evict(struct hub *hub, struct account *account) {
     }
 }
 
+/* One that is in the world here stays, whatever its row says: it may be in a battle. */
+static bool needs_room(const struct account *account, actor_id entrant) {
+    const struct character *character = account_find_character(account, entrant);
+    return character && !character->actor->present;
+}
+
 static void on_wanted_held(void *context, struct account *account, const struct error *failure) {
     (void)failure; /* the asker looks again for who has it */
     struct want *want = context;
     struct hub *hub = want->hub;
-    if (account && want->evicts) evict(hub, account);
+    if (account && needs_room(account, want->entrant)) evict(hub, account);
     if (account && !is_in_world(account)) handover_yield(hub, account, want->sender);
     else post_answer(hub, want->sender, text_span(account ? "\"playing\":true" : ""));
     if (account) vault_release(hub->realm.vault, account);
@@ -147,7 +150,7 @@ static void on_wanted_held(void *context, struct account *account, const struct 
 }
 
 static void read_want(struct hub *hub, struct sender sender, const json_t *body) {
-    const struct want want = {hub, sender, json_is_true(json_object_get(body, "evicts"))};
+    const struct want want = {hub, sender, letter_id(body, "entrant")};
     const uint64_t account = letter_id(body, "account");
     if (account)
         vault_hold(hub->realm.vault, account, on_wanted_held, memory_copy(&want, sizeof want));

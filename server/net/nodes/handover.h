@@ -11,7 +11,7 @@ struct yield {
     int64_t due_ms;
 };
 
-/* `account.want` has `account`, and `evicts` if the asker is about to enter. Its answer has
+/* `account.want` has `account`, and the `entrant` that is about to enter, or 0. Its answer has
  * `passed`, or `playing`; or neither, and then it is worth asking again. */
 extern const struct letter_kind handover_letters[];
 

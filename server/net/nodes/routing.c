@@ -9,10 +9,20 @@
 #include "net/nodes/waits.h"
 #include "net/nodes/zoning.h"
 
-/* One whose instance has gone with its node enters anywhere, and is sent back from there. */
+/* One whose instance has gone, or is on a node that is draining, is sent back from any other. */
+static uint64_t find_node_of_instance(const struct hub *hub, uint64_t host) {
+    const uint64_t own = cluster_epoch(hub);
+    const uint64_t candidates[] = {host, own, cluster_find_heir(hub)};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        const struct node *node = cluster_find_node(hub, candidates[i]);
+        if (node && !node->card.is_draining) return node->epoch;
+    }
+    return cluster_find_node(hub, host) ? host : own;
+}
+
 uint64_t routing_find_node(const struct hub *hub, const struct zone_def *zone, uint64_t host) {
     const uint64_t own = cluster_epoch(hub);
-    if (zone->instanced) return cluster_find_node(hub, host) ? host : own;
+    if (zone->instanced) return find_node_of_instance(hub, host);
     if (!world_zone(hub->realm.world, zone)->is_elsewhere) return own;
     const uint64_t owner = zoning_owner(hub, zone);
     return owner == own ? 0 : owner;
@@ -67,7 +77,7 @@ void routing_enter_as_visitor(struct errand *errand, const struct records *rows,
         const struct character_record *record = row->fields;
         if (row->table != TABLE_CHARACTERS || (actor_id)record->id != id) continue;
         const uint64_t node = find_node_of_row(errand->hub, record);
-        if (node == cluster_epoch(errand->hub)) visit_take_account(errand, true);
+        if (node == cluster_epoch(errand->hub)) visit_take_account(errand, id);
         else redirect_or_wait(errand, node);
         return;
     }

@@ -157,7 +157,7 @@ static void ask_for_account(struct errand *errand, uint64_t holder) {
     struct buffer members = {0};
     errand->holder = holder;
     write_id(&members, "account", errand->account);
-    write_bool(&members, "evicts", errand->evicts);
+    write_id(&members, "entrant", errand->entrant);
     post_ask(errand->hub, holder, "account.want", buffer_span(&members), on_want_answer, errand);
     buffer_free(&members);
 }
@@ -178,8 +178,8 @@ static void on_account_held(void *context, struct account *account, const struct
     }
 }
 
-void visit_take_account(struct errand *errand, bool evicts) {
-    errand->evicts = evicts;
+void visit_take_account(struct errand *errand, actor_id entrant) {
+    errand->entrant = entrant;
     vault_hold(errand->hub->realm.vault, errand->account, on_account_held, errand);
 }
 
@@ -190,7 +190,7 @@ static void on_request_rows(void *context, const struct job *job) {
     if (check_welcome(errand, &likeness)) {
         const struct session_op *op = errand_op(errand);
         if (op->visit) op->visit(errand, &job->records);
-        else visit_take_account(errand, false);
+        else visit_take_account(errand, 0);
     }
     free_likeness(&likeness);
 }
@@ -201,7 +201,7 @@ static void take_up(struct errand *errand) {
         id_map_get(&errand->hub->realm.vault->accounts, errand->account);
     if (!account) read_rows(errand, on_request_rows);
     else if (account->passed_to || account->is_yielding) wait_then(errand, AT_NEWER_ROLL, take_up);
-    else visit_take_account(errand, false);
+    else visit_take_account(errand, 0);
 }
 
 bool visit_take_request(struct call *call) {

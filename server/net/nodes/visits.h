@@ -19,6 +19,6 @@ void visit_begin_if_yielding(struct connection *connection);
 
 /* Takes over a visitor's request, which needs its account. */
 bool visit_take_request(struct call *call);
-/* Fetches the account, and then does the request again. Unless it `evicts`, one that is being
- * played stays where it is, and the client is redirected there. */
-void visit_take_account(struct errand *errand, bool evicts);
+/* Fetches the account, and then does the request again. One that is being played stays where it
+ * is, and the client is redirected there, unless `entrant` is another of its characters. */
+void visit_take_account(struct errand *errand, actor_id entrant);

@@ -128,20 +128,13 @@ static void give_up_unknown(struct hub *hub) {
     }
 }
 
-static bool has_heir(const struct cluster *cluster) {
-    EACH (node, &cluster->roll->nodes) {
-        if (node_is_fresh(node) && !node->card.is_draining) return true;
-    }
-    return false;
-}
-
 static void settle(struct hub *hub) {
     struct cluster *cluster = hub->cluster;
     struct zoning *zoning = cluster->zoning;
     hub_catch_up(hub);
     const struct content *content = hub->realm.world->content;
     struct allotment allotment = allotment_make(content, cluster->roll);
-    if (cluster->card.is_draining && has_heir(cluster)) realm_call_off_battles(&hub->realm);
+    if (cluster->card.is_draining && cluster_find_heir(hub)) realm_call_off_battles(&hub->realm);
     zoning->was_draining = cluster->card.is_draining;
     zoning->is_settled = true;
     EACH_POINTER (def, &content->zones) {
