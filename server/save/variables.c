@@ -59,7 +59,9 @@ static void read_rows(struct world *world, struct actor *character, const struct
                           text_equal(variable_scope_names[write.def->scope], record->scope) &&
                           isfinite(write.value);
         double **home = fits ? home_of(world, character, record, &write) : NULL;
-        if (!home || (write.zone && world_zone(world, write.zone)->is_elsewhere && !even_elsewhere))
+        if (!home) continue;
+        if (write.def->scope == VARIABLE_OF_ZONE && world_zone(world, write.zone)->is_elsewhere &&
+            !even_elsewhere)
             continue;
         variable_restore(world->content, home, write.def, write.value);
         if (text_equal(write.def->is.id, record->name) &&
