@@ -24,9 +24,9 @@ struct character {
     bool lingers;           /* it has no connection, and a hold on its account until it leaves */
     bool is_due;            /* it goes into the next commit */
     bool has_drifted;       /* something that can wait a few seconds has changed */
-    bool is_row_current; /* since its own row was written, only its holdings and stats were touched
-                          */
-    int64_t saved_ms;    /* when that was, in game time */
+    /* Its own row was written at rest, and only its holdings and stats were touched since. */
+    bool is_row_current;
+    int64_t saved_ms; /* when that was, in game time */
 };
 
 /* Call it for every character of a commit before any is written, since an item may have gone from

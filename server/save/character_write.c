@@ -89,15 +89,18 @@ bool character_has_running_clocks(const struct character *character) {
     return running;
 }
 
+static bool is_at_rest(const struct world *world, const struct character *character) {
+    const struct actor *actor = character->actor;
+    bool rests = actor->present && !actor->units.count && !actor->diminished.count &&
+                 !character_has_running_clocks(character);
+    for (uint32_t i = 0; i < world->content->pools.count; i++) rests &= !actor->regeneration[i].set;
+    return rests;
+}
+
 /* An old row is written at once, or a lone change would cost a second commit soon after. */
 bool character_row_can_wait(const struct world *world, const struct character *character) {
-    const struct actor *actor = character->actor;
-    bool can_wait = character->is_row_current && actor->present && !actor->units.count &&
-                    world->now_ms - character->saved_ms < ROW_FRESH_MS &&
-                    !actor->diminished.count && !character_has_running_clocks(character);
-    for (uint32_t i = 0; i < world->content->pools.count; i++)
-        can_wait &= !actor->regeneration[i].set;
-    return can_wait;
+    return character->is_row_current && world->now_ms - character->saved_ms < ROW_FRESH_MS &&
+           is_at_rest(world, character);
 }
 
 void character_write(struct records *out, const struct world *world, struct character *character,
@@ -107,7 +110,7 @@ void character_write(struct records *out, const struct world *world, struct char
     character->has_drifted = character_row_can_wait(world, character);
     if (!character->has_drifted) {
         write_own_row(out, world, character, scratch);
-        character->is_row_current = true;
+        character->is_row_current = is_at_rest(world, character); /* a clock may stop unreported */
         character->saved_ms = world->now_ms;
     }
     changes_sort_and_merge(&character->unsaved);

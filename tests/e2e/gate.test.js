@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { describe, test } = require('node:test');
 const { Disk, assertIntact, eventually, health, sql, untilHealthy, untilStalled } = require('./support/disk');
-const { Server } = require('./support/server');
+const { DRILL, Server, writeGame } = require('./support/server');
 
 const HELM = { do: 'give', item: 'iron_helm' };
 const GOLD = { do: 'give', currency: 'gold', count: 7 };
@@ -319,6 +319,40 @@ describe('as real time passes', { concurrency: true }, () => {
     await server.boot();
     await (await server.player({ device: player.device })).ok('equip', { item: 'iron_sword' });
     assert.deepEqual(await worn(), [{ def: 'iron_helm', serial: 1 }, { def: 'iron_sword', serial: 2 }]);
+  });
+
+  const inked = () => ({
+    'game.dir': writeGame({
+      'inks.json': {
+        effects: { tattoo: { modifiers: [{ stat: 'str', flat: 'amount' }] } },
+        items: {
+          ink: { on_use: [{ do: 'apply', effect: 'tattoo', amount: 9 }] },
+          ticking_helm: { slot: 'helmet', hooks: [{ event: 'schedule', every: 60, actions: [{ do: 'heal', amount: 1 }] }] },
+        },
+      },
+    }, DRILL),
+  });
+
+  test('an item that renews a lasting effect is not used up in a commit that lacks the effect', async (t) => {
+    const server = await Server.start(t, inked());
+    const player = await server.player();
+    const bare = player.me.stats.str;
+    await server.run(player.id, { do: 'give', item: 'ink' }, { do: 'apply', effect: 'tattoo', amount: 2 });
+    await player.ok('item.use', { item: 'ink' });
+    await server.stop('SIGKILL');
+    const again = await (await server.boot()).player({ device: player.device });
+    assert.deepEqual([again.items('ink').length, again.me.stats.str], [0, bare + 9]);
+  });
+
+  test("the commit that takes an item off also drops the item's timer", async (t) => {
+    const server = await Server.start(t, inked());
+    const player = await server.player();
+    const timed = async () => (await sql(server.database, "SELECT id FROM characters WHERE state ->> 'hooks' IS NOT NULL")).length;
+    await server.run(player.id, { do: 'give', item: 'ticking_helm' });
+    await player.ok('equip', { item: 'ticking_helm' });
+    assert.equal(await timed(), 1);
+    await player.ok('unequip', { slot: 'helmet' });
+    assert.equal(await timed(), 0);
   });
 
   test("a character's own row follows an equip unasked", async (t) => {

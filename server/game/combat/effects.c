@@ -248,6 +248,7 @@ static struct effect *renew(struct world *world, struct actor *actor, struct eff
         if (modifier->amounts[MODIFIER_OVERRIDE]) effect->renewed = ++actor->last_serial;
     }
     if (parts) touch_effect(world, actor, effect, parts);
+    else if (!effect->lender) touch(world, actor, CHANGE_UNSEEN, VISIBLE_SERVER);
     if (effect->alarm.at_ms != whole_min(next_tick_ms(effect), effect->ends_ms))
         arm(world, actor, effect);
     return effect;
