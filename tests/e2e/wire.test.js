@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { describe, it } = require('node:test');
+const { setTimeout } = require('node:timers/promises');
 const { OPCODE, RawSocket, UPGRADE, frame, httpRequest } = require('./support/raw');
 const { DRILL, Server, writeGame } = require('./support/server');
 const { until } = require('./support/waiting');
@@ -29,8 +30,8 @@ function crowdedGame(count) {
   return { 'game.dir': writeGame(files, DRILL) };
 }
 
-// The first test waits 50 s, so the others run beside it.
-describe('the wire', { concurrency: 2 }, () => {
+// The first two tests wait for pings, so the others run beside them.
+describe('the wire', { concurrency: 3 }, () => {
   it('the server pings quiet clients, keeps one that answers, and drops one that does not', async (t) => {
     const server = await Server.start(t, { 'limits.login_seconds': 0 });
     const client = await server.player();
@@ -38,6 +39,21 @@ describe('the wire', { concurrency: 2 }, () => {
     assert.equal((await mute.readFrame()).opcode, OPCODE.ping);
     assert.equal(await mute.closed, '');
     await client.sync();
+  });
+
+  it('a ping goes ahead of what waits for a slow reader, so that it can answer in time', async (t) => {
+    const server = await Server.start(t, { ...crowdedGame(1900), 'limits.login_seconds': 0 });
+    const slow = await server.connect();
+    await slow.ok('auth.guest', { device: 'a slow reader on a narrow link' });
+    const { character } = await slow.ok('character.create', { name: 'Slow' });
+    slow.socket.pause();
+    const entered = slow.ok('character.enter', { character });
+    await (await RawSocket.upgraded(t, server.gameUrl)).readFrame();
+    await setTimeout(2000); // each socket is looked at once a second, in no set order
+    const beforePing = new Promise((resolve) => slow.socket.once('ping', () => resolve(slow.frames.at(-1))));
+    slow.socket.resume();
+    await entered;
+    assert.equal((await beforePing).more, true);
   });
 
   it('the server hangs up once its close is echoed, and also if that never comes', async (t) => {

@@ -36,16 +36,20 @@ static void set_pulse(struct connection *connection, enum pulse_stage stage, int
     connection->pulse = (struct pulse){stage, hub_clock_ms(connection->hub) + wait_ms};
 }
 
+static void send_owed_ping(struct connection *connection) {
+    if (connection->pulse.stage != PULSE_PING_OWED || !websocket_can_write(connection)) return;
+    connection->pulse.stage = PULSE_PINGED;
+    /* The library does not report an empty pong. */
+    write_as(connection, text_span("questd"), LWS_WRITE_PING);
+}
+
 void websocket_check_pulse(struct connection *connection) {
-    struct pulse *pulse = &connection->pulse;
+    const struct pulse *pulse = &connection->pulse;
     if (hub_clock_ms(connection->hub) >= pulse->due_ms) {
         if (pulse->stage == PULSE_HEARD) set_pulse(connection, PULSE_PING_OWED, PONG_WAIT_MS);
         else socket_drop(connection->socket, connection->client, "it did not answer in time");
     }
-    if (pulse->stage != PULSE_PING_OWED || !websocket_can_write(connection)) return;
-    pulse->stage = PULSE_PINGED;
-    /* The library does not report an empty pong. */
-    write_as(connection, text_span("questd"), LWS_WRITE_PING);
+    send_owed_ping(connection);
 }
 
 void websockets_review_choked(struct listeners *listeners) {
@@ -113,6 +117,7 @@ static void send_farewell(struct connection *connection) {
 }
 
 static void on_writeable(struct connection *connection) {
+    send_owed_ping(connection); /* or a long queue would take all the room until it is too late */
     /* Closing with part of a frame unread resets the connection, and the client may lose the code.
      */
     const bool is_skipping = connection->is_in_frame && connection->close_code == CLOSE_TOO_BIG;
