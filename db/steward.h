@@ -45,11 +45,11 @@ struct roll {
     struct arena arena;
     ARRAY(struct node) nodes; /* by epoch, this one among them */
     ARRAY(struct zone_lease) zones;
-    /* Each comes in one roll only, and those of one sender in the order of sending. They were
-     * fetched before the rest was read. */
+    /* Each comes in one roll only, and those of one sender in the order of sending. */
     ARRAY(struct letter) letters;
-    int64_t schema;       /* the database's */
-    uint64_t last_commit; /* this node's last that is reflected here */
+    bool may_have_left_letters; /* it has as many, or as much, as a roll takes */
+    int64_t schema;             /* the database's */
+    uint64_t last_commit;       /* this node's last that is reflected here */
     /* By steward_clock_ms, when the lease can end at the earliest: it counts from before the last
      * renewal was sent. */
     int64_t good_until_ms;

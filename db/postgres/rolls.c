@@ -92,7 +92,8 @@ static void add_letters(struct roll *roll, const struct answer *answer, struct r
         bytes += strlen(letter.body);
         array_push(&roll->letters, letter);
     }
-    read->are_more_waiting = answer->rows == LETTERS_PER_ROLL_MAX || bytes >= LETTER_BYTES_PER_ROLL;
+    read->are_more_waiting = roll->may_have_left_letters =
+        answer->rows == LETTERS_PER_ROLL_MAX || bytes >= LETTER_BYTES_PER_ROLL;
 }
 
 static void add_nodes(struct roll *roll, const struct answer *answer) {

@@ -4,9 +4,12 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
+const { isDeepStrictEqual } = require('node:util');
+const { Cluster } = require('./support/cluster');
 const { eventually } = require('./support/disk');
 const { scrape } = require('./support/metrics');
-const { TOKEN, writeGame } = require('./support/server');
+const { execute, query } = require('./support/postgres');
+const { TOKEN, scratch, writeGame } = require('./support/server');
 const { GAME, arrive, cross, twoShores } = require('./support/shores');
 const { until } = require('./support/waiting');
 
@@ -22,7 +25,7 @@ async function guest(server) {
 }
 
 test('ops on one account', async (t) => {
-  const { west, east } = await twoShores(t);
+  const { west, east } = await twoShores(t, {}, { 'backup.dir': scratch() });
 
   await t.test('a keyed change is made and audited once, whichever nodes are asked', async () => {
     const ada = await west.player();
@@ -84,6 +87,23 @@ test('ops on one account', async (t) => {
     await east.ok('character.import', { account: ada.account, export: saved });
     assert.equal(await ada.closed, 4002);
     assert.equal((await west.player({ device: ada.device })).state.wallet.gold, 5);
+  });
+
+  await t.test('a rollback uses the backups of the holder, and is done once for its key', async () => {
+    const bo = await cross(await west.player(), east);
+    await west.run(bo.id, ...gold(5));
+    await east.ok('backup');
+    await west.run(bo.id, ...gold(10));
+    const body = { character: bo.id, key: 'ticket-2' };
+    const report = await west.ok('character.rollback', body);
+    assert.deepEqual(report.holdings, [{ currency: 'gold', from: 15, to: 5, saved: 5 }]);
+    assert.equal(await bo.closed, 4002);
+    const again = await arrive(bo, east);
+    await west.run(bo.id, ...gold(1));
+    assert.deepEqual(await west.ok('character.rollback', body), report);
+    await again.sync();
+    assert.equal(again.state.wallet.gold, 6);
+    await again.close();
   });
 
   for (const op of ['kick', 'ban', 'account.revoke', 'account.delete']) {
@@ -189,6 +209,27 @@ test('ops on a dead node\'s player wait for its lease to end, and are done once,
   assert.equal((await west.ok('audit', { account: bo.account })).entries.length, 3); // with the teleport
 });
 
+test('an op is not done again if the last answer of a dead node waits behind much mail', async (t) => {
+  const { cluster: { url }, west, east } = await twoShores(t, { 'node.lease': 60 });
+  const bo = await cross(await west.player(), east);
+  const [asker, holder] = (await west.ok('nodes')).nodes.map(({ epoch }) => epoch);
+  const hasLetter = (to, kind) => query(url, `SELECT entry FROM outbox WHERE recipient = ${to} AND kind = '${kind}'`).length;
+  await eventually(() => !hasLetter(holder, 'admin.call') && !hasLetter(asker, 'answer'));
+  east.process.kill('SIGSTOP');
+  const giving = west.run(bo.id, ...gold(7));
+  await eventually(() => hasLetter(holder, 'admin.call'));
+  west.process.kill('SIGSTOP');
+  // Each is as much as a node reads at once.
+  execute(url, `INSERT INTO outbox (recipient, sender, kind, body) SELECT ${asker}, ${holder}, 'filler', repeat('!', 16 << 20) FROM generate_series(1, 3)`);
+  east.process.kill('SIGCONT');
+  await eventually(() => hasLetter(asker, 'answer'));
+  await east.stop('SIGKILL');
+  execute(url, `DELETE FROM nodes WHERE epoch = ${holder}`);
+  west.process.kill('SIGCONT');
+  await giving;
+  assert.equal((await arrive(bo, west)).state.wallet.gold, 7);
+});
+
 test('the op nodes, the metrics and the log show zones, leases and a node whose content differs', async (t) => {
   const folder = writeGame({ 'game.json': GAME, 'more.json': { items: { shell: {} } } });
   const { west, east } = await twoShores(t, {}, { 'game.dir': folder });
@@ -207,4 +248,28 @@ test('the op nodes, the metrics and the log show zones, leases and a node whose 
   fs.rmSync(path.join(folder, 'more.json'));
   await east.ok('reload');
   await eventually(() => west.log.includes('no node differs any longer'));
+});
+
+test('a version that is not that of most nodes, and a schema that is not the database\'s, are reported', async (t) => {
+  const { url, nodes: [node] } = await Cluster.start(t, ['']);
+  const { node: own } = await node.ok('nodes');
+  const reports = async (differences, metrics) => {
+    await eventually(async () => isDeepStrictEqual((await node.ok('nodes')).nodes.map(({ differs }) => differs), differences));
+    const samples = await scrape(node);
+    assert.deepEqual(['content', 'version', 'schema'].map((trait) => samples[`questd_node_differs{in="${trait}"}`]), metrics);
+  };
+  const addNewerNode = (epoch) => execute(url, `INSERT INTO nodes (epoch, format, lease_ms, expires, url, version, content_hash, is_draining)
+    SELECT ${epoch}, format + 1, lease_ms, now() + interval '1 hour', 'ws://newer', '99.0', content_hash, true FROM nodes WHERE epoch = ${own}`);
+
+  addNewerNode(own + 1);
+  await reports([[], ['version', 'schema']], [0, 0, 0]);
+  await eventually(() => node.log.includes(`node ${own + 1} at ws://newer differs in its version`));
+
+  addNewerNode(own + 2);
+  execute(url, 'UPDATE questd SET format = format + 1');
+  await reports([['version', 'schema'], [], []], [0, 1, 1]);
+  await eventually(() => node.log.includes(`node ${own} at ${node.gameUrl} differs in its schema`));
+
+  execute(url, `UPDATE questd SET format = format - 1; DELETE FROM nodes WHERE epoch != ${own}`);
+  await reports([[]], [0, 0, 0]);
 });

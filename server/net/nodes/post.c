@@ -22,8 +22,8 @@ static const struct letter_kind *const kind_groups[] = {
 
 struct question {
     uint64_t ticket, node;
+    uint64_t commit; /* that has its letter */
     int64_t due_ms;
-    bool has_gone; /* its node was missing from the roll before this one */
     answer_callback *callback;
     void *context;
 };
@@ -79,7 +79,8 @@ void post_send(struct hub *hub, uint64_t to, const char *kind, struct span membe
 void post_ask(struct hub *hub, uint64_t to, const char *kind, struct span members,
               answer_callback *callback, void *context) {
     struct post *post = hub->cluster->post;
-    struct question question = {++post->last_ticket, to, .callback = callback, .context = context};
+    struct question question = {++post->last_ticket, to, hub->realm.vault->next_commit,
+                                .callback = callback, .context = context};
     if (post->questions.count < QUESTIONS_WAITING_MAX && !hub->is_stopping &&
         put(hub, (struct sender){to, question.ticket}, kind, &members))
         question.due_ms = hub_clock_ms(hub) + cluster_patience_ms(hub);
@@ -126,7 +127,8 @@ static void read_letter(struct hub *hub, const struct letter *letter, const json
     if (sender.ticket) put(hub, sender, ANSWER, NULL);
 }
 
-/* A node's last letters can be a roll behind the news that it has gone. */
+/* A roll shows that no answer will come only if it is later than the question, whose node may be
+ * new, and has left no letter for the next. */
 void post_deliver(struct hub *hub, const struct roll *roll) {
     struct post *post = hub->cluster->post;
     struct arena arena = {0};
@@ -141,10 +143,9 @@ void post_deliver(struct hub *hub, const struct roll *roll) {
     bool needs_roll = false;
     for (struct question *question = NULL; (question = id_map_next(&post->questions, &cursor));) {
         if (cluster_find_node(hub, question->node)) continue;
-        if (question->has_gone && roll->letters.count < LETTERS_PER_ROLL_MAX)
+        if (roll->last_commit >= question->commit && !roll->may_have_left_letters)
             question->due_ms = post->review_due_ms = 0;
-        else needs_roll = true;
-        question->has_gone = true;
+        else needs_roll |= hub->realm.vault->committed >= question->commit;
     }
     if (needs_roll) cluster_prompt(hub);
 }
