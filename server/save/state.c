@@ -244,8 +244,13 @@ static int64_t count_at(const json_t *object, const char *key) {
     return whole_within(json_object_get(object, key), 0, WHOLE_MAX);
 }
 
+/* Below 0 if it fell due in a turn that was left unfinished. */
+static int64_t time_left(const json_t *left) {
+    return whole_within(left, -DURATION_MAX_MS, DURATION_MAX_MS);
+}
+
 static int64_t time_after(const struct actor *actor, const json_t *left) {
-    return actor->paused_ms + whole_within(left, -DURATION_MAX_MS, DURATION_MAX_MS);
+    return actor->paused_ms + time_left(left);
 }
 
 static double read_captured(const json_t *saved, const struct value_def *value) {
@@ -292,7 +297,7 @@ struct effect state_read_effect(const struct content *content, const struct effe
         .caster = (actor_id)count_at(saved, "caster"),
         .stacks = whole_within(json_object_get(saved, "stacks"), 1,
                                def->stacking == STACKING_INTENSITY ? def->max_stacks : 1),
-        .ends_ms = left ? now_ms + whole_within(left, -DURATION_MAX_MS, DURATION_MAX_MS) : FOREVER,
+        .ends_ms = left ? now_ms + time_left(left) : FOREVER,
         .rhythm_ms = now_ms - count_at(saved, "age"),
         .period_ms =
             period ? number_clamp(json_number_value(period), 1, (double)DURATION_MAX_MS) : 0,
@@ -358,8 +363,8 @@ static void read_regeneration(struct world *world, struct actor *actor, const vo
 
 static void read_cooldown(struct world *world, struct actor *actor, const void *def,
                           const json_t *saved) {
-    const int64_t left_ms = whole_within(
-        json_is_object(saved) ? json_object_get(saved, "left") : saved, 0, DURATION_MAX_MS);
+    const int64_t left_ms =
+        time_left(json_is_object(saved) ? json_object_get(saved, "left") : saved);
     cooldown_set(
         world, actor,
         (struct cooldown){def, whole_within(json_object_get(saved, "spent"), 1, CHARGES_MAX),
@@ -369,7 +374,7 @@ static void read_cooldown(struct world *world, struct actor *actor, const void *
 
 static void read_shared_cooldown(struct world *world, struct actor *actor, const void *def,
                                  const json_t *saved) {
-    shared_cooldown_set(world, actor, def, whole_within(saved, 0, DURATION_MAX_MS));
+    shared_cooldown_set(world, actor, def, time_left(saved));
 }
 
 static void read_learned(struct world *world, struct actor *actor, const void *def,
