@@ -82,6 +82,13 @@ test('what lay in a zone is gone when the zone comes back', async (t) => {
   await (await cluster.follow(ann)).refused('not_found', 'item.pick_up');
 });
 
+test('loot that follows a teleport to another node goes to the bag', async (t) => {
+  const cluster = await Cluster.start(t, ['town', 'cave'], isles({ loot: { seam: { entries: [{ item: 'ore', count: 3 }] } } }));
+  const ann = await cluster.player();
+  await cluster.nodes[0].run(ann.id, { do: 'teleport', zone: 'cave', pos: [1, 1] }, { do: 'loot', table: 'seam', to: 'personal' });
+  assert.deepEqual((await cluster.follow(ann)).items('ore').map(({ count }) => count), [3]);
+});
+
 test('two nodes that give the same address are reported', async (t) => {
   const cluster = await Cluster.start(t, ['town', 'cave'], { 'node.url': 'ws://twin.invalid', 'node.lease': 3 });
   await eventually(() => cluster.nodes.every((node) => /also has the node\.url ws:\/\/twin\.invalid/.test(node.log)));

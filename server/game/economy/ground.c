@@ -10,8 +10,10 @@
 #include "game/world/movement.h"
 #include "game/world/reach.h"
 
+/* Nobody would find what was put down in another node's zone. */
 bool ground_has_room(const struct world *world, const struct actor *owner) {
-    return owner->present && owner->drops < DROPS_PER_ACTOR_MAX && world->things.count < THINGS_MAX;
+    return owner->present && !owner->zone->is_elsewhere && owner->drops < DROPS_PER_ACTOR_MAX &&
+           world->things.count < THINGS_MAX;
 }
 
 void ground_put(struct world *world, struct actor *owner, struct drop drop, enum visibility takers,
