@@ -95,8 +95,8 @@ static uint16_t bound_port(const struct listener *listener) {
     return (uint16_t)strtoul(strrchr(listener->address, ':') + 1, NULL, 10);
 }
 
-/* All that it had in memory is another node's now. It keeps its game, its settings and its ports.
- */
+/* All that it had in memory is another node's now. It keeps its game, its settings, its ports and
+ * any drain. */
 static void prepare_to_rejoin(struct server *server) {
     log_error("another node has ended this one's lease; nothing that was acknowledged is lost, and "
               "it joins again");
@@ -106,6 +106,7 @@ static void prepare_to_rejoin(struct server *server) {
                               .config = server->config,
                               .announce = server->announce,
                               .hub = {.content = server->hub.content,
+                                      .admission = server->hub.admission,
                                       .game_folder = server->hub.game_folder,
                                       .reloader.loaded = server->hub.reloader.loaded}};
     loop_catch_early_signals();
@@ -129,7 +130,9 @@ static enum ending run(struct server *server, struct store *store, struct error 
         ending = server->is_leaving ? ENDED_WELL : ENDED_STRUCK_OFF;
         if (!cluster_is_struck_off(hub)) log_info("everything is saved");
     }
+    const bool is_draining = hub->admission.is_draining;
     loop_close(server);
+    hub->admission.is_draining = hub->admission.is_drained = is_draining;
     return ending;
 }
 

@@ -155,6 +155,17 @@ describe('a node past its lease', () => {
     await assertRejoins(cluster, town, again);
   });
 
+  test('is still drained when it joins again', async (t) => {
+    const { cluster, town } = await start(t);
+    const nodes = () => query(cluster.url, `SELECT is_draining FROM nodes WHERE url = '${town.gameUrl}'`);
+    await town.ok('drain', { seconds: 0 });
+    town.process.kill('SIGSTOP');
+    await eventually(() => !nodes().length);
+    town.process.kill('SIGCONT');
+    await eventually(() => nodes()[0]?.is_draining);
+    assert.deepEqual(cluster.owners(), { town: 1, cave: 1, moor: 1 });
+  });
+
   for (const moment of ['before', 'during']) {
     test(`frozen ${moment} a commit blocks no takeover, and can never finish it`, async (t) => {
       const { cluster, tap, town, cave } = await start(t);

@@ -137,7 +137,8 @@ bool cluster_join(struct hub *hub, struct store *store, void (*wake)(void *conte
     choose_url(hub);
     cluster->card = (struct node_card){.url = buffer_text(&cluster->url),
                                        .version = QUESTD_VERSION,
-                                       .preferred = buffer_text(&cluster->preferred)};
+                                       .preferred = buffer_text(&cluster->preferred),
+                                       .is_draining = hub->admission.is_drained};
     describe_content(cluster, hub->content);
     cluster->steward = steward_start(store, &cluster->card, wake, context);
     const int64_t due_ms = steward_clock_ms() + FIRST_ROLL_MS_MAX;
