@@ -10,14 +10,15 @@
 #include "base/hash.h"
 #include "db/draft.h"
 #include "db/postgres/reader.h"
+#include "db/sql.h"
 #include "db/sqlite/copy.h"
 #include "db/sqlite/file.h"
 #include "db/sqlite/wal.h"
 
 /* Each node adds to flows of its own. A sum stops where it does in a commit. */
 #define CAPPED_SUM(column) \
-    "CASE WHEN sum(" column ") < 4611686018427387904 THEN sum(" column \
-    ") ELSE 4611686018427387904 END"
+    "CASE WHEN sum(" column ") < " SUM_MAX_DIGITS " THEN sum(" column ") ELSE " SUM_MAX_DIGITS \
+    " END"
 static const char select_flows[] = "SELECT day, currency, cause, \"by\", " CAPPED_SUM(
     "gained") ", " CAPPED_SUM("lost") " FROM flows GROUP BY 1, 2, 3, 4";
 

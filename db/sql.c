@@ -30,7 +30,7 @@ void sql_put(struct buffer *out, enum table table) {
      * A sum stops at 2^62, so that it can never fail a commit. */
     buffer_add_text(out, ") DO UPDATE SET ");
     sql_columns(out, table, COLUMN_CHANGES, "N = ?I", ", ");
-    sql_columns(out, table, COLUMN_ADDS, "N = min(N + ?I, 4611686018427387904)", ", ");
+    sql_columns(out, table, COLUMN_ADDS, "N = min(N + ?I, " SUM_MAX_DIGITS ")", ", ");
 }
 
 void sql_erase(struct buffer *out, enum table table) {

@@ -5,6 +5,12 @@
 #include "base/buffer.h"
 #include "db/records.h"
 
+/* A sum stops here, so that it can never fail a commit. */
+#define SUM_MAX 4611686018427387904
+#define DIGITS(number) #number
+#define DIGITS_OF(number) DIGITS(number)
+#define SUM_MAX_DIGITS DIGITS_OF(SUM_MAX)
+
 enum { ANY_ROLE = -1, GIVEN_ROLES = -2 /* all but a serial */ };
 
 /* Writes `form` for each column of that role: N stands for its name, and I for its number. */

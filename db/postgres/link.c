@@ -169,10 +169,6 @@ const char *link_failure_state(const struct link *link) {
     return link->last.state;
 }
 
-bool link_timed_out(const struct link *link) {
-    return link->last.has_timed_out;
-}
-
 int link_socket(const struct link *link) {
     return link->session ? session_socket(link->session) : -1;
 }

@@ -73,8 +73,6 @@ bool link_script(struct link *link, const char *script, struct error *error);
 
 /* The SQLSTATE of the last failure: "" if it did not come from the server. */
 const char *link_failure_state(const struct link *link);
-/* Whether the last failure was that the link's patience ran out. */
-bool link_timed_out(const struct link *link);
 
 /* What to poll for a NOTIFY, or -1 while there is no connection. */
 int link_socket(const struct link *link);

@@ -16,7 +16,6 @@ enum {
     LEAVING_PATIENCE_MS = 2000,
 };
 
-#define STATE_LOCK_TIMEOUT "55P03"
 #define NOTE_START \
     "INSERT INTO starts VALUES (pg_postmaster_start_time(), now()) ON CONFLICT DO NOTHING;"
 

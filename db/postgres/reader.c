@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "db/postgres/schema.h"
 
-#define STATE_LOCK_TIMED_OUT "55P03"
 #define STATE_NO_TABLE "42P01"
 #define STATE_NO_COLUMN "42703"
 /* Commits wait for no longer than this at a time, and then run freely for as long. */
@@ -95,7 +94,7 @@ static bool begin_settled(struct postgres_reader *self, struct error *error) {
     if (!answer_whole(may_lock, 0, 0)) return begin(self, false, error);
     for (int tries = 0; tries < SETTLING_TRIES; tries++) {
         if (begin(self, true, error)) return true;
-        if (!text_equal(link_failure_state(self->link), STATE_LOCK_TIMED_OUT)) return false;
+        if (!text_equal(link_failure_state(self->link), STATE_LOCK_TIMEOUT)) return false;
         poll(NULL, 0, SETTLING_PAUSE_MS);
     }
     return refuse(error, ERROR_STORAGE_UNAVAILABLE, "a node's commit does not end; try again");

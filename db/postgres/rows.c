@@ -7,11 +7,6 @@
 #include "db/postgres/schema.h"
 #include "db/sql.h"
 
-/* A sum stops here, so that it can never fail a commit. */
-#define SUM_MAX 4611686018427387904
-#define DIGITS(number) #number
-#define DIGITS_OF(number) DIGITS(number)
-
 struct writing {
     struct link *link;
     uint64_t epoch;
@@ -120,7 +115,7 @@ static void write_put(struct buffer *sql, enum table table, int arrays) {
     buffer_format(sql, "%s) DO UPDATE SET ", shard);
     sql_columns(sql, table, COLUMN_CHANGES, "N = excluded.N", ", ");
     sql_columns(sql, table, COLUMN_ADDS,
-                "N = least(kept.N::numeric + excluded.N, " DIGITS_OF(SUM_MAX) ")", ", ");
+                "N = least(kept.N::numeric + excluded.N, " SUM_MAX_DIGITS ")", ", ");
 }
 
 /* Frees the batch. */

@@ -22,6 +22,8 @@ enum { POSTGRES_FORMAT = 1 };
 #define CHANNEL "questd"
 #define WAKE_ALL "pg_notify('" CHANNEL "', '0')"
 
+#define STATE_LOCK_TIMEOUT "55P03"
+
 /* The SQLSTATEs with which begin_commit() fails. */
 #define STATE_STRUCK_OFF "QD001"
 #define STATE_APPLIED "QD002"

@@ -4,6 +4,7 @@
 #include "net/dispatch.h"
 #include "net/edge/websocket.h"
 #include "net/nodes/cluster.h"
+#include "protocol/patch.h"
 
 struct queued {
     uint64_t gate;
@@ -89,6 +90,16 @@ void connection_reply(struct connection *connection, struct span reply, bool res
             &connection->outlet,
             &(struct message){.time_ms = realm->world->now_ms, .reset = reset, .reply = reply},
             &realm->views.frame);
+}
+
+void connection_send_event(struct connection *connection, const struct event *event) {
+    struct realm *realm = &connection->hub->realm;
+    realm->scratch.length = 0;
+    event_write(&realm->scratch, event);
+    frame_send(
+        &connection->outlet,
+        &(struct message){.time_ms = realm->world->now_ms, .events = buffer_span(&realm->scratch)},
+        &realm->views.frame);
 }
 
 void connection_opened(struct connection *connection, struct hub *hub, struct lws *socket,

@@ -79,6 +79,8 @@ const char *connection_address_text(const struct connection *connection, char te
 
 /* Sends a reply, with everything that its viewer is owed. */
 void connection_reply(struct connection *connection, struct span reply, bool reset);
+/* In a frame of its own, which waits at the gate like any other. */
+void connection_send_event(struct connection *connection, const struct event *event);
 /* Goes on with the messages that came while its errand was out. */
 void connection_resume(struct connection *connection);
 

@@ -91,18 +91,13 @@ static void search(struct admin_call *call, enum search search, job_callback *ca
               call);
 }
 
-static uint64_t id_in(const json_t *value) {
-    uint64_t id = 0;
-    return json_is_string(value) && text_to_unsigned(json_string_value(value), &id) ? id : 0;
-}
-
 void lookup_read_locate(struct hub *hub, struct sender sender, const json_t *body) {
     const json_t *actors = json_object_get(body, "actors");
     struct buffer members = {0};
     write_integer(&members, "node", (int64_t)cluster_epoch(hub));
     write_array(&members, "actors");
     for (size_t i = 0; i < json_array_size(actors); i++) {
-        const actor_id id = id_in(json_array_get(actors, i));
+        const actor_id id = letter_read_id(json_array_get(actors, i));
         if (actor_find(hub->realm.world, id)) write_id(&members, NULL, id);
     }
     write_array_end(&members);
@@ -113,7 +108,7 @@ void lookup_read_locate(struct hub *hub, struct sender sender, const json_t *bod
 static void hear_online(struct admin_call *call, const json_t *answer) {
     const json_t *actors = json_object_get(answer, "actors");
     for (size_t i = 0; i < json_array_size(actors); i++) {
-        const int64_t id = (int64_t)id_in(json_array_get(actors, i));
+        const int64_t id = (int64_t)letter_read_id(json_array_get(actors, i));
         for (uint32_t j = 0; j < sought(call)->count; j++)
             sought(call)->matches[j].is_online |= sought(call)->matches[j].row.id == id;
     }

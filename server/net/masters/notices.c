@@ -2,19 +2,12 @@
 
 #include "net/masters/canvass.h"
 #include "net/masters/letters.h"
-#include "protocol/patch.h"
 
 void notice_send(struct connection *connection, struct notice notice) {
-    struct realm *realm = &connection->hub->realm;
-    realm->scratch.length = 0;
-    event_write(&realm->scratch, &(struct event){.kind = EVENT_NOTICE,
-                                                 .name = notice.kind,
-                                                 .message = notice.text,
-                                                 .amount = (double)notice.left_ms});
-    frame_send(
-        &connection->outlet,
-        &(struct message){.time_ms = realm->world->now_ms, .events = buffer_span(&realm->scratch)},
-        &realm->views.frame);
+    connection_send_event(connection, &(struct event){.kind = EVENT_NOTICE,
+                                                      .name = notice.kind,
+                                                      .message = notice.text,
+                                                      .amount = (double)notice.left_ms});
 }
 
 uint32_t notice_send_all(struct hub *hub, const struct account *account, struct notice notice) {

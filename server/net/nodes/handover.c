@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "net/nodes/routing.h"
 #include "net/nodes/visits.h"
-#include "protocol/patch.h"
 
 void handover_yield(struct hub *hub, struct account *account, struct sender to) {
     struct vault *vault = hub->realm.vault;
@@ -17,16 +16,6 @@ void handover_yield(struct hub *hub, struct account *account, struct sender to) 
     vault_save_time(vault);
     array_push(&hub->cluster->yields,
                (struct yield){account, to, hub_clock_ms(hub) + cluster_patience_ms(hub) / 2});
-}
-
-static void tell_where(struct connection *connection, const char *url) {
-    struct realm *realm = &connection->hub->realm;
-    realm->scratch.length = 0;
-    event_write(&realm->scratch, &(struct event){.kind = EVENT_REDIRECT, .name = url});
-    frame_send(
-        &connection->outlet,
-        &(struct message){.time_ms = realm->world->now_ms, .events = buffer_span(&realm->scratch)},
-        &realm->views.frame);
 }
 
 /* Where the client can wait for a zone that has no node just now. */
@@ -54,7 +43,8 @@ static void send_away(struct hub *hub, struct character *character) {
     connection->character = NULL;
     connection->viewer = NULL;
     if (url) handover_yield(hub, account, (struct sender){node});
-    tell_where(connection, url ? url : find_waiting_room(hub));
+    connection_send_event(connection, &(struct event){.kind = EVENT_REDIRECT,
+                                                      .name = url ? url : find_waiting_room(hub)});
     connection_close(connection, CLOSE_REDIRECTED, "your character goes on at another node");
 }
 

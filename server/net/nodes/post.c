@@ -45,10 +45,14 @@ void post_free(struct post *post) {
     free(post);
 }
 
-uint64_t letter_id(const json_t *body, const char *key) {
-    const char *digits = json_string_value(json_object_get(body, key));
+uint64_t letter_read_id(const json_t *value) {
+    const char *digits = json_string_value(value);
     uint64_t id = 0;
     return digits && text_to_unsigned(digits, &id) ? id : 0;
+}
+
+uint64_t letter_id(const json_t *body, const char *key) {
+    return letter_read_id(json_object_get(body, key));
 }
 
 /* An answer with no `with` says that the question was not understood, or its answer too long. */

@@ -29,7 +29,8 @@ void post_ask(struct hub *hub, uint64_t to, const char *kind, struct span member
               answer_callback *callback, void *context);
 void post_answer(struct hub *hub, struct sender sender, struct span members);
 
-/* An id that write_id wrote; 0 if the member is anything else. */
+/* An id that write_id wrote; 0 if the value, or the member, is anything else. */
+uint64_t letter_read_id(const json_t *value);
 uint64_t letter_id(const json_t *body, const char *key);
 
 /* For the cluster. */

@@ -39,7 +39,9 @@ void zoning_free(struct zoning *zoning) {
     free(zoning);
 }
 
-static uint64_t find_owner(const struct cluster *cluster, const char *id) {
+uint64_t zoning_owner(const struct hub *hub, const struct zone_def *zone) {
+    const struct cluster *cluster = hub->cluster;
+    const char *id = zone->is.id;
     EACH (pass, &cluster->zoning->passes) {
         if (pass->commit > cluster->roll->last_commit && text_equal(pass->zone, id))
             return pass->to;
@@ -48,10 +50,6 @@ static uint64_t find_owner(const struct cluster *cluster, const char *id) {
         if (text_equal(lease->zone, id)) return lease->epoch;
     }
     return 0;
-}
-
-uint64_t zoning_owner(const struct hub *hub, const struct zone_def *zone) {
-    return find_owner(hub->cluster, zone->is.id);
 }
 
 bool zoning_is_settled(const struct hub *hub) {
