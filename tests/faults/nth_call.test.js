@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const { test } = require('node:test');
 const { isDeepStrictEqual } = require('node:util');
 const { propose } = require('../e2e/support/bazaar');
+const { untilHealthy } = require('../e2e/support/disk');
 const { Server, verify } = require('../e2e/support/server');
 const { CHORES, TRADE_PRICE, afterChores, afterTrade, all, holdingsOf, workshop } = require('../e2e/support/workshop');
 const { Bench, STRIDE, forEveryN } = require('./shim');
@@ -27,13 +28,26 @@ async function prepare(t) {
 
 const enter = (server, { devices }) => all(devices.map((device) => server.player({ device })));
 
+/** Nobody waits for a save of drift, which can begin at any moment. While that one is failing, requests are refused. */
+async function enterPatiently(server, device) {
+  const client = await server.connect();
+  const request = client.request.bind(client);
+  client.request = async (op, fields) => {
+    const reply = await request(op, fields);
+    if (reply.error?.code !== 'storage_unavailable') return reply;
+    await untilHealthy(server);
+    return request(op, fields);
+  };
+  return client.play({ device });
+}
+
 /** Resolves to the trace's `events`, and for each step how many of them there were when it was `answered`. */
 async function play(bench, world, faults) {
   bench.layOut(world.files);
   if (!(await bench.boot(faults))) await bench.boot({ SQL: faults.SQL });
   const { server } = bench;
-  const first = await server.player({ device: world.devices[0] });
-  const second = await server.player({ device: world.devices[1] });
+  const first = await enterPatiently(server, world.devices[0]);
+  const second = await enterPatiently(server, world.devices[1]);
   const ends = [];
   for (const [op, fields] of CHORES.slice(0, CHORES_DONE)) {
     await first.ok(op, fields);
