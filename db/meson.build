@@ -21,7 +21,6 @@ db_library = static_library(
     'sqlite/restore.c',
     'sqlite/store.c',
     'sqlite/wal.c',
-    'thread.c',
     'verify.c',
     'worker.c',
   ),

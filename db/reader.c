@@ -3,11 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "db/postgres/reader.h"
 #include "db/sqlite/reader.h"
 
 enum dialect dialect_of(const char *location) {
-    return link_is_url(location) ? DIALECT_POSTGRES : DIALECT_SQLITE;
+    return text_is_postgres_url(location) ? DIALECT_POSTGRES : DIALECT_SQLITE;
 }
 
 struct reader *reader_open(const char *location, unsigned how, struct error *error) {
@@ -68,13 +69,7 @@ struct gathering {
 static bool keep_record(void *context, const char *const *cells, struct error *error) {
     (void)error;
     const struct gathering *gathering = context;
-    int64_t fields[ROW_CELLS_MAX] = {0};
-    EACH_COLUMN (column, gathering->table) {
-        void *value = (char *)fields + column->offset;
-        if (column->is_text) *(const char **)value = *cells++;
-        else *(int64_t *)value = cell_whole(*cells++);
-    }
-    records_put(gathering->rows, gathering->table, fields);
+    records_put_cells(gathering->rows, gathering->table, cells);
     return true;
 }
 

@@ -17,8 +17,6 @@ enum reading {
     READ_ALONE = 4,
 };
 
-enum { ROW_CELLS_MAX = 16 };
-
 /* The cells are text, or NULL, and last until it returns. It must not use the reader. */
 typedef bool row_visitor(void *context, const char *const *cells, struct error *error);
 
@@ -62,10 +60,6 @@ __attribute__((format(printf, 5, 6))) bool reader_wholes(struct reader *reader, 
 __attribute__((format(printf, 5, 6))) bool reader_records(struct reader *reader, enum table table,
                                                           struct records *rows, struct error *error,
                                                           const char *format, ...);
-
-static inline int64_t cell_whole(const char *cell) {
-    return cell ? strtoll(cell, NULL, 10) : 0;
-}
 
 /* Each table whose rows make up a world: those of records, and the ledger's balances. */
 enum { WORLD_TABLE_COUNT = TABLE_COUNT + 1 };

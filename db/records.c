@@ -123,6 +123,16 @@ void records_put(struct records *records, enum table table, const void *fields) 
     add(records, table, fields, false);
 }
 
+void records_put_cells(struct records *records, enum table table, const char *const *cells) {
+    int64_t fields[ROW_CELLS_MAX] = {0};
+    EACH_COLUMN (column, table) {
+        void *value = (char *)fields + column->offset;
+        if (column->is_text) *(const char **)value = *cells++;
+        else *(int64_t *)value = cell_whole(*cells++);
+    }
+    records_put(records, table, fields);
+}
+
 void records_erase(struct records *records, enum table table, const void *fields) {
     add(records, table, fields, true);
 }

@@ -228,6 +228,14 @@ struct records {
     ARRAY(struct deed) deeds;
 };
 
+enum { ROW_CELLS_MAX = 16 };
+
+static inline int64_t cell_whole(const char *cell) {
+    return cell ? strtoll(cell, NULL, 10) : 0;
+}
+
+/* A row as a database gives it: a text, or NULL, for each of the table's columns. */
+void records_put_cells(struct records *records, enum table table, const char *const *cells);
 /* Both copy `fields`, which is the table's struct, and its texts. */
 void records_put(struct records *records, enum table table, const void *fields);
 void records_erase(struct records *records, enum table table, const void *fields);

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "db/thread.h"
+#include "base/thread.h"
 
 enum { RETRY_MS = 250 };
 

@@ -1,5 +1,6 @@
 #include "protocol/request.h"
 
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "content/kinds.h"
@@ -27,7 +28,7 @@ bool request_read_envelope(struct request *request, struct error *error) {
                             "a request needs an 'id': a number, or text of up to %d bytes",
                             REQUEST_ID_BYTES_MAX);
     request->id = id;
-    request->op = json_string_value(json_object_get(request->body, "op"));
+    request->op = text_at(request->body, "op");
     return request->op || refuse_field(error, "op", "a request needs an 'op', as text");
 }
 

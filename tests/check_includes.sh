@@ -31,6 +31,6 @@ layer server/daemon base config content game db save protocol net daemon
 layer server/tools base config content game db save protocol net tools
 
 refuse "the game has no file, clock, thread, socket or log" \
-    "$(grep -rnE '#include ("base/(files|log)\.h"|<)' server/game | grep -Ev '<(assert|ctype|float|inttypes|math|string|lua|lauxlib|lualib)\.h>' || true)"
+    "$(grep -rnE '#include ("base/(files|log|thread)\.h"|<)' server/game | grep -Ev '<(assert|ctype|float|inttypes|math|string|lua|lauxlib|lualib)\.h>' || true)"
 
 exit "$status"

@@ -55,8 +55,9 @@ static bool has_stray_at_sign(const char *url) {
 
 /* libpq's own complaints quote the URL. A port that is no number may be a password with no host. */
 static bool check_url(const char *url, struct error *error) {
-    PQconninfoOption *options =
-        link_is_url(url) && !has_stray_at_sign(url) ? libpq.PQconninfoParse(url, NULL) : NULL;
+    PQconninfoOption *options = text_is_postgres_url(url) && !has_stray_at_sign(url)
+                                    ? libpq.PQconninfoParse(url, NULL)
+                                    : NULL;
     bool ok = options != NULL;
     for (const PQconninfoOption *option = options; ok && option->keyword; option++) {
         if (option->val && text_equal(option->keyword, "port"))

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "db/postgres/session.h"
 
-enum { RECORD_BYTES_MAX = 256 };
-
 /* Whatever the cluster's defaults are, a commit is durable and each statement sees the latest. */
 static const char common_greeting[] =
     "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
@@ -23,10 +21,6 @@ struct link {
     ARRAY(struct statement *) queue;
     struct exchange last;
 };
-
-bool link_is_url(const char *text) {
-    return text_starts_with(text, "postgresql://") || text_starts_with(text, "postgres://");
-}
 
 static void disconnect(struct link *link) {
     session_close(link->session);
@@ -183,19 +177,10 @@ const char *answer_text(const struct answer *answer, uint32_t row, uint32_t colu
 }
 
 int64_t answer_whole(const struct answer *answer, uint32_t row, uint32_t column) {
-    const char *text = answer_text(answer, row, column);
-    return text ? strtoll(text, NULL, 10) : 0;
+    return cell_whole(answer_text(answer, row, column));
 }
 
 void answer_add_rows(const struct answer *answer, enum table table, struct records *rows) {
-    for (uint32_t row = 0; row < answer->rows; row++) {
-        int64_t fields[RECORD_BYTES_MAX / sizeof(int64_t)] = {0};
-        uint32_t index = 0;
-        EACH_COLUMN (column, table) {
-            void *value = (char *)fields + column->offset;
-            if (column->is_text) *(const char **)value = answer_text(answer, row, index++);
-            else *(int64_t *)value = answer_whole(answer, row, index++);
-        }
-        records_put(rows, table, fields);
-    }
+    for (uint32_t row = 0; row < answer->rows; row++)
+        records_put_cells(rows, table, &answer->cells[(size_t)row * answer->columns]);
 }

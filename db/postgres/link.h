@@ -12,8 +12,6 @@ struct link_options {
     int64_t patience_ms; /* a longer silence ends the connection */
 };
 
-/* Whether the text starts as a URL of PostgreSQL does. Never show one that does. */
-bool link_is_url(const char *text);
 /* Connects, or gives NULL. */
 struct link *link_open(const char *url, struct link_options options, struct error *error);
 /* The same, but it connects when it is first used. */

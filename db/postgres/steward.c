@@ -9,9 +9,9 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "db/postgres/membership.h"
 #include "db/postgres/rolls.h"
-#include "db/thread.h"
 
 enum {
     RENEWALS_PER_LEASE = 5,

@@ -13,6 +13,11 @@
  * a key. */
 const json_t *read_json(struct arena *arena, struct span text, json_error_t *problem);
 
+/* NULL unless `object` is an object, with a string at `key`. Either may be NULL. */
+static inline const char *text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
 /* True for 3 and 3.0 alike. */
 bool read_whole_number(const json_t *value, int64_t *whole);
 

@@ -1,4 +1,4 @@
-base_needs = [jansson, utf8proc, maths, dependency('dl')]
+base_needs = [jansson, utf8proc, maths, threads, dependency('dl')]
 base_library = static_library(
   'base',
   files(
@@ -19,6 +19,7 @@ base_library = static_library(
     'name_map.c',
     'number.c',
     'text.c',
+    'thread.c',
     'timers.c',
   ),
   include_directories: includes,

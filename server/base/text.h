@@ -19,6 +19,11 @@ static inline struct span text_span(const char *text) {
     return (struct span){text, strlen(text)};
 }
 
+/* Never show such a text: it may hold a password. */
+static inline bool text_is_postgres_url(const char *text) {
+    return text_starts_with(text, "postgresql://") || text_starts_with(text, "postgres://");
+}
+
 /* Ignores the case of ASCII letters. */
 bool text_has_extension(const char *name, const char *extension);
 

@@ -61,15 +61,11 @@ static bool read_list(struct arena *arena, const struct setting *setting, const 
     return true;
 }
 
-static bool is_postgres_url(const char *text) {
-    return text_starts_with(text, "postgresql://") || text_starts_with(text, "postgres://");
-}
-
 /* The value is not shown: it may hold a password. */
 static bool check_urls(const struct config *config, const struct setting *setting,
                        const char *value, struct error *error) {
     const void *into = (const char *)config + setting->offset;
-    const bool is_postgres = is_postgres_url(value);
+    const bool is_postgres = text_is_postgres_url(value);
     if (into == &config->store_url)
         return is_postgres || !*value ||
                refuse(error, ERROR_BAD_REQUEST, "store.url must start with postgresql://");
@@ -217,7 +213,7 @@ static int on_pair(void *context, const char *section, const char *name, const c
 }
 
 static bool read_file(struct config *config, const char *file, struct error *error) {
-    if (is_postgres_url(file))
+    if (text_is_postgres_url(file))
         return refuse(error, ERROR_BAD_REQUEST,
                       "--config takes a file; the URL of a database belongs in store.url");
     struct buffer text = {0};

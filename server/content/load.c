@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/json_reader.h"
 #include "content/formula_compile.h"
 #include "content/kinds.h"
 #include "content/path.h"
@@ -102,7 +103,7 @@ static bool check_section(const char *key, const json_t *section, struct error *
 
 /* Such as the one from `questd schema`, saved among the files that it describes. */
 static bool is_schema(const json_t *root) {
-    const char *dialect = json_string_value(json_object_get(root, "$schema"));
+    const char *dialect = text_at(root, "$schema");
     return dialect && strstr(dialect, "//json-schema.org/") && json_object_get(root, "properties");
 }
 

@@ -1,4 +1,5 @@
 /* Compiles a list of actions. */
+#include "base/json_reader.h"
 #include "content/path.h"
 #include "content/reader.h"
 
@@ -12,7 +13,7 @@ const struct field action_fields[] = {
 };
 
 static const struct action_spec *find_spec(struct reader *reader, const json_t *object) {
-    const char *name = json_string_value(json_object_get(object, "do"));
+    const char *name = text_at(object, "do");
     if (!name) {
         reader_error(reader, NULL,
                      "an action is an object that names what to do, such as {\"do\": \"heal\", "

@@ -1,6 +1,7 @@
 /* From rows to a character, under content that may have changed since they were written. */
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -31,7 +32,7 @@ json_t *character_dormant_section(struct character *character, const char *secti
 
 void character_keep_dormant(struct character *character, const char *section, const char *id,
                             const json_t *value) {
-    const char *def = json_string_value(json_object_get(value, "def"));
+    const char *def = text_at(value, "def");
     log_warning("character %" PRIu64
                 " has '%s' among its %s, which the game no longer defines; it lies dormant",
                 character->actor->id, def ? def : id, section);

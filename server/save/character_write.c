@@ -1,4 +1,5 @@
 /* From a character to its rows. */
+#include "base/json_reader.h"
 #include "game/items/bag.h"
 #include "game/quests/quests.h"
 #include "save/character.h"
@@ -46,7 +47,7 @@ static void write_quest(struct records *out, struct character *character,
 static void write_own_row(struct records *out, const struct world *world,
                           const struct character *character, struct buffer *scratch) {
     const struct actor *actor = character->actor;
-    const char *dormant_class = json_string_value(json_object_get(character->dormant, "class"));
+    const char *dormant_class = text_at(character->dormant, "class");
     scratch->length = 0;
     state_write(scratch, world, character);
     records_put(out, TABLE_CHARACTERS,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -101,7 +102,7 @@ static void read_run(const struct content *content, struct character *character,
             if (!def || def != run->def) character_keep_dormant(character, "runs", id, saved);
             continue;
         }
-        const char *stage = json_string_value(json_object_get(saved, "stage"));
+        const char *stage = text_at(saved, "stage");
         *run = (struct run_state){
             def, (uint32_t)whole_min(count_at(saved, "cleared"), def->stages.count),
             (uint32_t)count_at(saved, "seed")};
@@ -117,7 +118,7 @@ static void write_unit(struct buffer *out, const struct world *world,
     const struct character own = {
         unit, .dormant = json_object_get(json_object_get(leader->dormant, "of_units"),
                                          format_id(id, unit->id))};
-    const char *dormant_def = json_string_value(json_object_get(own.dormant, "def"));
+    const char *dormant_def = text_at(own.dormant, "def");
     write_object(out, NULL);
     write_integer(out, "id", (int64_t)unit->id);
     write_text(out, "def", dormant_def ? dormant_def : unit->def->is.id);
@@ -136,12 +137,12 @@ static void write_unit(struct buffer *out, const struct world *world,
 static void read_unit(struct world *world, struct character *leader, const json_t *saved,
                       int64_t *active) {
     const actor_id id = (actor_id)count_at(saved, "id");
-    const char *def_id = json_string_value(json_object_get(saved, "def"));
+    const char *def_id = text_at(saved, "def");
     const struct actor_def *def =
         def_id ? content_find_saved(world->content, KIND_ACTOR, def_id) : NULL;
     if (!id || !def_id || actor_find_loaded(world, id)) return;
     struct actor *unit = unit_blank(world, id, leader->actor, def ? def : leader->actor->def,
-                                    json_string_value(json_object_get(saved, "name")));
+                                    text_at(saved, "name"));
     struct character own = {unit, .dormant = def ? NULL : json_pack("{ss}", "def", def_id)};
     if (!def) character_keep_dormant(&own, "units", def_id, NULL);
     unit->values[VALUE_LEVEL] = number_clamp((double)count_at(saved, "level"), 1, LEVEL_MAX);

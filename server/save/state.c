@@ -1,6 +1,7 @@
 /* The `state` column of a character's row. */
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/log.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -274,7 +275,7 @@ static struct chain *read_chain(const struct content *content, const json_t *sav
     struct chain *chain = NULL;
     for (size_t i = (size_t)whole_min((int64_t)json_array_size(saved), CHAIN_LENGTH_MAX); i--;) {
         const json_t *entry = json_array_get(saved, i);
-        const char *key = json_string_value(json_object_get(entry, "hook"));
+        const char *key = text_at(entry, "hook");
         const struct chain link = {1, chain ? chain->length + 1 : 1,
                                    key ? name_map_get(&content->hooks_by_key, key) : NULL,
                                    (actor_id)count_at(entry, "holder"), chain};
@@ -330,7 +331,7 @@ static void read_effects(const struct content *content, struct character *charac
     const char *id = NULL;
     const json_t *saved = NULL;
     EACH_MEMBER (json_object_get(state, "effects"), id, saved) {
-        const char *name = json_string_value(json_object_get(saved, "def"));
+        const char *name = text_at(saved, "def");
         const struct effect_def *def = name ? content_find_saved(content, KIND_EFFECT, name) : NULL;
         uint64_t serial = 0;
         const bool fits =
@@ -438,7 +439,7 @@ static void read_transit(struct actor *actor, const json_t *state) {
 
 static void read_place(const struct world *world, struct actor *actor, const json_t *state) {
     const struct content *content = world->content;
-    const char *id = json_string_value(json_object_get(state, "zone"));
+    const char *id = text_at(state, "zone");
     const struct zone_def *zone = id ? content_find_saved(content, KIND_ZONE, id) : NULL;
     if (zone && read_point(json_object_get(state, "pos"), &actor->pos))
         actor->zone = world_zone(world, zone);

@@ -234,12 +234,9 @@ void vault_drop(struct vault *vault, struct account *account) {
     account_free(vault, account);
 }
 
-void vault_disclaim(struct vault *vault, uint64_t id) {
-    submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = id}});
-}
-
 static void drop_account(struct vault *vault, struct account *account, bool claimed) {
-    if (claimed && !account->passed_to) vault_disclaim(vault, account->id);
+    if (claimed && !account->passed_to)
+        submit(vault, (struct vault_job){.job = {.kind = JOB_RELEASE, .number = account->id}});
     vault_drop(vault, account);
 }
 

@@ -126,8 +126,6 @@ void vault_hold(struct vault *vault, uint64_t id, account_callback *callback, vo
 void vault_release(struct vault *vault, struct account *account);
 /* For an account with no holds: the commit that saves it also makes it that node's. */
 void vault_pass(struct vault *vault, struct account *account, uint64_t node);
-/* Gives up any claim on an account that is not in memory. */
-void vault_disclaim(struct vault *vault, uint64_t id);
 /* With one hold. `device_hash` may be NULL. */
 struct account *vault_create_account(struct vault *vault, const char *device_hash);
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "net/admin.h"
 #include "tools/cli.h"
@@ -70,9 +71,8 @@ static int report(const struct invocation *invocation, char *response) {
         return cli_fail(invocation, &error);
     }
     const bool ok = json_is_true(json_object_get(reply, "ok"));
-    const char *code = json_string_value(json_object_get(json_object_get(reply, "error"), "code"));
-    const char *message =
-        json_string_value(json_object_get(json_object_get(reply, "error"), "message"));
+    const char *code = text_at(json_object_get(reply, "error"), "code");
+    const char *message = text_at(json_object_get(reply, "error"), "message");
     if (ok || invocation->options[OPTION_JSON] || !code || !message) {
         puts(text_trim(blank_line));
     } else {

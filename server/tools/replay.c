@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "protocol/patch.h"
@@ -98,7 +99,7 @@ static bool follow(struct replay *replay, const json_t *entry, struct error *err
         replay->ending = "until";
         return advance(replay, (int64_t)replay->until_ms, NULL, error);
     }
-    const char *why = json_string_value(json_object_get(entry, "why"));
+    const char *why = text_at(entry, "why");
     if (kind == ENTRY_END) replay->ending = why && text_equal(why, "full") ? "full" : "stopped";
     if (!advance(replay, time_ms, entry, error)) return false;
     if (kind == ENTRY_UNLOAD || kind == ENTRY_DELETE) note_shown(replay);

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "tools/cli.h"
 #include "tools/scenario/steps.h"
@@ -69,9 +70,8 @@ static bool run_line(struct suite *suite, const struct scenario *scenario, struc
     else if (!ok) report_failure(suite, scenario, line->number, NULL, run->error.message);
     if (!ok || !run->refusal || (next && starts_with_word(next->text, "refused"))) return ok;
     char *expected = memory_format("'%s' succeeds", line->text);
-    char *actual =
-        memory_format("refused %s: %s", json_string_value(json_object_get(run->refusal, "code")),
-                      json_string_value(json_object_get(run->refusal, "message")));
+    char *actual = memory_format("refused %s: %s", text_at(run->refusal, "code"),
+                                 text_at(run->refusal, "message"));
     report_failure(suite, scenario, line->number, expected, actual);
     free(actual);
     free(expected);

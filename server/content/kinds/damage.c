@@ -1,6 +1,8 @@
 /* Damage types, and the stages of a hit. */
 #include "content/kinds/shapes.h"
 
+#include "base/json_reader.h"
+
 const char *const stage_kind_names[] = {"hit",    "convert", "dealt", "crit", "taken",
                                         "absorb", "formula", "roll",  NULL};
 
@@ -42,8 +44,8 @@ const void *rolls_resolve(struct reader *reader, const char *name, struct error 
         const json_t *stages = json_object_get(json_object_get(game, "damage"), "stages");
         for (size_t at = 0; at < json_array_size(stages); at++) {
             const json_t *stage = json_array_get(stages, at);
-            const char *kind = json_string_value(json_object_get(stage, "stage"));
-            const char *written = json_string_value(json_object_get(stage, "name"));
+            const char *kind = text_at(stage, "stage");
+            const char *written = text_at(stage, "name");
             if (!kind || !written || !text_equal(kind, "roll")) continue;
             if (text_equal(written, name)) return reader_word(reader, name);
             nearest_offer(&nearest, written);
@@ -79,7 +81,7 @@ static void check_stage(struct reader *reader, void *value) {
     };
     struct damage_stage *stage = value;
     const char *kind = stage_kind_names[stage->kind];
-    const char *written = json_string_value(json_object_get(reader->object, "stage"));
+    const char *written = text_at(reader->object, "stage");
     if (!written || !text_equal(written, kind)) return;
     if (!stage->name) stage->name = kind;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {

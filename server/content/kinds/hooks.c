@@ -1,4 +1,5 @@
 /* The moments, and the hooks that answer them. */
+#include "base/json_reader.h"
 #include "content/kinds/shapes.h"
 #include "content/path.h"
 
@@ -88,7 +89,7 @@ const struct moment_spec moment_specs[MOMENT_COUNT] = {
 };
 
 void trigger_check(struct reader *reader, const struct trigger *trigger) {
-    const char *written = json_string_value(json_object_get(reader->object, "event"));
+    const char *written = text_at(reader->object, "event");
     if (written && !text_equal(written, moment_names[trigger->moment])) return;
     for (unsigned i = 0; narrowing_keys[i]; i++) {
         if (!reader_has(reader, narrowing_keys[i]) ||
@@ -104,7 +105,7 @@ void trigger_check(struct reader *reader, const struct trigger *trigger) {
 static void check_hook(struct reader *reader, void *value) {
     struct hook *hook = value;
     struct content *content = reader->load->content;
-    const char *written = json_string_value(json_object_get(reader->object, "event"));
+    const char *written = text_at(reader->object, "event");
     trigger_check(reader, &hook->trigger);
     if (!reader_has(reader, "event") || (written && text_equal(written, "none")))
         reader_error(reader, NULL, "'event' is missing");

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/json_reader.h"
 #include "content/kinds.h"
 #include "content/kinds/shapes.h"
 #include "content/maps/map.h"
@@ -91,7 +92,7 @@ static void add_object(const struct content *content, json_t *zone,
 
 json_t *zone_add_map_objects(struct reader *reader, const json_t *written, void *value) {
     struct zone_def *zone = value;
-    const char *name = json_string_value(json_object_get(written, "map"));
+    const char *name = text_at(written, "map");
     if (!name) return NULL;
     char *file = files_join(reader->load->folder, name);
     const uint32_t errors = reader->problems->errors;

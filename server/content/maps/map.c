@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "content/maps/reading.h"
@@ -94,7 +95,7 @@ static void read_tiles(struct reading *reading, struct part part, struct map_lay
     if (reading->failed) return;
     uint32_t *tiles = arena_new(reading->arena, count, sizeof *tiles);
     uint8_t *flips = arena_new(reading->arena, count, sizeof *flips);
-    const char *text = json_string_value(json_object_get(part.json, "data"));
+    const char *text = text_at(part.json, "data");
     const bool is_blank = text ? !text[strspn(text, " \t\r\n")] : !part_has(part, "data");
     if (part_has(part, "chunks") || (reading->is_infinite && is_blank)) {
         read_chunks(reading, part, tiles);

@@ -1,6 +1,7 @@
 /* Tiled's XML, rebuilt in the shape of its JSON. Attributes stay text. */
 #include <expat.h>
 
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "content/maps/reading.h"
 
@@ -125,7 +126,7 @@ static void on_start(void *context, const char *name, const char **attributes) {
     if (converter->depth == 1) {
         level->json = converter->root = fill(converter, json_object(), attributes);
         json_object_set_new(level->json, "type", json_string(name));
-        level->name = json_string_value(json_object_get(level->json, "type"));
+        level->name = text_at(level->json, "type");
         return;
     }
     struct level *parent = level - 1;

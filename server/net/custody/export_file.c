@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/json_reader.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "config/secret_file.h"
@@ -157,7 +158,7 @@ static void read_row(const json_t *document, const json_t *row, enum table table
     int64_t fields[COLUMNS_MAX] = {0};
     EACH_COLUMN (column, table) {
         void *into = (char *)fields + column->offset;
-        const char *text = json_string_value(json_object_get(row, column->name));
+        const char *text = text_at(row, column->name);
         const bool may_be_null =
             text_equal(column->name, "slot") || text_equal(column->name, "roll");
         if (column->is_text) *(const char **)into = text || may_be_null ? text : "";
@@ -173,8 +174,8 @@ static void read_row(const json_t *document, const json_t *row, enum table table
 
 static bool check_document(const json_t *document, const struct config *config, uint64_t account,
                            struct error *error) {
-    const char *format = json_string_value(json_object_get(document, "format"));
-    const char *given = json_string_value(json_object_get(document, "signature"));
+    const char *format = text_at(document, "format");
+    const char *given = text_at(document, "signature");
     char signature[SIGNATURE_CHARACTERS + 1];
     if (!format || !text_equal(format, FORMAT_NAME))
         return refuse_export(error, ERROR_BAD_REQUEST, "format",

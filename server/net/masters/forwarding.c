@@ -2,16 +2,13 @@
 
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "net/masters/letters.h"
 
 bool forwarding_refuse(struct admin_call *call, uint64_t node) {
     return refuse_with(&call->error, ERROR_REDIRECT, DETAILS(NUMBER_DETAIL("node", node)),
                        "another node serves this");
-}
-
-static const char *text_in(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
 }
 
 static void read_error(struct admin_call *call, const json_t *given) {
@@ -24,8 +21,8 @@ static void read_error(struct admin_call *call, const json_t *given) {
             details[count++] = (struct detail){arena_copy_text(&call->arena, key),
                                                json_string_value(value), json_number_value(value)};
     }
-    const char *name = text_in(given, "code");
-    const char *message = text_in(given, "message");
+    const char *name = text_at(given, "code");
+    const char *message = text_at(given, "message");
     enum error_code code = ERROR_WRONG_STATE; /* for one that only a newer questd knows */
     for (enum error_code each = 0; name && each < ERROR_CODE_COUNT; each++) {
         if (text_equal(error_specs[each].name, name)) code = each;
@@ -56,7 +53,7 @@ static void on_silence(struct admin_call *call) {
 
 static void on_answer(void *context, const json_t *answer) {
     struct admin_call *call = context;
-    const char *result = text_in(answer, "result");
+    const char *result = text_at(answer, "result");
     const json_t *error = json_object_get(answer, "error");
     call->result.length = 0;
     if (!result && !error) {
@@ -104,11 +101,11 @@ bool forwarding_send(struct admin_call *call) {
 }
 
 void forwarding_read(struct hub *hub, struct sender sender, const json_t *body) {
-    const char *op = text_in(body, "op");
-    const char *text = text_in(body, "body");
-    const char *address = text_in(body, "address");
-    const char *hash = text_in(body, "password_hash");
-    struct admin_call *call = admin_new(hub, address ? address : "", text_in(body, "operator"));
+    const char *op = text_at(body, "op");
+    const char *text = text_at(body, "body");
+    const char *address = text_at(body, "address");
+    const char *hash = text_at(body, "password_hash");
+    struct admin_call *call = admin_new(hub, address ? address : "", text_at(body, "operator"));
     call->sender = sender;
     call->password_hash = hash ? arena_copy_text(&call->arena, hash) : NULL;
     admin_start(call, op ? op : "", text_span(text ? text : ""));

@@ -1,5 +1,6 @@
 #include "net/masters/notices.h"
 
+#include "base/json_reader.h"
 #include "net/masters/canvass.h"
 #include "net/masters/letters.h"
 
@@ -37,7 +38,7 @@ static uint32_t broadcast(struct hub *hub, const char *text) {
 }
 
 void notice_read_broadcast(struct hub *hub, struct sender sender, const json_t *body) {
-    const char *text = json_string_value(json_object_get(body, "text"));
+    const char *text = text_at(body, "text");
     struct buffer members = {0};
     write_integer(&members, "told", text ? broadcast(hub, text) : 0);
     post_answer(hub, sender, buffer_span(&members));

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "game/world/zones.h"
 #include "net/nodes/handover.h"
@@ -64,7 +65,7 @@ static uint64_t find_node_of_row(const struct hub *hub, const struct character_r
     struct arena arena = {0};
     json_error_t problem;
     const json_t *state = read_json(&arena, text_span(record->state), &problem);
-    const char *id = json_string_value(json_object_get(state, "zone"));
+    const char *id = text_at(state, "zone");
     const struct zone_def *zone = id ? content_find_saved(content, KIND_ZONE, id) : NULL;
     const uint64_t host = (uint64_t)json_integer_value(json_object_get(state, "host"));
     const uint64_t node = zone ? routing_find_node(hub, zone, host) : cluster_epoch(hub);

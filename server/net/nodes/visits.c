@@ -1,5 +1,6 @@
 #include "net/nodes/visits.h"
 
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "net/logins/login.h"
 #include "net/masters/sanctions.h"
@@ -104,8 +105,8 @@ static void on_held_for_session(void *context, struct account *account,
 static void read_session_order(struct hub *hub, struct sender sender, const json_t *body) {
     struct session_order order = {hub, sender};
     const uint64_t account = letter_id(body, "account");
-    const char *hash = json_string_value(json_object_get(body, "hash"));
-    const char *credentials = json_string_value(json_object_get(body, "credentials"));
+    const char *hash = text_at(body, "hash");
+    const char *credentials = text_at(body, "credentials");
     if (!account || !hash || !credentials) {
         post_answer(hub, sender, text_span(""));
         return;

@@ -1,5 +1,6 @@
 #include "net/social/wire.h"
 
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "save/character.h"
@@ -28,10 +29,6 @@ static void write_count(struct buffer *out, const char *key, uint64_t count) {
 
 static uint64_t count_at(const json_t *object, const char *key) {
     return (uint64_t)number_to_count(json_number_value(json_object_get(object, key)));
-}
-
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
 }
 
 static const void *definition_at(const struct world *world, const json_t *object, const char *key,

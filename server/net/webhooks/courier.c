@@ -2,12 +2,11 @@
 
 #include <openssl/err.h>
 #include <openssl/pem.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "base/version.h"
 #include "net/webhooks/libcurl.h"
 
@@ -197,13 +196,7 @@ static bool start_thread(struct courier *courier, struct error *error) {
     if (!courier->multi) return refuse(error, ERROR_LIMIT_REACHED, "cannot start libcurl");
     /* By default it would close them whenever few are in use. */
     courier->curl.multi_set(courier->multi, CURLMOPT_MAXCONNECTS, (long)KEPT_CONNECTIONS_MAX);
-    /* Signals belong to the main thread. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int failure = pthread_create(&courier->thread, NULL, work, courier);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    const int failure = thread_try_start(&courier->thread, work, courier);
     return !failure || refuse(error, ERROR_LIMIT_REACHED, "cannot start the webhooks' thread: %s",
                               strerror(failure));
 }

@@ -1,6 +1,7 @@
 /* Runs a game's scenarios as `questd test` does, and notes what those that pass have checked. A
  * check counts for damage only if the game has just dealt some. */
 #include "base/files.h"
+#include "base/json_reader.h"
 #include "base/text.h"
 #include "tools/audit/audit.h"
 #include "tools/balance/progress.h"
@@ -46,13 +47,13 @@ static void note_type(struct hearing *hearing, const char *id, const char *check
 }
 
 static void note_damage(struct hearing *hearing, const json_t *event, const char *check) {
-    const char *kind = json_string_value(json_object_get(event, "ev"));
+    const char *kind = text_at(event, "ev");
     if (!kind || !text_equal(kind, "damage")) return;
     const uint64_t before = hearing->damage_types;
     const char *id = NULL;
     const json_t *amount = NULL;
     hearing->damage_types = 0;
-    note_type(hearing, json_string_value(json_object_get(event, "type")), check);
+    note_type(hearing, text_at(event, "type"), check);
     EACH_MEMBER (json_object_get(event, "parts"), id, amount) note_type(hearing, id, check);
     if (hearing->damage_types && json_is_true(json_object_get(event, "crit")))
         hearing->proofs |= 1U << PROOF_CRIT;

@@ -20,10 +20,6 @@ static inline json_t *member(const json_t *object, const char *key) {
     return key ? json_object_get(object, key) : NULL;
 }
 
-static inline const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(member(object, key));
-}
-
 static inline bool text_at_is(const json_t *object, const char *key, const char *text) {
     const char *found = text_at(object, key);
     return found && text && strcmp(found, text) == 0;

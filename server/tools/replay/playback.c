@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "db/steward.h"
@@ -11,7 +12,7 @@
 #include "save/rewriting.h"
 
 enum entry_kind entry_kind_of(const json_t *entry) {
-    const char *name = json_string_value(json_object_get(entry, "is"));
+    const char *name = text_at(entry, "is");
     enum entry_kind kind = 0;
     while (kind < ENTRY_KIND_COUNT && !(name && text_equal(entry_names[kind], name))) kind++;
     return kind;
@@ -22,7 +23,7 @@ int64_t entry_time_ms(const json_t *entry) {
 }
 
 uint64_t entry_id(const json_t *entry, const char *key) {
-    const char *text = json_string_value(json_object_get(entry, key));
+    const char *text = text_at(entry, key);
     char *end = NULL;
     const uint64_t id = text ? strtoull(text, &end, 10) : 0;
     return text && !*end ? id : 0;
@@ -177,8 +178,8 @@ static bool apply_to_account(struct playback *playback, enum entry_kind kind, co
         vault_adopt(realm->vault, id);
         return true;
     }
-    const char *name = json_string_value(json_object_get(entry, "name"));
-    const char *class = json_string_value(json_object_get(entry, "class"));
+    const char *name = text_at(entry, "name");
+    const char *class = text_at(entry, "class");
     if (kind != ENTRY_CREATE || !account || !name || !class)
         return refuse(error, ERROR_BAD_REQUEST, "it does not fit account %" PRIu64, id);
     const struct actor_def *def = content_find_saved(realm->world->content, KIND_ACTOR, class);
@@ -216,7 +217,7 @@ static bool apply_rename_or_delete(struct playback *playback, enum entry_kind ki
                                    const json_t *entry, struct error *error) {
     struct realm *realm = &playback->realm;
     const actor_id id = entry_id(entry, "id");
-    const char *name = json_string_value(json_object_get(entry, "name"));
+    const char *name = text_at(entry, "name");
     struct character *character = id_map_get(&realm->vault->characters, id);
     if (!character || (kind == ENTRY_RENAME ? !name : character->actor->present))
         return refuse(error, ERROR_BAD_REQUEST, "it does not fit character %" PRIu64, id);
@@ -250,7 +251,7 @@ static void write_outcome(struct playback *playback, const json_t *entry, const 
 static bool apply_command(struct playback *playback, struct character *character,
                           const json_t *entry, struct error *error) {
     const struct content *content = playback->realm.world->content;
-    const char *name = json_string_value(json_object_get(entry, "op"));
+    const char *name = text_at(entry, "op");
     struct request request = {.body = json_object_get(entry, "with")};
     if (!name || !json_is_object(request.body))
         return refuse(error, ERROR_BAD_REQUEST, "it is not a command");
@@ -307,7 +308,7 @@ static bool apply_reload(struct playback *playback, const json_t *entry, struct 
 }
 
 static bool apply_place(struct realm *realm, const json_t *entry, struct error *error) {
-    const char *id = json_string_value(json_object_get(entry, "zone"));
+    const char *id = text_at(entry, "zone");
     const json_t *hosts = json_object_get(entry, "hosts");
     uint64_t epochs[NODES_MAX];
     if (!id || !realm->world->node || json_array_size(hosts) > NODES_MAX)

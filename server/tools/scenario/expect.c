@@ -1,4 +1,5 @@
 /* The steps that check. A mismatch leaves what was found in the run's `actual`. */
+#include "base/json_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "game/events.h"
@@ -197,7 +198,7 @@ bool step_refused(struct step *step) {
     const char *code = step_take_word(step);
     json_t *details = step_take_pairs(step);
     if (!details) return false;
-    const char *found = json_string_value(json_object_get(run->refusal, "code"));
+    const char *found = text_at(run->refusal, "code");
     const bool holds =
         found && text_equal(found, code) &&
         (!json_object_size(details) || matches(details, json_object_get(run->refusal, "details")));

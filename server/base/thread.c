@@ -1,4 +1,4 @@
-#include "db/thread.h"
+#include "base/thread.h"
 
 #include <signal.h>
 #include <stdint.h>
@@ -7,14 +7,19 @@
 
 #include "base/log.h"
 
-void thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument,
-                  const char *whose) {
+int thread_try_start(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const int failure = pthread_create(thread, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return failure;
+}
+
+void thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument,
+                  const char *whose) {
+    const int failure = thread_try_start(thread, run, argument);
     if (failure) {
         log_error("cannot start %s thread: %s", whose, strerror(failure));
         abort();
