@@ -309,7 +309,7 @@ test('backing up, rolling back, exporting, importing and deleting', async (t) =>
 });
 
 test('the page of nodes shows who has each zone, a node that differs, and the loss of one', async (t) => {
-  const { west, east } = await twoShores(t, {}, { 'game.dir': writeGame({ 'game.json': { ...GAME, items: { shell: {} } } }) });
+  const { cluster, west, east } = await twoShores(t, {}, { 'game.dir': writeGame({ 'game.json': { ...GAME, items: { shell: {} } } }) });
   await cross(await west.player(), east);
   const [first, second] = (await west.ok('nodes')).nodes.map(({ epoch }) => epoch);
   const tab = await Console.signedIn(t, west);
@@ -320,7 +320,7 @@ test('the page of nodes shows who has each zone, a node that differs, and the lo
   await tab.shows('.banner', `Node #${second} differs in its content.`);
   await tab.shows('.pulse', '1 player online');
 
-  await east.stop('SIGKILL');
+  await cluster.kill(east);
   await tab.shows(owners, `#${first}\n#${first}`);
   await tab.shows('.banner', '');
 });

@@ -44,7 +44,7 @@ for (const mode of ['fast', 'immediate']) {
 }
 
 test('an outage longer than a lease drops everyone, and then the nodes go on with the same zones', async (t) => {
-  const cluster = await Cluster.start(t, undefined, { 'node.lease': 3 });
+  const cluster = await Cluster.start(t, undefined, { 'node.lease': 6 });
   const players = [await cluster.player(), await cluster.go(await cluster.player(), 'cave')];
   for (const player of players) await player.ok('game.ring');
   const before = epochs(cluster);

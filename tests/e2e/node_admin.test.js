@@ -199,9 +199,9 @@ test('ops on the whole world', async (t) => {
 });
 
 test('ops on a dead node\'s player wait for its lease to end, and are done once, with a key or without', async (t) => {
-  const { west, east } = await twoShores(t);
+  const { cluster, west, east } = await twoShores(t);
   const bo = await cross(await west.player(), east);
-  await east.stop('SIGKILL');
+  await cluster.kill(east);
   const give = (count, key) => west.ok('run', { actor: bo.id, actions: gold(count), key });
   const [heard] = await Promise.all([west.ok('broadcast', { text: 'Sorry' }), give(9, 'ticket'), give(20)]);
   assert.equal(heard.told, 0);

@@ -90,7 +90,7 @@ test('loot that follows a teleport to another node goes to the bag', async (t) =
 });
 
 test('two nodes that give the same address are reported', async (t) => {
-  const cluster = await Cluster.start(t, ['town', 'cave'], { 'node.url': 'ws://twin.invalid', 'node.lease': 3 });
+  const cluster = await Cluster.start(t, ['town', 'cave'], { 'node.url': 'ws://twin.invalid' });
   await eventually(() => cluster.nodes.every((node) => /also has the node\.url ws:\/\/twin\.invalid/.test(node.log)));
 });
 

@@ -8,28 +8,26 @@ const { verify } = require('./support/server');
 const { Wiretap } = require('./support/wiretap');
 const { Pair, workshop } = require('./support/workshop');
 
-const LEASE_MS = 3000;
+// For a node whose lease must run out by itself. A stall of two seconds does not yet make the others doubt it.
+const SHORT_LEASE = { 'node.lease': 6 };
 const KILLS = Number(process.env.KILLS ?? 3);
 const KEY = 'the-one-that-is-caught';
 
 const gold = (client) => client.state.wallet.gold;
 
 /** The first node has the town, and reaches the database through a tap. The second has the cave. */
-async function start(t) {
-  const cluster = await Cluster.start(t, [], { 'node.lease': LEASE_MS / 1000 });
+async function start(t, townSettings = {}) {
+  const cluster = await Cluster.start(t, []);
   const tap = await Wiretap.start(t, cluster.url);
-  const town = await cluster.add({ 'node.zones': 'town', 'store.url': tap.url });
+  const town = await cluster.add({ 'node.zones': 'town', 'store.url': tap.url, ...townSettings });
   const cave = await cluster.add({ 'node.zones': 'cave' });
   return { cluster, tap, town, cave };
 }
 
 /** Kills it, and resolves to the players once they are in the world again. */
 async function kill(cluster, node, ...players) {
-  await node.stop('SIGKILL');
-  const killedAt = Date.now();
-  const again = await Promise.all(players.map((player) => cluster.recover(player)));
-  assert.ok(Date.now() - killedAt < 2 * LEASE_MS, 'its zones come back within two leases');
-  return again;
+  await cluster.kill(node);
+  return Promise.all(players.map((player) => cluster.recover(player)));
 }
 
 describe('kill -9', () => {
@@ -75,27 +73,31 @@ describe('kill -9', () => {
   }
 
   test('of the node that a character is on its way to', async (t) => {
-    const { cluster, town, cave } = await start(t);
+    const cluster = await Cluster.start(t, ['town', 'cave'], SHORT_LEASE);
+    const [town, cave] = cluster.nodes;
     let ann = await cluster.player();
     await ann.ok('game.go_cave');
     assert.equal(await ann.closed, 4004);
-    [ann] = await kill(cluster, cave, ann);
+    await cave.stop('SIGKILL');
+    const killedAt = Date.now();
+    ann = await cluster.recover(ann);
+    assert.ok(Date.now() - killedAt < 2 * SHORT_LEASE['node.lease'] * 1000, 'its zones come back within two leases');
     assert.deepEqual([cluster.nodeOf(ann), ann.me.zone, gold(ann), ann.me.vars.logins], [town, 'cave', 999, 1]);
   });
 
   test('of a node that comes straight back at the same address', async (t) => {
-    const cluster = await Cluster.start(t, [''], { 'node.lease': LEASE_MS / 1000 });
+    const cluster = await Cluster.start(t, ['']);
     const [node] = cluster.nodes;
     const ann = await cluster.go(await cluster.player(), 'cave');
     await ann.ok('game.ring');
-    await node.stop('SIGKILL');
-    await node.boot({ 'server.listen': new URL(node.gameUrl).host });
+    await cluster.kill(node);
+    await node.boot();
     const again = await node.player({ device: ann.device });
     assert.deepEqual([again.id, gold(again), again.state.vars.bells], [ann.id, 999, 1]);
   });
 
   test(`${KILLS} times under a load of chores and trades`, async (t) => {
-    const cluster = await Cluster.start(t, ['', ''], { ...workshop(), 'node.lease': LEASE_MS / 1000 });
+    const cluster = await Cluster.start(t, ['', ''], workshop());
     const known = new Map();
     const door = {
       async player({ device } = {}) {
@@ -116,6 +118,7 @@ describe('kill -9', () => {
         }
       }));
       await owner.exited;
+      cluster.cutLease(owner);
       await Promise.all(pairs.map((pair) => pair.resume(door)));
       verify(cluster.url);
       await owner.boot();
@@ -142,7 +145,7 @@ describe('a node past its lease', () => {
   }
 
   test('by SIGSTOP acknowledges nothing after SIGCONT, and drops its players', async (t) => {
-    const { cluster, town, cave } = await start(t);
+    const { cluster, town, cave } = await start(t, SHORT_LEASE);
     const [ann, idler] = [await cluster.player(), await cluster.player()];
     await ann.ok('game.ring');
     town.process.kill('SIGSTOP');
@@ -156,11 +159,13 @@ describe('a node past its lease', () => {
   });
 
   test('is still drained when it joins again', async (t) => {
-    const { cluster, town } = await start(t);
+    const cluster = await Cluster.start(t);
+    const [town] = cluster.nodes;
     const nodes = () => query(cluster.url, `SELECT is_draining FROM nodes WHERE url = '${town.gameUrl}'`);
     await town.ok('drain', { seconds: 0 });
     town.process.kill('SIGSTOP');
-    await eventually(() => !nodes().length);
+    cluster.cutLease(town);
+    await eventually(() => !nodes().length && Object.keys(cluster.owners()).length === 3);
     town.process.kill('SIGCONT');
     await eventually(() => nodes()[0]?.is_draining);
     assert.deepEqual(cluster.owners(), { town: 1, cave: 1, moor: 1 });
@@ -168,7 +173,7 @@ describe('a node past its lease', () => {
 
   for (const moment of ['before', 'during']) {
     test(`frozen ${moment} a commit blocks no takeover, and can never finish it`, async (t) => {
-      const { cluster, tap, town, cave } = await start(t);
+      const { cluster, tap, town, cave } = await start(t, SHORT_LEASE);
       const ann = await cluster.player();
       await ann.ok('game.ring');
       const caught = tap.catchCommit(KEY, moment);
@@ -184,16 +189,17 @@ describe('a node past its lease', () => {
   }
 
   test('by losing its way to the database has stopped serving before another starts', async (t) => {
-    const { cluster, tap, town, cave } = await start(t);
+    const { cluster, tap, town, cave } = await start(t, SHORT_LEASE);
     const ann = await cluster.player();
     await ann.ok('game.ring');
     tap.isSevered = true;
-    let code;
-    const unanswered = assert.rejects(ann.request('game.ring')).then(async () => (code = await ann.closed));
+    const unanswered = assert.rejects(ann.request('game.ring'), { code: 1013 });
     const again = await playElsewhere(cluster, cave, ann);
-    assert.equal(code, 1013);
+    // A node that still served would answer this without the database.
+    const late = await town.connect();
+    await assert.rejects(late.request('ping'));
+    assert.equal(await late.closed, 1013);
     await unanswered;
-    assert.equal(await (await town.connect()).closed, 1013);
     assert.equal((await fetch(`${town.adminUrl}/healthz`)).status, 503);
     tap.mend();
     await assertRejoins(cluster, town, again);

@@ -23,7 +23,7 @@ test('each node sends its own, and those of a dead node are adopted, and then ad
   const third = await cluster.add();
   await Promise.all([send(west, ada, 'stuck', 3), send(east, bo, 'stuck', 130)]);
   assert.equal((await status(third)).waiting, 0);
-  await east.stop('SIGKILL');
+  await cluster.kill(east);
   await eventually(async () => (await status(west)).waiting === 133);
   assert.equal((await status(third)).waiting, 0);
   assert.equal(await west.stop(), 0);

@@ -31,7 +31,7 @@ const GAME = {
   },
 };
 
-const start = (t, zones, settings) => Cluster.start(t, zones, { ...isles(GAME), ...settings });
+const start = (t, zones) => Cluster.start(t, zones, isles(GAME));
 const said = (client) => client.events.filter(({ ev }) => ev === 'chat').map(({ channel, name, text }) => `${channel} ${name}: ${text}`);
 const cues = (client, name) => client.events.filter((event) => event.ev === 'cue' && event.name === name && event.target === client.id).length;
 const whisper = (name, text) => ({ channel: 'whisper', name, text });
@@ -116,7 +116,7 @@ test('a party outlasts handovers, a reload and a rolling restart, and enters one
   await ann.ok('game.rally');
 
   bob = await cluster.go(bob, 'cave');
-  assert.deepEqual(bob.state.party.members, [ann.id, bob.id]);
+  await untilParty(ann, ann, bob);
   await until(ann, () => ann.state.party.elsewhere?.[0].zone === 'cave');
   await until(bob, () => bob.me.stats.might === 13);
   await cluster.nodes[0].ok('reload');
@@ -139,7 +139,7 @@ test('a party outlasts handovers, a reload and a rolling restart, and enters one
 });
 
 test('when the leader\'s node dies the next member leads, and each journal replays', async (t) => {
-  const settings = { ...isles(GAME), 'node.lease': 4 };
+  const settings = isles(GAME);
   const cluster = await Cluster.start(t, ['town'], settings);
   const journals = ['cave', 'moor'].map((zone) => path.join(scratch(), zone));
   for (const journal of journals) await cluster.add({ 'node.zones': path.basename(journal), 'journal.path': journal });
@@ -155,7 +155,7 @@ test('when the leader\'s node dies the next member leads, and each journal repla
   for (const each of [bob, cy]) await until(each, () => said(each).length && each.state.vars.shrine === 101);
   await cluster.nodes[1].ok('reload');
 
-  await cluster.nodes[0].stop('SIGKILL');
+  await cluster.kill(cluster.nodes[0]);
   await untilParty(bob, bob, cy);
   await bob.refused('not_found', 'chat', whisper('Ann', 'hello?'));
   await join(bob, await cluster.enter(ann));
@@ -172,7 +172,7 @@ test('when the leader\'s node dies the next member leads, and each journal repla
 });
 
 test('adds on two nodes at once all count, once each, also when one is killed', async (t) => {
-  const cluster = await start(t, ['town', 'cave'], { 'node.lease': 4 });
+  const cluster = await start(t, ['town', 'cave']);
   const ann = await playerIn(cluster, 'town', 'Ann');
   const bob = await playerIn(cluster, 'cave', 'Bob');
   const donate = async (player, times) => {
@@ -184,7 +184,7 @@ test('adds on two nodes at once all count, once each, also when one is killed', 
 
   const doomed = Promise.allSettled([donate(bob, 900)]);
   await donate(ann, 20);
-  await cluster.nodes[1].stop('SIGKILL');
+  await cluster.kill(cluster.nodes[1]);
   await Promise.all([doomed, donate(ann, 30)]);
   await eventually(() => cluster.owners().cave === 0);
   const back = await cluster.enter(bob);
@@ -206,6 +206,9 @@ test('the world\'s schedules and effects reach every node once', async (t) => {
   const cluster = await start(t, ['town', 'cave']);
   const ann = await playerIn(cluster, 'town', 'Ann');
   const bob = await playerIn(cluster, 'cave', 'Bob');
+  // A firing is told only to the nodes that the eldest has met, as is a whisper.
+  await ann.ok('chat', whisper('Bob', 'ready?'));
+  await until(bob, () => said(bob).length);
   await cluster.nodes[1].advance(120_000);
   await cluster.nodes[0].advance(120_000);
   await cluster.nodes[0].run(ann.id, { do: 'apply', effect: 'festival', group: 'world' });

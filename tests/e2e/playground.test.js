@@ -314,7 +314,7 @@ test('it plays over https', async (t) => {
 
 test('the page follows its character to a node with another catalogue, and back when that node dies', async (t) => {
   const renamed = { ...GAME, zones: { ...GAME.zones, east: { ...GAME.zones.east, name: 'Far shore' } } };
-  const { west, east } = await twoShores(t, {}, { 'game.dir': writeGame({ 'game.json': renamed }) });
+  const { cluster, west, east } = await twoShores(t, {}, { 'game.dir': writeGame({ 'game.json': renamed }) });
   const ada = await join(t, west, 'Ada');
   const playersOn = (node) => async () => (await node.ok('status')).players;
   await west.run(ada.id, { do: 'teleport', zone: 'east', pos: [5, 5] });
@@ -327,7 +327,7 @@ test('the page follows its character to a node with another catalogue, and back 
   await ada.shows('#chat .lines', /Ada: Land ho/);
   assert.deepEqual([await playersOn(west)(), await playersOn(east)()], [0, 1]);
 
-  await east.stop('SIGKILL');
+  await cluster.kill(east);
   await settles(playersOn(west), 1);
   await ada.shows('#menu', /East shore/);
 });

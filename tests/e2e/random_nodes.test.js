@@ -17,12 +17,12 @@ function picker(seed) {
 }
 
 const FAULTS = [
-  (node) => node.restart(),
-  async (node) => {
-    await node.stop('SIGKILL');
+  (cluster, node) => node.restart(),
+  async (cluster, node) => {
+    await cluster.kill(node);
     await node.boot();
   },
-  async (node, everyoneTravels) => {
+  async (cluster, node, everyoneTravels) => {
     await node.ok('drain', { seconds: 0 });
     await everyoneTravels();
     await node.ok('drain.cancel');
@@ -48,7 +48,7 @@ async function journey(cluster, player) {
 test(`nothing is lost or doubled, with the seed ${SEED}`, async (t) => {
   const ops = Object.fromEntries(ZONES.map((zone) => [`go_${zone}`, { actions: [{ do: 'give', item: 'ore' }, ...ISLES.ops[`go_${zone}`].actions] }]));
   const game = isles({ ops, items: { ore: { stack: PURSE } }, actors: { hero: { wallet: { gold: PURSE } } } });
-  const cluster = await Cluster.start(t, ['', '', ''], { ...game, 'node.lease': 3, 'server.clock': 'real' });
+  const cluster = await Cluster.start(t, ['', '', ''], { ...game, 'server.clock': 'real' });
   const players = [];
   for (let i = 1; i <= PLAYERS; i++) players.push({ client: await cluster.player(), journeys: 0, pick: picker(SEED * 1000 + i) });
 
@@ -63,7 +63,7 @@ test(`nothing is lost or doubled, with the seed ${SEED}`, async (t) => {
   const pick = picker(SEED);
   try {
     for (const fault of Array(ROUNDS).fill(FAULTS).flat()) {
-      await fault(pick(cluster.nodes), everyoneTravels);
+      await fault(cluster, pick(cluster.nodes), everyoneTravels);
       await everyoneTravels();
     }
   } finally {

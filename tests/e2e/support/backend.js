@@ -8,6 +8,7 @@ const https = require('node:https');
 const path = require('node:path');
 const { buffer } = require('node:stream/consumers');
 const { Webhook } = require('standardwebhooks');
+const { lastingPort } = require('./ports');
 const { writeGame } = require('./server');
 
 const newSecret = (bytes = 32) => `whsec_${crypto.randomBytes(bytes).toString('base64')}`;
@@ -33,7 +34,7 @@ class Backend extends EventEmitter {
     const backend = new Backend();
     const receive = (request, response) => buffer(request).then((body) => backend.#receive(request, body, response), () => {});
     const listener = tls ? https.createServer(tls, receive) : http.createServer(receive);
-    await once(listener.listen(0, '127.0.0.1'), 'listening');
+    await once(listener.listen(await lastingPort(), '127.0.0.1'), 'listening');
     t.after(() => {
       listener.close();
       listener.closeAllConnections();

@@ -4,11 +4,13 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Client, mergePatch } = require('./client');
-const { Postgres, query } = require('./postgres');
+const { lastingPort } = require('./ports');
+const { Postgres, execute, query } = require('./postgres');
 const { Server, verify, writeGame } = require('./server');
 
 const WAIT_MS_MAX = 60_000;
 const HOPS_MAX = 8;
+const CUT_LEASE_MS = 1000;
 
 const travel = (zone) => ({ actions: [{ do: 'take', currency: 'gold', count: 1 }, { do: 'teleport', zone, pos: [5, 5] }] });
 const count = (variable) => [{ do: 'set', variable, to: `var('${variable}') + 1` }];
@@ -83,10 +85,22 @@ class Cluster {
     if (this.nodes.length) verify(this.url);
   }
 
-  /** Resolves to one more node, once it has its zones. `options` are those of Server.start. */
+  /** Resolves to one more node, once it has its zones. It keeps its ports through a restart. `options` are those of Server.start. */
   async add(settings = {}, options = {}) {
-    this.nodes.push(await Server.start(this.t, { ...this.settings, ...settings }, options));
+    const ports = { 'server.listen': `127.0.0.1:${await lastingPort()}`, 'admin.listen': `127.0.0.1:${await lastingPort()}` };
+    this.nodes.push(await Server.start(this.t, { ...ports, ...this.settings, ...settings }, options));
     return this.nodes.at(-1);
+  }
+
+  /** Leaves a silent node a second of its lease. So a lease can be too long for a busy machine to miss, and yet be no long wait. */
+  cutLease(node) {
+    execute(this.url, `UPDATE nodes SET lease_ms = ${CUT_LEASE_MS}, expires = now() + interval '${CUT_LEASE_MS} ms' WHERE url = '${node.gameUrl}'`);
+  }
+
+  /** kill -9, with its lease cut short. */
+  async kill(node) {
+    await node.stop('SIGKILL');
+    this.cutLease(node);
   }
 
   get running() {

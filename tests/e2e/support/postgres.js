@@ -3,10 +3,10 @@
 const assert = require('node:assert/strict');
 const { spawn, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
-const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { lastingPort } = require('./ports');
 
 const USER = 'questd';
 const PASSWORD = 'a-password-for-tests';
@@ -32,14 +32,6 @@ function run(name, args, options = {}) {
   const outcome = spawnSync(program(name), args, { encoding: 'utf8', cwd: '/', maxBuffer: 1 << 28, ...options });
   assert.equal(outcome.status, 0, `${name}: ${outcome.error ?? outcome.stderr}`);
   return outcome.stdout;
-}
-
-async function freePort() {
-  const probe = net.createServer();
-  await new Promise((resolve) => probe.listen(0, '127.0.0.1', resolve));
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  return port;
 }
 
 /** Runs statements in the database at `url`, and returns what psql prints of their rows. */
@@ -77,7 +69,7 @@ class Postgres {
       '-E', 'UTF8', '--locale=C', '--no-sync', '--wal-segsize=1'], OWNER);
     // Another process may take the port first.
     for (let attempt = 1; ; attempt++) {
-      cluster.port = await freePort();
+      cluster.port = await lastingPort();
       try {
         return await cluster.boot();
       } catch (error) {

@@ -4,9 +4,6 @@ const assert = require('node:assert/strict');
 const { Cluster, eventually } = require('./cluster');
 const { writeGame } = require('./server');
 
-/** Long enough for a loaded machine, since only a kill should end one. */
-const LEASE_SECONDS = 5;
-
 const GAME = {
   game: { name: 'Shores', start: { class: 'sailor', zone: 'west', pos: [5, 5] } },
   stats: { wit: { base: 3 } },
@@ -20,7 +17,7 @@ const GAME = {
 
 /** Starts a node for each zone, with that entry's own settings, and resolves once each has its `zone`. */
 async function nodePerZone(t, settings, byZone) {
-  const cluster = await Cluster.start(t, [], { 'node.lease': LEASE_SECONDS, ...settings });
+  const cluster = await Cluster.start(t, [], settings);
   const nodes = [];
   for (const [zone, own] of Object.entries(byZone)) nodes.push(Object.assign(await cluster.add({ 'node.zones': zone, ...own }), { zone }));
   for (const asked of nodes) {
