@@ -31,6 +31,8 @@ describe('kill -9 around the second trade.accept', () => {
   async function stageTrade(t) {
     const staged = await stage(t);
     const acceptance = await propose(staged.ann, staged.bob, { items: ['sword'] }, { items: ['ore'], wallet: { gold: 30 } });
+    // An offer makes a save of drift due, which a fault would meet in place of the trade's commit. An empty run saves it now.
+    for (const { id } of [staged.ann, staged.bob]) await staged.server.run(id);
     return { ...staged, accept: () => staged.bob.ok('trade.accept', acceptance) };
   }
 
