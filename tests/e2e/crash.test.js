@@ -98,6 +98,7 @@ test(`${KILLS} kills lose nothing acknowledged, double nothing, halve no trade a
   const absentee = await server.player();
   await absentee.close();
   const prizes = new Prizes(server, absentee.id);
+  await prizes.resume(); // Node's first fetch never settles if its peer dies as it connects, so no kill may race that one
   const ids = new Ids();
   const strikes = [
     () => server.process.kill('SIGKILL'),
