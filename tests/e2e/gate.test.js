@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { describe, test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { Disk, assertIntact, eventually, health, sql, untilHealthy, untilStalled } = require('./support/disk');
 const { DRILL, Server, writeGame } = require('./support/server');
 
@@ -277,14 +278,16 @@ describe('as real time passes', { concurrency: true }, () => {
     const server = await Server.start(t, { 'server.clock': 'real' });
     const player = await server.player();
     await guardAndStep(player);
-    const changedAt = Date.now();
-    // A save is judged by the moment that it holds, so that a slow disk does not count.
-    const query = (since) => `SELECT saved_ms FROM characters WHERE saved_ms > ${since} AND state LIKE '%guard%'`;
-    const saveAfter = (since) =>
-      eventually(async () => (await sql(server.settings['store.path'], query(since)))[0]?.saved_ms, 500);
-    const first = await saveAfter(0);
+    // An eval is answered once all that is due is on disk, so neither a slow disk nor a process that was held up counts.
+    const saveAfter = async (since) => {
+      await sleep(since + 5000 - Date.now());
+      await server.eval(player.id, 'mp');
+      const rows = await sql(server.database, `SELECT saved_ms FROM characters WHERE saved_ms > ${since} AND state LIKE '%guard%'`);
+      assert.equal(rows.length, 1, 'nothing was saved in 5 s');
+      return rows[0].saved_ms;
+    };
+    const first = await saveAfter(Date.now());
     const second = await saveAfter(first);
-    assert.ok(first - changedAt <= 5000 && second - first <= 5000, `${first - changedAt}, then ${second - first} ms`);
     assert.ok((await crashAndCheck(server, player)) >= second - first - CLOCK_SLACK_MS);
   });
 

@@ -245,8 +245,8 @@ function playsByTheRules(game) {
   it('on the real clock, a wind-up lands unasked, for the caster and for a bystander', async (t) => {
     const { server, hero, dummy } = await start(t, { 'server.clock': 'real' });
     const bystander = await server.player();
-    const { t: castAt } = await hero.request('cast', { ability: 'fireball', target: dummy });
-    assert.equal(hero.me.casting.ends, castAt + 1500);
+    const { t: castAt, state } = await hero.request('cast', { ability: 'fireball', target: dummy });
+    assert.equal(state.actors[hero.id].casting.ends, castAt + 1500);
     for (const client of [hero, bystander]) {
       await until(client, () => client.state.actors[dummy].pools.hp === 10000 - 44);
       assert.ok(client.frames.find(({ events }) => events).t >= castAt + 1500);
