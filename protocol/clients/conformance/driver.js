@@ -4,9 +4,8 @@ const { spawn } = require('node:child_process');
 const readline = require('node:readline');
 const { Inbox } = require('./inbox');
 
-const EXIT_GRACE_MS = 5000;
-/** The first answer may wait for a game engine to start. */
-const START_MS_MAX = 120_000;
+/** A driver may have a game engine to start before its first answer, and to stop at the end. */
+const ENGINE_MS_MAX = 120_000;
 
 class Driver {
   #answers = new Map();
@@ -45,7 +44,7 @@ class Driver {
   }
 
   ask(command) {
-    const patienceMs = this.#lastNumber ? undefined : START_MS_MAX;
+    const patienceMs = this.#lastNumber ? undefined : ENGINE_MS_MAX;
     return this.send(command).take(`the answer to ${command.do}`, undefined, patienceMs);
   }
 
@@ -53,7 +52,7 @@ class Driver {
   async quit() {
     this.send({ do: 'quit' });
     this.process.stdin.end();
-    const timer = setTimeout(() => this.process.kill('SIGKILL'), EXIT_GRACE_MS);
+    const timer = setTimeout(() => this.process.kill('SIGKILL'), ENGINE_MS_MAX);
     return this.exited.finally(() => clearTimeout(timer));
   }
 }

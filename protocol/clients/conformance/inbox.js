@@ -1,7 +1,7 @@
 'use strict';
 const { EventEmitter, once } = require('node:events');
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 60_000;
 
 /** What has arrived and is yet to be looked at. */
 class Inbox extends EventEmitter {

@@ -12,7 +12,7 @@ class MockConnection {
   constructor(socket) {
     this.socket = socket;
     socket.on('message', (data) => this.requests.add(JSON.parse(data)));
-    socket.on('close', () => this.requests.fail('the client hung up'));
+    this.closed = new Promise((resolve) => socket.on('close', resolve)).then(() => this.requests.fail('the client hung up'));
   }
 
   send(frame) {

@@ -1,6 +1,7 @@
 // What each step of a case does. README.md describes them.
 'use strict';
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { fill, matches } = require('./patterns');
 
@@ -47,6 +48,21 @@ const STEPS = {
     run.connection = await run.nodes[node].connections.take(`a connection to ${node}`);
     const waited = run.connection.openedAt - (run.closedAt ?? 0);
     assert.ok(waited >= notBeforeMs, `it came back after only ${waited} ms`);
+  },
+  async connect(run, node) {
+    let answer;
+    const answered = run.driver.ask({ do: 'connect' }).then((given) => (answer = given));
+    const greet = async () => {
+      while (!answer) {
+        await STEPS.accept(run, node, {});
+        const { requests, closed } = run.connection;
+        if (!requests.items.length) await Promise.race([once(requests, 'news'), closed]);
+        if (requests.items.length) await STEPS.include(run, 'hello');
+        await Promise.race([answered, closed]);
+      }
+    };
+    await Promise.all([answered, greet()]);
+    expect(run, answer, { ok: true });
   },
   receive: async (run, pattern) => expect(run, await run.connection.next(pattern.op), pattern),
   reply: (run, frame) => run.connection.reply(fill(frame, run.variables)),
