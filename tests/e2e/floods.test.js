@@ -7,7 +7,7 @@ const { Disk, eventually, health } = require('./support/disk');
 const { MEASURED, fateOf, openFiles, playOn, serveTls, untilRested, watchMemory } = require('./support/edge');
 const { scrape } = require('./support/metrics');
 const { RawSocket, UPGRADE, httpRequest } = require('./support/raw');
-const { Server, verify } = require('./support/server');
+const { Server, TOKEN, verify } = require('./support/server');
 
 const PATIENT = { 'limits.handshake_seconds': 300, 'limits.login_seconds': 0 };
 const OTHER_ADDRESS = { localAddress: '127.0.0.2' };
@@ -31,6 +31,15 @@ async function knock(t, server) {
   const raw = await RawSocket.connect(t, server.gameUrl);
   await raw.write(httpRequest('GET', '/', UPGRADE));
   return raw;
+}
+
+/** Resolves to a function that calls admin ops on one new socket, and resolves to the reply's body. */
+async function connectOperator(t, server) {
+  const raw = await RawSocket.connect(t, server.adminUrl);
+  return async (op, body = {}) => {
+    await raw.write(httpRequest('POST', `/v1/${op}`, { Authorization: `Bearer ${TOKEN}` }, JSON.stringify(body)));
+    return JSON.parse((await raw.readResponse()).body);
+  };
 }
 
 test('handshakes_per_address closes what is over at once, for that address alone', async (t) => {
@@ -144,8 +153,10 @@ test('players cannot take the last descriptors: backups, reloads and the admin p
   await playOn(server, other);
   await several(30, () => RawSocket.connect(t, server.adminUrl));
   await untilRested(server);
-  verify((await server.ok('backup')).path);
-  await server.ok('reload');
+  // A socket that was kept alive may give way at any moment. Nobody waits behind this one.
+  const call = await connectOperator(t, server);
+  verify((await call('backup')).result.path);
+  assert.equal((await call('reload')).ok, true);
 
   // Those who waited are served as others leave.
   await Promise.all(crowd.map(async (raw) => {
@@ -169,20 +180,16 @@ test('with no descriptor at all, play is still saved, a backup fails cleanly, an
   const server = await Server.start(t, { ...PATIENT, 'backup.keep': 1 });
   const player = await server.player();
   const { path: earlier } = await server.ok('backup');
-  const operator = await RawSocket.connect(t, server.adminUrl);
-  const call = async (op, body) => {
-    await operator.write(httpRequest('POST', `/v1/${op}`, { Authorization: `Bearer ${server.settings['admin.token']}` }, JSON.stringify(body)));
-    return JSON.parse((await operator.readResponse()).body);
-  };
-  await call('status', {});
+  const call = await connectOperator(t, server);
+  await call('status');
   const gold = player.state.wallet.gold ?? 0;
 
   limitFiles(server, 3);
   const waiting = await knock(t, server);
   await untilRested(server);
   assert.equal((await call('run', { actor: player.id, actions: [{ do: 'give', currency: 'gold', count: 5 }] })).ok, true);
-  assert.equal((await call('backup', {})).ok, false);
-  assert.equal((await call('reload', {})).ok, false);
+  assert.equal((await call('backup')).ok, false);
+  assert.equal((await call('reload')).ok, false);
   await player.ok('character.create', { name: 'Second' });
   verify(earlier);
 
