@@ -39,8 +39,10 @@ test('systemd is told of readiness and of stopping, and of no watchdog unasked',
 test('the watchdog is fed again and again, though game time stands still', { skip: cannotNotify }, async (t) => {
   const { address, notices } = await notifySocket(t);
   await Server.start(t, {}, { env: { NOTIFY_SOCKET: address, WATCHDOG_USEC: '300000' } });
-  await eventually(() => notices().length >= 4);
-  assert.deepEqual(notices().slice(0, 4), ['READY=1', 'WATCHDOG=1', 'WATCHDOG=1', 'WATCHDOG=1']);
+  // After a slow start, the first tick comes before readiness.
+  const sinceReady = () => notices().slice(notices().indexOf('READY=1'));
+  await eventually(() => sinceReady().length >= 4);
+  assert.deepEqual(sinceReady().slice(0, 4), ['READY=1', 'WATCHDOG=1', 'WATCHDOG=1', 'WATCHDOG=1']);
 });
 
 test('a reload is announced with its time, and readiness again once it is over, even if it failed', { skip: cannotNotify }, async (t) => {
