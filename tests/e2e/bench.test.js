@@ -62,8 +62,8 @@ async function proxy(t, server, { spoil = (frame, send) => send(frame), heard = 
   const catalog = await (await fetch(`${server.gameUrl.replace('ws', 'http')}/catalog`)).text();
   const front = http.createServer((request, response) => response.end(catalog));
   new WebSocketServer({ server: front }).on('connection', (bot) => {
-    const back = new WebSocket(server.gameUrl);
-    const opened = once(back, 'open');
+    const back = new WebSocket(server.gameUrl).on('error', () => {}); // a bot may give up before it is open
+    const opened = new Promise((resolve) => back.on('open', resolve));
     const send = (frame) => bot.send(typeof frame === 'string' ? frame : JSON.stringify(frame));
     let isIn = false;
     bot.on('error', () => {}).on('close', () => back.terminate());
@@ -200,8 +200,8 @@ test('a wrong address or class is named', async (t) => {
   assert.match(await complaint(`${server.gameUrl}/nowhere/`), /answers \/nowhere\/catalog with 'HTTP\/1\.. 404/);
   const stranger = await listen(t, http.createServer((request, response) => response.end('<p>Hello')));
   assert.match(await complaint(`ws://127.0.0.1:${stranger}`), /is not questd's game port/);
-  // A client's own port is taken, and has no listener.
-  const client = net.connect(stranger, '127.0.0.1');
+  // A client's own port is taken, and has no listener. It is bound, or the bench might be given it too, and reach itself.
+  const client = net.connect({ port: stranger, host: '127.0.0.1', localAddress: '127.0.0.1' });
   t.after(() => client.destroy());
   await once(client, 'connect');
   assert.match(await complaint(`ws://127.0.0.1:${client.localPort}`), /^cannot reach 127\.0\.0\.1:\d+: Connection refused/);

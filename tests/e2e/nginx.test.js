@@ -51,7 +51,8 @@ async function serveBehindNginx(t, settings) {
   let log = '';
   nginx.stderr.on('data', (text) => (log += text));
   const ended = once(nginx, 'close');
-  t.after(() => nginx.kill() && ended);
+  // With no master process, it misses a SIGTERM that comes just before it sleeps.
+  t.after(() => nginx.kill('SIGKILL') && ended);
   await eventually(() => (nginx.exitCode === null ? fs.existsSync(path.join(folder, 'nginx.pid')) : assert.fail(log)));
   const trust = { secureContext: createSecureContext({ ca }), servername: 'localhost' };
   return {

@@ -131,14 +131,15 @@ describe('slow clients', { concurrency: 6 }, () => {
     disk.hold('sync');
     const granting = server.run(player.id, { do: 'give', currency: 'gold', count: 1 });
     await disk.met();
-    const waiting = (await server.connect()).ok('auth.guest', { device: 'a-device-that-waits' });
+    const waiting = (await server.connect()).request('auth.guest', { device: 'a-device-that-waits' });
     // These two came later, so their end shows that both deadlines have passed.
     const [idle, silent] = [await server.connect(), await RawSocket.connect(t, server.adminUrl)];
     await Promise.all([idle.closed, silent.closed]);
     disk.mend();
     await granting;
     // It is answered either way: after 5 s the store counts as stalled.
-    await waiting.catch((error) => assert.match(error.message, /storage_unavailable/));
+    const { ok, error } = await waiting;
+    assert.ok(ok || error.code === 'storage_unavailable', error?.message);
   });
 
   it('a socket that sends more, or its end, while its answer stands still is dropped long before its deadline', async (t) => {
