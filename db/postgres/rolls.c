@@ -58,9 +58,10 @@ static const char select_letters[] =
     "  FROM outbox WHERE recipient = $1 ORDER BY entry LIMIT $2) AS first"
     " WHERE bytes_before < $3 ORDER BY entry";
 
+/* A renewal can come after now(), which is the transaction's start, and before its snapshot. */
 static const char select_nodes[] =
     "SELECT epoch, url, version, zones, preferred, content_hash, players, is_draining::int, format,"
-    " lease_ms, (extract(epoch FROM expires - now()) * 1000)::bigint,"
+    " lease_ms, least(lease_ms, (extract(epoch FROM expires - now()) * 1000)::bigint),"
     " (extract(epoch FROM now() - joined) * 1000)::bigint, accounts"
     " FROM nodes WHERE url IS NOT NULL ORDER BY epoch";
 

@@ -263,6 +263,8 @@ test('a version that is not that of most nodes, and a schema that is not the dat
 
   addNewerNode(own + 1);
   await reports([[], ['version', 'schema']], [0, 0, 0]);
+  // It looks renewed in the future, as does one that renews just as the roll is begun.
+  assert.equal((await node.ok('nodes')).nodes[1].lease_left, 10_000);
   await eventually(() => node.log.includes(`node ${own + 1} at ws://newer differs in its version`));
 
   addNewerNode(own + 2);
