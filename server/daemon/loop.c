@@ -51,8 +51,12 @@ static bool has_stopped(struct server *server) {
     server->all_saved = cluster_is_struck_off(hub) ||
                         hub->realm.vault->committed == vault_latest_gate(hub->realm.vault);
     if (!server->all_saved) return clock_ms >= server->saving_deadline_ms;
-    /* Their threads would hold up the exit anyway, so their callers may as well be answered. */
-    if (hub->archivist.served.count || hub->reloader.served.count) return false;
+    /* Their threads would hold up the exit anyway, so their callers may as well be answered. The
+     * audit entries that follow then have the full time to be saved. */
+    if (hub->archivist.served.count || hub->reloader.served.count) {
+        server->saving_deadline_ms = clock_ms + STOP_SAVING_MS_MAX;
+        return false;
+    }
     /* A crowd takes longer to be told why it is closed. */
     if (!server->closing_deadline_ms)
         server->closing_deadline_ms =

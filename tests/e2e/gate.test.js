@@ -256,6 +256,19 @@ describe('as real time passes', { concurrency: true }, () => {
     });
   }
 
+  test('a backup that outlasts SIGTERM by over 10 s is still answered and audited, and the exit is 0', async (t) => {
+    const { server, disk, owner } = await stage(t);
+    disk.hold('rename');
+    const backup = watch(server.admin('backup'));
+    await disk.met();
+    const exited = server.stop();
+    assert.equal(await owner.closed, 1012);
+    await sleep(10_000 + CLOCK_SLACK_MS);
+    disk.mend();
+    assert.deepEqual([await exited, (await backup.outcome).ok], [0, true]);
+    assert.equal((await sql(server.database, "SELECT * FROM audit WHERE op = 'backup'")).length, 1);
+  });
+
   /** Changes a pool, the position, an effect and a cooldown, none of which is durable. */
   async function guardAndStep(player) {
     await player.ok('move', { to: [5, 4.5] });
