@@ -213,6 +213,8 @@ test('what is done to the whole server, and where things went', async (t) => {
   await tab.act('Broadcast', 'Send', { 'Message to everyone': 'Good evening' });
   await until(ada, () => JSON.stringify(notices(ada)).includes('Good evening'));
   await tab.act('Start maintenance', 'Start maintenance', { Message: 'Back soon' });
+  // A banner moves the buttons, and a click is lost if they move under it.
+  await tab.shows('.banner', 'Maintenance is on: Back soon');
   await tab.act('Set cap', 'Save', { 'Most players': '40' });
   await tab.act('Set build', 'Save', { Build: '1.4.2' });
   await tab.act('Drain', 'Drain', { Countdown: '600' });
@@ -220,7 +222,9 @@ test('what is done to the whole server, and where things went', async (t) => {
   const admission = async () => (({ maintenance, drain_left, player_cap, lowest_build }) => [maintenance, drain_left, player_cap, lowest_build])(await server.ok('status'));
   assert.deepEqual(await admission(), ['Back soon', 600_000, 40, '1.4.2']);
   await tab.press('Cancel drain');
+  await tab.shows('.banner', 'Maintenance is on: Back soon');
   await tab.act('End maintenance', 'End maintenance');
+  await tab.shows('.banner', '');
   await tab.act('Set cap', 'Save', { 'Most players': '' });
   await tab.act('Set build', 'Save', { Build: '' });
   assert.deepEqual(await admission(), [undefined, undefined, undefined, undefined]);

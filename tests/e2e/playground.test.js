@@ -47,9 +47,10 @@ test('in the starter game, two players equip, move, talk, form a party, kill and
 
   await bo.clickGround([6, 6]);
   await settles(async () => (await ada.placeOf('Bo'))?.map(Math.round), [6, 6]);
-  await bo.page.keyboard.down('s');
-  await settles(async () => (await ada.placeOf('Bo'))[1] > 7, true);
-  await bo.page.keyboard.up('s');
+  // However long the key is down, the village ends to the west before Ada's sight does.
+  await bo.page.keyboard.down('a');
+  await settles(async () => (await ada.placeOf('Bo'))[0] < 5, true);
+  await bo.page.keyboard.up('a');
   await bo.say('Good hunting');
   await ada.shows('#chat .lines', /Bo: Good hunting/);
   await bo.key('p');

@@ -80,14 +80,17 @@ class Tab {
     }, name);
   }
 
-  /** Where a point of the zone is on the page, once the camera has come to rest. */
+  /** Where a point of the zone is on the page, once all that was asked is answered and the character and the camera have come to rest. */
   pixelOf(point) {
     return this.page.evaluate(async (point) => {
+      const { me } = await import('/playground/model/game.js');
+      const { request } = await import('/playground/model/link.js');
       const { toScreen } = await import('/playground/stage/camera.js');
+      await request('ping');
       const { left, top } = globalThis.document.getElementById('map').getBoundingClientRect();
       for (let last; ;) {
         const [x, y] = toScreen(point);
-        if (last === `${x},${y}`) return [left + x, top + y];
+        if (last === `${x},${y}` && !me().motion) return [left + x, top + y];
         last = `${x},${y}`;
         for (let frame = 0; frame < 4; frame++) await new Promise(globalThis.requestAnimationFrame);
       }
