@@ -22,9 +22,9 @@ async function connect(t, server, options) {
   return client;
 }
 
-async function play(t) {
+async function play(t, options) {
   const server = await Server.start(t, bazaar());
-  const client = await connect(t, server);
+  const client = await connect(t, server, options);
   await client.loginAsGuest(DEVICE);
   await client.enter((await client.request('character.create', { name: 'Ada' })).character);
   return { server, client };
@@ -150,4 +150,27 @@ test('a client that was closed comes back as the same character', async (t) => {
 test('an address that is no websocket is refused at once', async () => {
   const { Client } = await load();
   assert.throws(() => new Client('http://127.0.0.1:7350', { WebSocket }), /not a ws:\/\/ or wss:\/\/ address/);
+});
+
+test('nothing is written to a socket that is closing, and the request goes on the next one', async (t) => {
+  const sockets = [];
+  const writtenWhile = new Set();
+  class Watched extends WebSocket {
+    constructor(...args) {
+      super(...args);
+      sockets.push(this);
+    }
+
+    send(text) {
+      writtenWhile.add(this.readyState);
+      super.send(text);
+    }
+  }
+  const { client } = await play(t, { WebSocket: Watched });
+  let purchases = 0;
+  client.on('frame', ({ direction, text }) => direction === 'out' && JSON.parse(text).op === 'shop.buy' && purchases++);
+
+  sockets[0].close();
+  await client.request('shop.buy', ORE);
+  assert.deepEqual([[...writtenWhile], sockets.length, purchases], [[WebSocket.OPEN], 2, 1]);
 });

@@ -4,7 +4,7 @@ import { isTree } from './patch.js';
 /**
  * What the SDK uses of the standard WebSocket, which the `ws` package also has.
  * @typedef {new (url: string, protocol: string) => {
- *   send(text: string): void, close(code?: number): void, terminate?(): void,
+ *   readyState?: number, send(text: string): void, close(code?: number): void, terminate?(): void,
  *   addEventListener(type: any, listener: (event: any) => void): void }} SocketClass
  */
 /**
@@ -23,6 +23,7 @@ import { isTree } from './patch.js';
 
 /** The standard's code for a connection that ended with no close frame. */
 export const CLOSE_ABNORMAL = 1006;
+const STATE_CLOSING = 2;
 const MESSAGE_PARTS_MAX = 4096;
 
 /** One websocket connection: it counts frames, joins the parts of a message, and notices silence. */
@@ -58,8 +59,12 @@ export class Link {
     this.#heartbeat = setInterval(() => this.#beat(), heartbeatMs);
   }
 
-  /** @param {string} text */
+  /**
+   * A closing socket would drop the text, and a browser would log an error. `closed` follows either way.
+   * @param {string} text
+   */
   send(text) {
+    if ((this.#socket.readyState ?? 0) >= STATE_CLOSING) return;
     this.#socket.send(text);
     this.#handlers.frame('out', text);
   }
